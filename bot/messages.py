@@ -1,0 +1,50 @@
+"""What crosses between a platform and the bot, in no platform's terms."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+Place = Mapping[str, str]
+"""Where a message was written. Only the adapter that made it reads it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """Something that a customer sent."""
+
+    id: str
+    """The same for every delivery of one message, and different for any other on any platform."""
+    person: str
+    """The sender's identity, such as `slack:T1:U1`. It also names the conversation."""
+    text: str
+    """Plain text, with the platform's markup and any mention of the bot taken out."""
+    sent_at: datetime
+    private: bool = True
+    """Whether `place` is a direct conversation, which no other customer can read."""
+    place: Place = field(default_factory=dict)
+    attachments: int = 0
+    button: str | None = None
+    """The `value` of the button that was pressed, if this message is a press."""
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    value: str
+    """At most 80 ASCII characters."""
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """Something that the bot sends."""
+
+    id: str
+    """At most 20 ASCII letters and digits, the same on every attempt to send."""
+    person: str
+    place: Place
+    """That of the message which this answers."""
+    text: str
+    """Plain text: no character of it may take effect as markup, a link or a mention."""
+    buttons: tuple[Button, ...] = ()
+    private: bool = False
+    """If set, `person` alone may see it, even where `place` is public."""
