@@ -1,0 +1,36 @@
+# Paste this at https://api.slack.com/apps ("From a manifest"). The steps are in docs/slack.md.
+display_information:
+  name: Owed
+  description: Answers support questions from a written policy.
+features:
+  app_home:
+    # Without these two, nobody can write the bot a DM.
+    messages_tab_enabled: true
+    messages_tab_read_only_enabled: false
+  bot_user:
+    display_name: Owed
+    always_online: true
+oauth_config:
+  scopes:
+    bot:
+      - app_mentions:read
+      - channels:history
+      - chat:write
+      - groups:history
+      - im:history
+      - im:write
+      - mpim:history
+      - reactions:write
+settings:
+  event_subscriptions:
+    bot_events:
+      - app_mention
+      - message.channels
+      - message.groups
+      - message.im
+      - message.mpim
+  interactivity:
+    is_enabled: true
+  org_deploy_enabled: false
+  socket_mode_enabled: true
+  token_rotation_enabled: false

@@ -1,0 +1,503 @@
+"""A loopback Slack: the Web API, Socket Mode and signed HTTP deliveries.
+
+    async with FakeSlack() as slack:
+        ...                                 # start the bot with the variables in `slack.env`
+        await slack.connected()
+        await slack.dm("U1", "hello")
+        menu = await slack.next_post()
+        await slack.press("U1", menu, "Refund")
+
+The app is installed from `slack-manifest.yaml`: it has those scopes and gets those events, no others.
+A channel's id gives its kind: C is public, G private, M a group DM, and D + a user's id that user's DM.
+"""
+
+import asyncio
+import hashlib
+import hmac
+import html
+import json
+import re
+import time
+from collections import defaultdict, deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlencode
+from uuid import uuid4
+
+from aiohttp import ClientError, ClientSession, WSMsgType, web
+from ruamel.yaml import YAML
+
+TEAM = "T1"
+BOT_USER = "UOWED"
+BOT_ID = "BOWED"
+CHANNEL = "C1"
+BOT_TOKEN = "xoxb-loopback"
+APP_TOKEN = "xapp-loopback"
+SIGNING_SECRET = "loopback-signing-secret"
+
+MANIFEST = YAML(typ="safe").load(Path(__file__).parents[2] / "slack-manifest.yaml")
+# By the first letter of a channel's id: its `channel_type`, and its name in scopes and subscriptions.
+KINDS = {"C": ("channel", "channels"), "G": ("group", "groups"), "M": ("mpim", "mpim"), "D": ("im", "im")}
+METHOD_SCOPES = {
+    "apps.connections.open": None,
+    "auth.test": None,
+    "chat.postEphemeral": "chat:write",
+    "chat.postMessage": "chat:write",
+    "conversations.history": "{kind}:history",
+    "conversations.open": "im:write",
+    "conversations.replies": "{kind}:history",
+    "reactions.add": "reactions:write",
+    "reactions.remove": "reactions:write",
+}
+
+
+@dataclass
+class Written:
+    """What a user wrote or pressed."""
+
+    channel: str
+    ts: str
+    thread: str | None
+    event: dict
+    acked: bool = False
+
+
+@dataclass
+class BotPost:
+    channel: str
+    ts: str
+    thread: str | None
+    arguments: dict
+    only_for: str | None = None
+    """The one user who sees it, if it is ephemeral."""
+
+    @property
+    def text(self):
+        """As a reader sees it."""
+        if "blocks" not in self.arguments:
+            return html.unescape(self.arguments["text"])
+        return "\n".join(_shown(block) for block in self.arguments["blocks"] if block["type"] != "actions")
+
+    @property
+    def buttons(self):
+        """Values by label."""
+        return {_label(button): button["value"] for _, button in _buttons(self.arguments)}
+
+
+@dataclass
+class _Socket:
+    websocket: web.WebSocketResponse
+    transport: asyncio.Transport
+    delivers: bool = True
+    pongs: bool = True
+
+
+@dataclass
+class _Delivery:
+    kind: str
+    payload: dict
+    attempt: int = 0
+    acked: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class _Refusal(Exception):
+    """Slack's `ok: false`, with its code."""
+
+
+class FakeSlack:
+    def __init__(self):
+        self.posts = []
+        """Every post that someone can see, oldest first."""
+        self.calls = []
+        """The name of each Web API method called."""
+        self.reactions = set()
+        """The bot's, as (channel, ts, emoji)."""
+        self.closed_dms = set()
+        """Users whom the bot may not write to."""
+        self.scopes = set(MANIFEST["oauth_config"]["scopes"]["bot"])
+        self.connections = 0
+        """How many sockets have been opened so far."""
+        self.request_url = None
+        """Set it to the bot's /slack/events to deliver by signed HTTP instead of by socket."""
+        self.ack_timeout = 3
+        self.page_size = 15
+        self._history = defaultdict(list)
+        self._faults = defaultdict(deque)
+        self._sockets = []
+        self._tickets = set()
+        self._envelopes = {}
+        self._missed = []
+        self._echoes = set()
+        self._posts_read = 0
+        self._microseconds = 0
+
+    async def __aenter__(self):
+        app = web.Application()
+        app.add_routes([web.route("*", "/api/{method}", self._api), web.get("/link/{ticket}", self._link)])
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        self._address = f"127.0.0.1:{self._runner.addresses[0][1]}"
+        self._http = ClientSession()
+        return self
+
+    async def __aexit__(self, *_):
+        for echo in self._echoes:
+            echo.cancel()
+        await asyncio.gather(*self._echoes, return_exceptions=True)
+        self.drop_sockets()
+        await self._http.close()
+        await self._runner.cleanup()
+
+    # Pointing a bot at it
+
+    @property
+    def env(self):
+        """For Socket Mode."""
+        return self._env | {"SLACK_APP_TOKEN": APP_TOKEN}
+
+    @property
+    def http_env(self):
+        """For signed HTTP, together with `request_url`."""
+        return self._env | {"SLACK_SIGNING_SECRET": SIGNING_SECRET}
+
+    @property
+    def _env(self):
+        direct = dict.fromkeys(["NO_PROXY", "no_proxy"], "127.0.0.1")
+        return direct | {"SLACK_BOT_TOKEN": BOT_TOKEN, "OWED_SLACK_API_URL": f"http://{self._address}/api/"}
+
+    # Waiting
+
+    async def until(self, condition, within=20):
+        async with asyncio.timeout(within):
+            while not condition():  # noqa: ASYNC110 - the condition may be about anything
+                await asyncio.sleep(0.002)
+
+    async def connected(self, count=1, within=20):
+        """Wait until `count` sockets have been opened in all, and one is open."""
+        await self.until(lambda: self.connections >= count and self._sockets, within)
+
+    async def next_post(self, within=20):
+        """The oldest post that this method has not yet returned."""
+        await self.until(lambda: len(self.posts) > self._posts_read, within)
+        self._posts_read += 1
+        return self.posts[self._posts_read - 1]
+
+    # What users do. Each waits for the bot's acknowledgement, for `ack_timeout` at most.
+
+    async def say(self, user, text, *, channel=CHANNEL, thread=None, **fields):
+        """`text` is in Slack's markup. `fields` are added to the event."""
+        event = {"type": "message", "user": user, "text": text, "ts": self._tick(), "team": TEAM} | fields
+        if thread:
+            event["thread_ts"] = thread
+        self._history[channel].append(event)
+        events = [event]
+        if f"<@{BOT_USER}>" in text and not channel.startswith("D"):
+            events.append(event | {"type": "app_mention"})
+        acks = await asyncio.gather(*(self.publish(channel, each) for each in events))
+        return Written(channel, event["ts"], thread, event, all(acks))
+
+    async def dm(self, user, text, **options):
+        return await self.say(user, text, channel=f"D{user}", **options)
+
+    async def mention(self, user, text, **options):
+        return await self.say(user, f"<@{BOT_USER}> {text}", **options)
+
+    async def reply(self, user, to, text, **options):
+        """Write in the thread of a user's message or a bot's post."""
+        return await self.say(user, text, channel=to.channel, thread=to.thread or to.ts, **options)
+
+    async def edit(self, written, text):
+        edited = written.event | {"text": text, "edited": {"user": written.event["user"], "ts": self._tick()}}
+        acked = await self._change(written, edited)
+        if f"<@{BOT_USER}>" in text:
+            acked &= await self.publish(written.channel, edited | {"type": "app_mention"})
+        return acked
+
+    async def unfurl(self, written):
+        return await self._change(written, written.event | {"attachments": [{"title": "A page"}]})
+
+    async def press(self, user, post, label, *, team=TEAM):
+        assert post.only_for in (None, user), f"{user} cannot see that post"
+        assert label in post.buttons, f"no button {label!r} among {list(post.buttons)}"
+        block, button = next(each for each in _buttons(post.arguments) if _label(each[1]) == label)
+        ts, thread = self._tick(), {"thread_ts": post.thread} if post.thread else {}
+        container = {"type": "message", "channel_id": post.channel, "message_ts": post.ts}
+        payload = {
+            "type": "block_actions",
+            "team": {"id": TEAM},
+            "user": {"id": user, "team_id": team},
+            "channel": {"id": post.channel},
+            "container": container | thread | {"is_ephemeral": post.only_for is not None},
+            "actions": [button | {"block_id": block.get("block_id", "x1Yz"), "action_ts": ts}],
+        }
+        if post.only_for is None:
+            payload["message"] = {"type": "message", "ts": post.ts, "bot_id": BOT_ID} | thread
+        acked = await self._deliver(_Delivery("interactive", payload))
+        return Written(post.channel, ts, post.thread, payload, acked)
+
+    async def publish(self, channel, event):
+        """Send one raw event. Returns whether it was acknowledged."""
+        channel_type, kind = KINDS[channel[0]]
+        event = event | {"channel": channel, "event_ts": event.get("ts")}
+        if event["type"] == "message":
+            event["channel_type"] = channel_type
+        subscription = {"message": f"message.{kind}", "app_mention": "app_mention"}.get(event["type"])
+        if subscription and subscription not in MANIFEST["settings"]["event_subscriptions"]["bot_events"]:
+            return False
+        payload = {
+            "type": "event_callback",
+            "team_id": event.get("team", TEAM),
+            "event_id": f"Ev{uuid4().hex}",
+            "event": event,
+            "authorizations": [{"team_id": TEAM, "user_id": BOT_USER, "is_bot": True}],
+            "is_ext_shared_channel": event.get("team", TEAM) != TEAM,
+        }
+        delivery = _Delivery("events_api", payload)
+        if not (acked := await self._deliver(delivery)):
+            self._missed.append(delivery)
+        return acked
+
+    # What goes wrong
+
+    def fail(self, method, fault, *, retry_after=None, skip=0):
+        """Spoil one call of `method`, after letting `skip` through. Faults queue up.
+
+        `fault` is an HTTP status, one of Slack's error codes, "garbage" for a body that is not JSON,
+        or "drop": do what was asked, then cut the connection without an answer.
+        """
+        self._faults[method].extend([None] * skip + [(fault, retry_after)])
+
+    async def retry(self):
+        """Deliver again each event that was never acknowledged, as Slack does. It never retries a press."""
+        for delivery in list(self._missed):
+            delivery.attempt += 1
+            if delivery.acked.is_set() or await self._deliver(delivery):
+                self._missed.remove(delivery)
+        return not self._missed
+
+    def go_silent(self, *, pongs=False):
+        """The sockets now open stay open, and deliver nothing more."""
+        for socket in self._sockets:
+            socket.delivers, socket.pongs = False, pongs
+
+    def drop_sockets(self):
+        while self._sockets:
+            self._sockets.pop().transport.abort()
+
+    async def refresh_sockets(self):
+        for socket in list(self._sockets):
+            await socket.websocket.send_json({"type": "disconnect", "reason": "refresh_requested"})
+
+    # Deliveries
+
+    def _tick(self):
+        self._microseconds = max(self._microseconds + 1, time.time_ns() // 1000)
+        return "{}.{:06}".format(*divmod(self._microseconds, 1_000_000))
+
+    async def _change(self, written, message):
+        event = {"type": "message", "subtype": "message_changed", "hidden": True, "ts": self._tick()}
+        return await self.publish(written.channel, event | {"message": message})
+
+    async def _deliver(self, delivery):
+        with suppress(TimeoutError, ClientError, ConnectionError):
+            async with asyncio.timeout(self.ack_timeout):
+                await (self._by_http(delivery) if self.request_url else self._by_socket(delivery))
+        return delivery.acked.is_set()
+
+    async def _by_socket(self, delivery):
+        if not self._sockets or not self._sockets[-1].delivers:
+            return
+        envelope = {"type": delivery.kind, "envelope_id": str(uuid4()), "payload": delivery.payload}
+        if delivery.kind == "events_api":
+            envelope |= {
+                "retry_attempt": delivery.attempt,
+                "retry_reason": "timeout" * bool(delivery.attempt),
+            }
+        self._envelopes[envelope["envelope_id"]] = delivery
+        await self._sockets[-1].websocket.send_json(envelope)
+        await delivery.acked.wait()
+
+    async def _by_http(self, delivery):
+        body, headers = json.dumps(delivery.payload), {"Content-Type": "application/json"}
+        if delivery.kind == "interactive":
+            body, headers = (
+                urlencode({"payload": body}),
+                {"Content-Type": "application/x-www-form-urlencoded"},
+            )
+        if delivery.attempt:
+            headers |= {"X-Slack-Retry-Num": str(delivery.attempt), "X-Slack-Retry-Reason": "http_error"}
+        async with self._http.post(self.request_url, data=body, headers=headers | signature(body)) as answer:
+            if answer.status == 200:
+                delivery.acked.set()
+
+    async def _link(self, request):
+        if request.match_info["ticket"] not in self._tickets:
+            raise web.HTTPUnauthorized
+        self._tickets.remove(request.match_info["ticket"])
+        socket = _Socket(web.WebSocketResponse(autoping=False), request.transport)
+        await socket.websocket.prepare(request)
+        with suppress(ConnectionError):
+            await socket.websocket.send_json({"type": "hello", "num_connections": len(self._sockets) + 1})
+            self._sockets.append(socket)
+            self.connections += 1
+            async for frame in socket.websocket:
+                if frame.type is WSMsgType.PING and socket.pongs:
+                    await socket.websocket.pong(frame.data)
+                elif frame.type is WSMsgType.TEXT:
+                    self._envelopes[frame.json()["envelope_id"]].acked.set()
+        self._sockets = [each for each in self._sockets if each is not socket]
+        return socket.websocket
+
+    # The Web API
+
+    async def _api(self, request):
+        method = request.match_info["method"]
+        body = await request.json() if request.content_type == "application/json" else await request.post()
+        self.calls.append(method)
+        fault, retry_after = (self._faults[method] and self._faults[method].popleft()) or (None, None)
+        if fault == 429:
+            headers = {"Retry-After": str(retry_after or 1)}
+            return web.json_response({"ok": False, "error": "ratelimited"}, status=429, headers=headers)
+        if isinstance(fault, int):
+            return web.Response(status=fault, text="<h1>Server Error</h1>", content_type="text/html")
+        if fault == "garbage":
+            return web.Response(text="<html>", content_type="application/json")
+        try:
+            if fault not in (None, "drop"):
+                raise _Refusal(fault)
+            arguments = {**request.query, **body}
+            self._admit(method, request.headers.get("Authorization", "").removeprefix("Bearer "), arguments)
+            answer = {"ok": True} | getattr(self, "_" + method.replace(".", "_").lower())(arguments)
+        except _Refusal as refusal:
+            answer = {"ok": False, "error": str(refusal)}
+        if fault == "drop":
+            request.transport.abort()
+        return web.json_response(answer)
+
+    def _admit(self, method, token, arguments):
+        _require(method in METHOD_SCOPES, "unknown_method")
+        _require(token, "not_authed")
+        _require(token in (BOT_TOKEN, APP_TOKEN), "invalid_auth")
+        _require((token == APP_TOKEN) == (method == "apps.connections.open"), "not_allowed_token_type")
+        channel = arguments.get("channel", CHANNEL)
+        _require(channel[:1] in KINDS, "channel_not_found")
+        if scope := METHOD_SCOPES[method]:
+            _require(scope.format(kind=KINDS[channel[0]][1]) in self.scopes, "missing_scope")
+
+    def _auth_test(self, _):
+        return {"team_id": TEAM, "user_id": BOT_USER, "bot_id": BOT_ID}
+
+    def _apps_connections_open(self, _):
+        self._tickets.add(ticket := uuid4().hex)
+        return {"url": f"ws://{self._address}/link/{ticket}"}
+
+    def _conversations_open(self, arguments):
+        return {"channel": {"id": f"D{arguments['users']}"}}
+
+    def _chat_postmessage(self, arguments):
+        channel, thread = arguments["channel"], arguments.get("thread_ts")
+        _require(channel not in {f"D{user}" for user in self.closed_dms}, "restricted_action")
+        _check_content(arguments)
+        message = {"type": "message", "user": BOT_USER, "bot_id": BOT_ID, "ts": self._tick()}
+        message["text"] = arguments.get("text", "")[:40_000]
+        if thread:
+            message["thread_ts"] = thread
+        if re.fullmatch(r"\w+", arguments.get("metadata", {}).get("event_type", "")):
+            message["metadata"] = arguments["metadata"]
+        self._history[channel].append(message)
+        self.posts.append(BotPost(channel, message["ts"], thread, arguments))
+        # An app hears its own posts.
+        self._echoes.add(asyncio.create_task(self.publish(channel, message)))
+        return {"channel": channel, "ts": message["ts"]}
+
+    def _chat_postephemeral(self, arguments):
+        channel, thread, ts = arguments["channel"], arguments.get("thread_ts"), self._tick()
+        _check_content(arguments)
+        # In a thread that has no replies it is accepted, and nobody sees it.
+        if not thread or any(each.get("thread_ts") == thread for each in self._history[channel]):
+            self.posts.append(BotPost(channel, ts, thread, arguments, only_for=arguments["user"]))
+        return {"message_ts": ts}
+
+    def _conversations_history(self, arguments):
+        messages = [each for each in self._history[arguments["channel"]] if "thread_ts" not in each]
+        return self._page(messages[::-1], arguments)
+
+    def _conversations_replies(self, arguments):
+        history = self._history[arguments["channel"]]
+        messages = [each for each in history if arguments["ts"] in (each["ts"], each.get("thread_ts"))]
+        _require(messages, "thread_not_found")
+        return self._page(messages, arguments)
+
+    def _page(self, messages, arguments):
+        messages = [each for each in messages if each["ts"] > arguments.get("oldest", "")]
+        if arguments.get("include_all_metadata") not in ("1", "true"):
+            messages = [{key: each[key] for key in each.keys() - {"metadata"}} for each in messages]
+        start = int(arguments.get("cursor", 0))
+        end = start + min(int(arguments.get("limit", 100)), self.page_size)
+        cursor = str(end) if end < len(messages) else ""
+        return {"messages": messages[start:end], "response_metadata": {"next_cursor": cursor}}
+
+    def _reactions_add(self, arguments):
+        reaction = self._reaction(arguments)
+        _require(reaction not in self.reactions, "already_reacted")
+        self.reactions.add(reaction)
+        return {}
+
+    def _reactions_remove(self, arguments):
+        reaction = self._reaction(arguments)
+        _require(reaction in self.reactions, "no_reaction")
+        self.reactions.remove(reaction)
+        return {}
+
+    def _reaction(self, arguments):
+        channel, ts = arguments["channel"], arguments["timestamp"]
+        _require(any(each["ts"] == ts for each in self._history[channel]), "message_not_found")
+        return channel, ts, arguments["name"]
+
+
+def signature(body, *, secret=SIGNING_SECRET, age=0):
+    """The headers with which Slack signs a delivery."""
+    sent = str(int(time.time() - age))
+    digest = hmac.new(secret.encode(), f"v0:{sent}:{body}".encode(), hashlib.sha256).hexdigest()
+    return {"X-Slack-Request-Timestamp": sent, "X-Slack-Signature": f"v0={digest}"}
+
+
+def _require(condition, code):
+    if not condition:
+        raise _Refusal(code)
+
+
+def _check_content(arguments):
+    blocks = arguments.get("blocks", [])
+    _require(blocks or arguments.get("text"), "no_text")
+    _require(len(blocks) <= 50, "invalid_blocks")
+    _require(len(json.dumps(blocks, ensure_ascii=False)) <= 13_000, "msg_blocks_too_long")
+    for block in blocks:
+        if block["type"] == "actions":
+            ids = {button["action_id"] for button in block["elements"]}
+            _require(1 <= len(ids) == len(block["elements"]) <= 25, "invalid_blocks")
+        else:
+            _require(_shown(block), "invalid_blocks")
+            _require(block["type"] != "section" or len(block["text"]["text"]) <= 3000, "invalid_blocks")
+    for _, button in _buttons(arguments):
+        _require(
+            1 <= len(button["text"]["text"]) <= 75 and 1 <= len(button["value"]) <= 2000, "invalid_blocks"
+        )
+
+
+def _shown(block):
+    if block["type"] == "section":
+        return html.unescape(block["text"]["text"])
+    _require(block["type"] == "rich_text", "invalid_blocks")
+    return "".join(element["text"] for section in block["elements"] for element in section["elements"])
+
+
+def _buttons(arguments):
+    blocks = [block for block in arguments.get("blocks", []) if block["type"] == "actions"]
+    return [(block, button) for block in blocks for button in block["elements"]]
+
+
+def _label(button):
+    return html.unescape(button["text"]["text"])
