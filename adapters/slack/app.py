@@ -1,0 +1,53 @@
+"""The Bolt app, which acknowledges a delivery only once the inbox has it."""
+
+import re
+
+import structlog
+from slack_bolt.async_app import AsyncAck, AsyncApp
+from slack_bolt.authorization import AuthorizeResult
+from slack_sdk.web.async_client import AsyncWebClient
+
+from adapters.slack.api import MUTED, Account, Json
+from adapters.slack.intake import Intake
+from adapters.slack.layout import ACTION
+
+log = structlog.get_logger()
+
+
+def bolt_app(client: AsyncWebClient, account: Account, signing_secret: str, intake: Intake) -> AsyncApp:
+    # Left to itself, Bolt calls `auth.test` on the first event, and acknowledges and drops it on a failure.
+    async def authorize() -> AuthorizeResult:
+        return AuthorizeResult(
+            enterprise_id=None,
+            team_id=account.team,
+            bot_user_id=account.user,
+            bot_id=account.bot,
+            bot_token=client.token,
+        )
+
+    app = AsyncApp(
+        name="owed.slack",
+        logger=MUTED,
+        client=client,
+        authorize=authorize,
+        signing_secret=signing_secret,
+        process_before_response=True,
+        ssl_check_enabled=False,
+    )
+
+    # Every type, since Slack keeps retrying an event that has no listener.
+    @app.event(re.compile(".*"))
+    async def on_event(event: Json) -> None:
+        await intake.event(event)
+
+    @app.action(re.compile(f"^{ACTION}"))
+    async def on_press(body: Json, ack: AsyncAck) -> None:
+        await intake.press(body)
+        await ack()
+
+    @app.error
+    async def on_error(error: Exception) -> None:
+        # The error's own text may quote the customer.
+        log.error("slack delivery not acknowledged", error=type(error).__name__)
+
+    return app

@@ -1,0 +1,114 @@
+"""The adapter as `owed serve` sees it."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
+
+from aiohttp import ClientSession, ClientTimeout, web
+from pydantic import SecretStr
+from slack_bolt.async_app import AsyncApp
+
+from adapters.settings import SettingError, Settings
+from adapters.slack.api import sign_in, web_client
+from adapters.slack.app import bolt_app
+from adapters.slack.hourglass import Hourglass
+from adapters.slack.intake import Intake
+from adapters.slack.sender import Sender
+from adapters.slack.signed_http import signed_route
+from adapters.slack.socket_mode import Socket
+from bot.messages import Message, Post
+from bot.platform import Bookmarks, Inbox, SendLater
+
+_CALL_SECONDS = 10
+
+
+class Slack:
+    name = "slack"
+
+    def __init__(
+        self,
+        settings: Settings,
+        inbox: Inbox,
+        bookmarks: Bookmarks,
+        *,
+        silence: float = 20,
+        idle: float = 600,
+    ) -> None:
+        """A socket is replaced within `silence` seconds of its last frame, or after `idle` of pongs alone."""
+        self._settings = settings
+        self._inbox = inbox
+        self._bookmarks = bookmarks
+        self._silence = silence
+        self._idle = idle
+        self._signing_secret = _reveal(settings.slack_signing_secret)
+        self._session: ClientSession | None = None
+        self._app: AsyncApp | None = None
+        self._sender: Sender | None = None
+        self._hourglass: Hourglass | None = None
+        self._socket: Socket | None = None
+
+    async def open(self) -> None:
+        token = _token("SLACK_BOT_TOKEN", self._settings.slack_bot_token)
+        if not token:
+            raise SettingError("SLACK_BOT_TOKEN is not set")
+        self._session = self._session or ClientSession(timeout=ClientTimeout(total=_CALL_SECONDS))
+        client = web_client(token, self._settings.owed_slack_api_url, self._session)
+        account = await sign_in(client)
+        intake = Intake(account, self._settings.owed_slack_channels, self._inbox, self._bookmarks)
+        self._app = bolt_app(client, account, self._signing_secret, intake)
+        self._sender = Sender(client, account)
+        self._hourglass = Hourglass(client)
+
+    async def close(self) -> None:
+        session, hourglass = self._session, self._hourglass
+        self._session = self._app = self._sender = self._hourglass = None
+        try:
+            if hourglass:
+                await hourglass.clear()
+        finally:
+            if session:
+                await session.close()
+
+    async def listen(self) -> None:
+        if self._app is None:
+            raise RuntimeError("open() comes before listen()")
+        if token := _token("SLACK_APP_TOKEN", self._settings.slack_app_token):
+            self._socket = Socket(self._app, token, silence=self._silence, idle=self._idle)
+            await self._socket.run()
+        elif self._signing_secret:
+            await asyncio.Event().wait()
+        else:
+            raise SettingError(
+                "Slack cannot deliver messages: set SLACK_APP_TOKEN for Socket Mode, "
+                "or SLACK_SIGNING_SECRET for HTTP"
+            )
+
+    def routes(self) -> Sequence[web.RouteDef]:
+        return [signed_route(self._signing_secret, lambda: self._app)] if self._signing_secret else []
+
+    def health(self) -> Mapping[str, bool | float | None]:
+        socket = self._socket
+        return {
+            "ok": self._app is not None and (socket is None or socket.is_live()),
+            "last_frame_age": socket.last_frame_age() if socket else None,
+        }
+
+    async def send(self, post: Post, *, again: bool) -> None:
+        if self._sender is None:
+            raise SendLater("Slack: not signed in")
+        await self._sender.send(post, again=again)
+
+    def typing(self, message: Message) -> AbstractAsyncContextManager[None]:
+        return self._hourglass.on(message.place) if self._hourglass and message.place else nullcontext()
+
+
+def _reveal(secret: SecretStr | None) -> str:
+    return secret.get_secret_value().strip() if secret else ""
+
+
+def _token(setting: str, secret: SecretStr | None) -> str:
+    token = _reveal(secret)
+    # Such a token cannot go in a header, and the failure would pass for one of the network.
+    if not (token.isascii() and token.isprintable()):
+        raise SettingError(f"{setting} holds a character that no token has; copy it again")
+    return token
