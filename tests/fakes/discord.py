@@ -1,0 +1,603 @@
+"""A loopback Discord, REST and gateway, with one server and one bot.
+
+    async with FakeDiscord() as discord:
+        ...  # start the bot with discord.env in its environment
+        await discord.connected()
+        discord.dm(ANA, "Can I get a refund?")
+        [post] = await discord.posts(1)
+        discord.press(ANA, post, "Yes")
+
+A user is any integer. What users do takes effect at once, whether or not a bot is connected.
+"""
+
+import asyncio
+import json
+import math
+import re
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from aiohttp import web
+
+ANA, BEN = 700000000000000001, 700000000000000002
+TEXT, DM, ANNOUNCEMENTS, PUBLIC_THREAD, PRIVATE_THREAD, FORUM = 0, 1, 5, 11, 12, 15
+
+API = "/api/v10"
+EPOCH_MS = 1420070400000
+GUILDS, GUILD_MESSAGES, DIRECT_MESSAGES, MESSAGE_CONTENT = 1 << 0, 1 << 9, 1 << 12, 1 << 15
+SUPPRESS_EMBEDS = 1 << 2
+LONG_AGO = "2020-01-01T00:00:00+00:00"
+
+
+@dataclass
+class Channel:
+    id: int
+    type: int
+    parent: "Channel | None" = None
+    members: set = field(default_factory=set)
+    """The users in a DM or a private thread, the bot aside."""
+    invitable: bool = True
+    archived: bool = False
+    locked: bool = False
+
+
+@dataclass
+class Said:
+    """A message, by a user or by the bot."""
+
+    id: int
+    channel: Channel
+    author: int
+    content: str
+    reply_to: "Said | None" = None
+    pings: set = field(default_factory=set)
+    """User ids, role ids and "everyone"."""
+    components: list = field(default_factory=list)
+    unfurled: bool = False
+    extra: dict = field(default_factory=dict)
+
+    @property
+    def text(self):
+        """The content as a reader sees it, with escapes undone."""
+        return re.sub(r"\\([^\w\s]|_)", r"\1", self.content).replace("\u200b", "")
+
+    @property
+    def private(self):
+        return self.channel.type in (DM, PRIVATE_THREAD)
+
+    @property
+    def buttons(self):
+        """Each button's custom id, by its label."""
+        return {each["label"]: each["custom_id"] for row in self.components for each in row["components"]}
+
+
+@dataclass
+class Press:
+    id: int
+    at: float = field(default_factory=time.monotonic)
+    acknowledged: bool = False
+
+
+@dataclass
+class Session:
+    id: str
+    intents: int
+    frames: list = field(default_factory=list)
+    outgoing: asyncio.Queue | None = None
+
+    def dispatch(self, event, data):
+        self.frames.append({"op": 0, "t": event, "s": len(self.frames) + 1, "d": data})
+        if self.outgoing:
+            self.outgoing.put_nowait(self.frames[-1])
+
+
+@dataclass
+class Failure:
+    request: str
+    status: int
+    code: int
+    retry_after: float | None
+    skip: int
+    arrives: bool
+
+
+class Refusal(Exception):
+    def __init__(self, status, code):
+        self.status, self.code = status, code
+
+
+def answer(body, status=200, headers=None):
+    # discord.py reads JSON only under this exact type, with no charset.
+    headers = {"Content-Type": "application/json", "Via": "1.1 google", **(headers or {})}
+    return web.Response(body=json.dumps(body).encode(), status=status, headers=headers)
+
+
+def check_form(valid):
+    if not valid:
+        raise Refusal(400, 50035)
+
+
+async def until(condition, seconds=10):
+    """Wait for `condition()` to be true, and return what it gave."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"still not so after {seconds} seconds"
+        await asyncio.sleep(0.005)
+    return result
+
+
+class FakeDiscord:
+    token = "loopback.discord.token"
+    bot, bot_role, guild = 900000000000000001, 900000000000000002, 900000000000000003
+
+    def __init__(self, *, message_content=True):
+        self.message_content = message_content
+        """The Developer Portal's switch for that intent."""
+        self.gateway_up = True
+        self.closed_dms = set()
+        """The users whom the bot may not write to."""
+        self.channels = {}
+        self.messages = []
+        self.requests = []
+        """Every REST call, such as "POST /channels/1/typing"."""
+        self.handshakes = 0
+        self.identifies = []
+        """The intents of each IDENTIFY."""
+        self._last_id = 0
+        self._sessions = {}
+        self._sockets = {}
+        self._nonces = {}
+        self._presses = {}
+        self._failures = []
+        self.general = self.add_channel()
+
+    async def __aenter__(self):
+        app = web.Application(middlewares=[self._front_door])
+        app.add_routes(
+            [
+                web.get("/gateway", self._gateway),
+                web.get(API + "/users/@me", self._get_me),
+                web.get(API + "/oauth2/applications/@me", self._get_application),
+                web.post(API + "/users/@me/channels", self._open_dm),
+                web.get(API + "/channels/{channel}", self._get_channel),
+                web.patch(API + "/channels/{channel}", self._edit_thread),
+                web.get(API + "/channels/{channel}/messages", self._get_history),
+                web.post(API + "/channels/{channel}/messages", self._create_message),
+                web.post(API + "/channels/{channel}/typing", self._show_typing),
+                web.post(API + "/channels/{channel}/threads", self._create_thread),
+                web.put(API + "/channels/{channel}/thread-members/{user}", self._add_member),
+                web.post(API + "/interactions/{press}/{token}/callback", self._acknowledge),
+            ]
+        )
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        self._address = f"127.0.0.1:{self._runner.addresses[0][1]}"
+        return self
+
+    async def __aexit__(self, *_):
+        await self.stop()
+
+    async def stop(self):
+        self.gateway_up = False
+        await self.drop()
+        if self._runner.server:
+            await self._runner.cleanup()
+
+    # What a test waits for.
+
+    @property
+    def env(self):
+        return {
+            "DISCORD_TOKEN": self.token,
+            "OWED_DISCORD_API_URL": f"http://{self._address}{API}",
+            "OWED_DISCORD_GATEWAY_URL": f"ws://{self._address}/gateway",
+        }
+
+    @property
+    def online(self):
+        return any(session.outgoing for session in self._sessions.values())
+
+    @property
+    def posted(self):
+        """The bot's messages so far, in every channel, oldest first."""
+        return [message for message in self.messages if message.author == self.bot]
+
+    async def connected(self, seconds=20):
+        await until(lambda: self.online, seconds)
+
+    async def disconnected(self, seconds=10):
+        await until(lambda: not self.online, seconds)
+
+    async def posts(self, count, seconds=10):
+        """All of the bot's messages, once there are at least `count`."""
+        await until(lambda: len(self.posted) >= count, seconds)
+        return self.posted
+
+    # What users do.
+
+    def dm(self, user, content, **options):
+        return self.say(user, content, self._dm_of(user), **options)
+
+    def mention(self, user, content, channel=None, **options):
+        return self.say(user, f"<@{self.bot}> {content}", channel, **options)
+
+    def say(self, user, content, channel=None, *, reply_to=None, ping=True, files=0, ago=None, **extra):
+        """Write in `channel`, or in `general`. `extra` overrides fields of the message's payload."""
+        message = Said(self._snowflake(ago), channel or self.general, user, content, reply_to, extra=extra)
+        message.pings = self._pings(message, {"replied_user": ping, "parse": ["users", "roles", "everyone"]})
+        link = f"http://{self._address}/file"
+        file = {"id": "1", "size": 1, "filename": "ticket.png", "url": link, "proxy_url": link}
+        extra.setdefault("attachments", [file] * files)
+        return self._publish(message)
+
+    def edit(self, message, content):
+        message.content = content
+        self._announce("MESSAGE_UPDATE", message)
+
+    def press(self, user, post, label):
+        """As on Discord, a press is lost unless a session exists to take it."""
+        press = Press(self._snowflake())
+        self._presses[press.id] = press
+        data = {
+            "id": str(press.id),
+            "application_id": str(self.bot),
+            "type": 3,
+            "token": f"token-{press.id}",
+            "version": 1,
+            "attachment_size_limit": 10 << 20,
+            "data": {"component_type": 2, "custom_id": post.buttons[label]},
+            "channel": self._channel_json(post.channel),
+            "message": self._message_json(post, readable=True),
+        }
+        if post.channel.type == DM:
+            data["user"] = self._user_json(user)
+        else:
+            data |= {"guild_id": str(self.guild), "member": self._member_json(user)}
+        for session in self._sessions.values():
+            session.dispatch("INTERACTION_CREATE", data)
+        return press
+
+    def add_channel(self, type=TEXT):
+        """Before the bot connects."""
+        return self._add(Channel(self._snowflake(), type))
+
+    def start_thread(self, start):
+        """A public thread, from a message or in a channel."""
+        if isinstance(start, Said):
+            return self._add(Channel(start.id, PUBLIC_THREAD, start.channel))
+        return self._add(Channel(self._snowflake(), PUBLIC_THREAD, start))
+
+    # What goes wrong.
+
+    def fail(self, status, request="POST .*/messages", *, code=0, retry_after=None, skip=0, arrives=False):
+        """Fail one matching request, after letting `skip` pass. With `arrives`, it takes effect first."""
+        self._failures.append(Failure(request, status, code, retry_after, skip, arrives))
+
+    def forget_nonces(self):
+        """As happens after a few minutes."""
+        self._nonces.clear()
+
+    async def drop(self, *, resumable=True, code=4000):
+        """Close the gateway's sockets."""
+        for session in self._sessions.values():
+            session.outgoing = None
+        if not resumable:
+            self._sessions.clear()
+        for socket in list(self._sockets):
+            await socket.close(code=code)
+
+    # The server's state.
+
+    def _snowflake(self, ago=None):
+        at = datetime.now(UTC) - (ago or timedelta())
+        snowflake = (int(at.timestamp() * 1000) - EPOCH_MS) << 22
+        self._last_id = max(self._last_id + 1, snowflake)
+        return snowflake + self._last_id % (1 << 22) if ago else self._last_id
+
+    def _add(self, channel):
+        self.channels[channel.id] = channel
+        for session in self._sessions.values():
+            if channel.parent and session.intents & GUILDS:
+                session.dispatch("THREAD_CREATE", self._channel_json(channel) | {"newly_created": True})
+        return channel
+
+    def _dm_of(self, user):
+        known = (each for each in self.channels.values() if each.type == DM and user in each.members)
+        return next(known, None) or self._add(Channel(self._snowflake(), DM, members={user}))
+
+    def _publish(self, message):
+        message.channel.archived = False
+        self.messages.append(message)
+        self._announce("MESSAGE_CREATE", message)
+        return message
+
+    def _announce(self, event, message):
+        direct = message.channel.type == DM
+        for session in self._sessions.values():
+            if session.intents & (DIRECT_MESSAGES if direct else GUILD_MESSAGES):
+                data = self._message_json(message, readable=session.intents & MESSAGE_CONTENT)
+                session.dispatch(event, data if direct else data | {"guild_id": str(self.guild)})
+
+    def _pings(self, message, allowed):
+        patterns = {"users": r"<@!?(\d+)>", "roles": r"<@&(\d+)>", "everyone": r"@(everyone|here)"}
+        found = [
+            each for kind in allowed.get("parse", ()) for each in re.findall(patterns[kind], message.content)
+        ]
+        pings = {int(each) if each.isdigit() else "everyone" for each in found}
+        if message.reply_to and allowed.get("replied_user"):
+            pings.add(message.reply_to.author)
+        return pings
+
+    # Payloads.
+
+    def _user_json(self, user):
+        name = "Owed" if user == self.bot else f"user{user % 1000}"
+        return {
+            "id": str(user),
+            "username": name,
+            "discriminator": "0",
+            "avatar": None,
+            "bot": user == self.bot,
+        }
+
+    def _member_json(self, user):
+        return {"user": self._user_json(user), "roles": [], "joined_at": LONG_AGO, "flags": 0}
+
+    def _channel_json(self, channel):
+        data = {"id": str(channel.id), "type": channel.type}
+        if channel.type == DM:
+            return data | {"recipients": [self._user_json(user) for user in channel.members]}
+        data |= {"guild_id": str(self.guild), "name": "general", "position": 0, "permission_overwrites": []}
+        if channel.parent:
+            state = {name: getattr(channel, name) for name in ("archived", "locked", "invitable")}
+            data |= {
+                "parent_id": str(channel.parent.id),
+                "owner_id": str(self.bot),
+                "message_count": 0,
+                "member_count": len(channel.members) + 1,
+                "thread_metadata": state | {"auto_archive_duration": 1440, "archive_timestamp": LONG_AGO},
+            }
+        return data
+
+    def _guild_json(self):
+        visible = [each for each in self.channels.values() if each.type != DM and not each.archived]
+        return {
+            "id": str(self.guild),
+            "name": "Airline",
+            "unavailable": False,
+            "roles": [
+                {"id": str(self.guild), "name": "@everyone"},
+                {
+                    "id": str(self.bot_role),
+                    "name": "Owed",
+                    "managed": True,
+                    "tags": {"bot_id": str(self.bot)},
+                },
+            ],
+            "members": [self._member_json(self.bot)],
+            "channels": [self._channel_json(each) for each in visible if not each.parent],
+            "threads": [self._channel_json(each) for each in visible if each.parent],
+        }
+
+    def _message_json(self, message, *, readable):
+        """As history gives it: with no server id and no nonce."""
+        data = {
+            "id": str(message.id),
+            "channel_id": str(message.channel.id),
+            "type": 19 if message.reply_to else 0,
+            "author": self._user_json(message.author),
+            "content": message.content,
+            "components": message.components,
+            "mention_everyone": "everyone" in message.pings,
+            "mentions": [self._user_json(each) for each in message.pings - {"everyone", self.bot_role}],
+            "mention_roles": [str(each) for each in message.pings & {self.bot_role}],
+        } | message.extra
+        if message.reply_to:
+            data["message_reference"] = {
+                "message_id": str(message.reply_to.id),
+                "channel_id": data["channel_id"],
+            }
+            data["referenced_message"] = self._message_json(message.reply_to, readable=readable)
+        if readable or message.channel.type == DM or self.bot in {message.author, *message.pings}:
+            return data
+        return data | {"content": "", "attachments": [], "components": []}
+
+    # REST.
+
+    @web.middleware
+    async def _front_door(self, request, handler):
+        if request.path == "/gateway":
+            return await handler(request)
+        line = f"{request.method} {request.path.removeprefix(API)}"
+        self.requests.append(line)
+        try:
+            if "/interactions/" not in line and request.headers.get("Authorization") != f"Bot {self.token}":
+                raise Refusal(401, 0)
+            failure = self._failure_for(line)
+            if failure is None:
+                return await handler(request)
+            if failure.arrives:
+                await handler(request)
+            if failure.retry_after is None:
+                raise Refusal(failure.status, failure.code)
+            body = {"message": "Slow down", "retry_after": failure.retry_after, "global": False}
+            return answer(body, failure.status, {"Retry-After": str(math.ceil(failure.retry_after))})
+        except Refusal as refusal:
+            return answer({"message": "Refused", "code": refusal.code}, refusal.status)
+
+    def _failure_for(self, line):
+        failure = next((each for each in self._failures if re.fullmatch(each.request, line)), None)
+        if failure and failure.skip:
+            failure.skip -= 1
+            return None
+        if failure:
+            self._failures.remove(failure)
+        return failure
+
+    def _channel(self, request):
+        try:
+            return self.channels[int(request.match_info["channel"])]
+        except KeyError:
+            raise Refusal(404, 10003) from None
+
+    async def _get_me(self, _request):
+        return answer(self._user_json(self.bot))
+
+    async def _get_application(self, _request):
+        about = {"id": str(self.bot), "name": "Owed", "description": "", "icon": None, "verify_key": ""}
+        return answer(
+            about | {"bot_public": False, "bot_require_code_grant": False, "owner": self._user_json(1)}
+        )
+
+    async def _open_dm(self, request):
+        # This works even where DMs are closed. Only the post is refused.
+        return answer(self._channel_json(self._dm_of(int((await request.json())["recipient_id"]))))
+
+    async def _get_channel(self, request):
+        return answer(self._channel_json(self._channel(request)))
+
+    async def _edit_thread(self, request):
+        thread = self._channel(request)
+        if thread.locked:
+            raise Refusal(403, 160005)
+        thread.archived = (await request.json()).get("archived", thread.archived)
+        return answer(self._channel_json(thread))
+
+    async def _get_history(self, request):
+        channel, limit = self._channel(request), int(request.query.get("limit", 50))
+        check_form(1 <= limit <= 100)
+        if channel.type == FORUM:
+            raise Refusal(400, 50024)
+        after = int(request.query.get("after", 0))
+        later = [each for each in self.messages if each.channel is channel and each.id > after]
+        later.sort(key=lambda each: each.id)
+        page = later[:limit] if "after" in request.query else later[-limit:]
+        return answer([self._message_json(each, readable=self.message_content) for each in reversed(page)])
+
+    async def _create_message(self, request):
+        channel, form = self._channel(request), await request.json()
+        content, rows = (form.get("content") or "").strip(), form.get("components", [])
+        buttons = [each for row in rows for each in row["components"]]
+        check_form(len(content) <= 2000 and len(form.get("nonce", "")) <= 25)
+        check_form(len(rows) <= 5 and all(1 <= len(row["components"]) <= 5 for row in rows))
+        check_form(all(1 <= len(each["label"]) <= 80 and len(each["custom_id"]) <= 100 for each in buttons))
+        check_form(len({each["custom_id"] for each in buttons}) == len(buttons))
+        if not content and not rows:
+            raise Refusal(400, 50006)
+        if channel.type == DM and channel.members & self.closed_dms:
+            raise Refusal(403, 50007)
+        if channel.locked:
+            raise Refusal(403, 160005)
+        message = self._nonces.get(form.get("nonce")) if form.get("enforce_nonce") else None
+        if message is None:
+            message = Said(self._snowflake(), channel, self.bot, content, self._replied(form, channel))
+            everything = {"parse": ["users", "roles", "everyone"], "replied_user": True}
+            message.pings = self._pings(message, form.get("allowed_mentions", everything))
+            message.components = rows
+            message.unfurled = (
+                bool(re.search("https?://", content)) and not form.get("flags", 0) & SUPPRESS_EMBEDS
+            )
+            self._nonces[form.get("nonce")] = self._publish(message)
+        return answer(self._message_json(message, readable=True))
+
+    def _replied(self, form, channel):
+        if not (reference := form.get("message_reference")):
+            return None
+        wanted = int(reference["message_id"])
+        found = next((each for each in self.messages if each.id == wanted and each.channel is channel), None)
+        check_form(found or not reference.get("fail_if_not_exists", True))
+        return found
+
+    async def _show_typing(self, request):
+        self._channel(request)
+        return web.Response(status=204)
+
+    async def _create_thread(self, request):
+        parent, form = self._channel(request), await request.json()
+        check_form(1 <= len(form["name"]) <= 100)
+        if parent.type != TEXT:
+            raise Refusal(400, 50024)
+        thread = Channel(self._snowflake(), form["type"], parent, invitable=form.get("invitable", True))
+        return answer(self._channel_json(self._add(thread)), 201)
+
+    async def _add_member(self, request):
+        thread = self._channel(request)
+        if thread.archived:
+            raise Refusal(400, 50083)
+        thread.members.add(int(request.match_info["user"]))
+        return web.Response(status=204)
+
+    async def _acknowledge(self, request):
+        press = self._presses.get(int(request.match_info["press"]))
+        if not press or request.match_info["token"] != f"token-{press.id}" or time.monotonic() > press.at + 3:
+            raise Refusal(404, 10062)
+        if press.acknowledged:
+            raise Refusal(400, 40060)
+        press.acknowledged = True
+        return answer({"interaction": {"id": str(press.id), "type": 3}})
+
+    # The gateway.
+
+    async def _gateway(self, request):
+        self.handshakes += 1
+        if not self.gateway_up:
+            return web.Response(status=503)
+        socket, outgoing, session = web.WebSocketResponse(timeout=0.1), asyncio.Queue(), None
+        await socket.prepare(request)
+        self._sockets[socket] = asyncio.create_task(self._write(socket, outgoing))
+        outgoing.put_nowait({"op": 10, "d": {"heartbeat_interval": 41250}})
+        try:
+            async for frame in socket:
+                op, data = (frame.json()[key] for key in ("op", "d"))
+                if op == 1:
+                    outgoing.put_nowait({"op": 11})
+                elif op in (2, 6) and data["token"] != self.token:
+                    await socket.close(code=4004)
+                elif op == 2 and data["intents"] & MESSAGE_CONTENT and not self.message_content:
+                    await socket.close(code=4014)
+                elif op == 2:
+                    session = self._identify(data["intents"], outgoing)
+                elif op == 6:
+                    session = self._resume(data, outgoing)
+        finally:
+            self._sockets.pop(socket).cancel()
+            if session and session.outgoing is outgoing:
+                session.outgoing = None
+                if socket.close_code in (1000, 1001):
+                    del self._sessions[session.id]
+        return socket
+
+    async def _write(self, socket, outgoing):
+        with suppress(ConnectionError):
+            while True:
+                await socket.send_json(await outgoing.get())
+
+    def _identify(self, intents, outgoing):
+        self.identifies.append(intents)
+        session = Session(f"session-{len(self.identifies)}", intents, outgoing=outgoing)
+        self._sessions[session.id] = session
+        ready = {
+            "user": self._user_json(self.bot),
+            "guilds": [{"id": str(self.guild), "unavailable": True}],
+            "session_id": session.id,
+            "resume_gateway_url": self.env["OWED_DISCORD_GATEWAY_URL"],
+            "application": {"id": str(self.bot), "flags": 0},
+        }
+        session.dispatch("READY", ready)
+        if intents & GUILDS:
+            session.dispatch("GUILD_CREATE", self._guild_json())
+        return session
+
+    def _resume(self, data, outgoing):
+        session = self._sessions.get(data["session_id"])
+        if session is None:
+            outgoing.put_nowait({"op": 9, "d": False})
+            return None
+        for frame in session.frames[data["seq"] or 0 :]:
+            outgoing.put_nowait(frame)
+        session.outgoing = outgoing
+        session.dispatch("RESUMED", {})
+        return session
