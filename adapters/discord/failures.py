@@ -1,0 +1,65 @@
+"""Sorts failures into those worth another attempt and the rest.
+
+A reason holds a status, a code or a class name. An exception's own message may quote a token or a
+customer, so it is never passed on.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from http import HTTPStatus
+
+import aiohttp
+import discord
+
+from bot.platform import SendLater, Undeliverable
+
+DEADLINE = 20
+# A refused token is the operator's to replace, and posts should outlast that.
+PASSING = {HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_TIMEOUT}
+OPENING_DMS_TOO_FAST = 40003
+
+
+@asynccontextmanager
+async def calling_discord() -> AsyncIterator[None]:
+    try:
+        async with asyncio.timeout(DEADLINE):
+            yield
+    except discord.HTTPException as error:
+        reason = f"Discord answered {error.status} with code {error.code}"
+        if error.status in PASSING or error.code == OPENING_DMS_TOO_FAST:
+            raise SendLater(reason) from None
+        raise Undeliverable(reason) from None
+    except (aiohttp.ClientError, OSError) as error:
+        raise SendLater(f"Discord could not be reached ({type(error).__name__})") from None
+
+
+@contextmanager
+def calling_store() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise SendLater(f"the store failed ({type(error).__name__})") from None
+
+
+def without_retries() -> aiohttp.TraceConfig:
+    """Turns a 429 or a 5xx into `SendLater` before discord.py sees it.
+
+    The library has no switch for its own retries. They could post long after an agent has taken
+    over, and cancelling one during a global rate limit blocks every later request for good.
+    """
+    trace = aiohttp.TraceConfig()
+    trace.on_request_end.append(_raise_if_busy)
+    return trace
+
+
+async def _raise_if_busy(_session: object, _context: object, request: aiohttp.TraceRequestEndParams) -> None:
+    response = request.response
+    busy = response.status == HTTPStatus.TOO_MANY_REQUESTS or response.status >= 500
+    # The gateway's handshake shares this session, and is left to the library.
+    if busy and aiohttp.hdrs.UPGRADE not in request.headers:
+        after = None
+        with suppress(KeyError, ValueError):
+            after = float(response.headers[aiohttp.hdrs.RETRY_AFTER])
+        response.close()
+        raise SendLater(f"Discord answered {response.status}", after)

@@ -1,0 +1,82 @@
+"""The adapter as `owed serve` sees it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+
+import structlog
+from aiohttp import web
+
+from adapters.discord.client import listened_channels, make_client, sign_in
+from adapters.discord.connection import Connection
+from adapters.discord.intake import Intake
+from adapters.discord.notes import Notes
+from adapters.discord.origin import Origin
+from adapters.discord.private import PrivatePlaces
+from adapters.discord.receipts import Receipts
+from adapters.discord.sending import Sender
+from adapters.settings import Settings
+from bot.messages import Message, Post
+from bot.platform import Bookmarks, Inbox
+
+log = structlog.get_logger()
+
+# Discord shows it for ten seconds.
+TYPING_INTERVAL = 8
+
+
+class Discord:
+    name = "discord"
+
+    def __init__(self, settings: Settings, inbox: Inbox, bookmarks: Bookmarks) -> None:
+        self._settings = settings
+        self._inbox = inbox
+        self._notes = Notes(bookmarks)
+        self._client = client = make_client(settings)
+        self._sender = Sender(client, PrivatePlaces(client, self._notes), Receipts(client, bookmarks))
+        self._listened: frozenset[int] = frozenset()
+        self._connection: Connection | None = None
+        self._open = False
+
+    async def open(self) -> None:
+        self._listened = listened_channels(self._settings)
+        await sign_in(self._client, self._settings)
+        self._open = True
+
+    async def close(self) -> None:
+        self._open = False
+        await self._client.close()
+
+    async def listen(self) -> None:
+        intake = Intake(self._client, self._inbox, self._notes, self._listened)
+        self._connection = Connection(self._client, intake)
+        await self._connection.run()
+
+    def routes(self) -> Sequence[web.RouteDef]:
+        return ()
+
+    def health(self) -> Mapping[str, bool | float | None]:
+        if self._connection is None:
+            return {"ok": self._open, "last_frame_age": None}
+        return {"ok": self._open and self._connection.ok, "last_frame_age": self._connection.last_frame_age}
+
+    async def send(self, post: Post, *, again: bool) -> None:
+        await self._sender.send(post, again=again)
+
+    @asynccontextmanager
+    async def typing(self, message: Message) -> AsyncIterator[None]:
+        # In a task, so that a slow Discord never holds up the turn.
+        typist = asyncio.create_task(self._keep_typing(message))
+        try:
+            yield
+        finally:
+            typist.cancel()
+
+    async def _keep_typing(self, message: Message) -> None:
+        try:
+            channel = self._client.get_partial_messageable(Origin.at(message.place).channel)
+            while True:
+                await channel.typing()
+                await asyncio.sleep(TYPING_INTERVAL)
+        except Exception as error:
+            log.debug("discord.typing_failed", reason=type(error).__name__)

@@ -1,0 +1,118 @@
+"""Carries events to the inbox, oldest first, and holds them for as long as it is down."""
+
+import asyncio
+import heapq
+from datetime import timedelta
+from functools import partial
+
+import discord
+import structlog
+
+from adapters.discord.backfill import Backfill
+from adapters.discord.failures import calling_discord, calling_store
+from adapters.discord.hearing import Hearing
+from adapters.discord.notes import Notes
+from adapters.discord.patience import Patience
+from bot.messages import Message
+from bot.platform import Inbox, SendLater, Undeliverable
+
+log = structlog.get_logger()
+
+Event = discord.Message | discord.Interaction
+RENEWAL = timedelta(days=1)
+
+
+class Intake:
+    def __init__(self, client: discord.Client, inbox: Inbox, notes: Notes, listened: frozenset[int]) -> None:
+        self._inbox = inbox
+        self._notes = notes
+        self._patiently = Patience()
+        self._hearing = Hearing(client, notes, listened)
+        self._backfill = Backfill(client, notes, listened, self._patiently)
+        self._events: dict[int, Event] = {}
+        # Ids grow with time, so a heap of them merges a backfill with what arrives meanwhile.
+        self._order: list[int] = []
+        self._behind = False
+        self._guilds_known = asyncio.Event()
+        self._work = asyncio.Event()
+
+    @property
+    def stalled(self) -> bool:
+        return self._patiently.stalled
+
+    def add(self, event: Event) -> None:
+        if event.id not in self._events:
+            self._events[event.id] = event
+            heapq.heappush(self._order, event.id)
+            self._work.set()
+
+    def session_began(self) -> None:
+        """Hold everything until the gap is read, or a new message would move a cursor past it."""
+        self._behind = True
+        self._guilds_known.clear()
+        self._work.set()
+
+    def guilds_arrived(self) -> None:
+        self._guilds_known.set()
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._renew_cursors())
+            while True:
+                if self._behind:
+                    await self._guilds_known.wait()
+                    self._behind = False
+                    for message in await self._backfill.missed():
+                        self.add(message)
+                elif self._order:
+                    await self._take(self._events.pop(heapq.heappop(self._order)), tasks)
+                else:
+                    self._work.clear()
+                    await self._work.wait()
+
+    async def _take(self, event: Event, tasks: asyncio.TaskGroup) -> None:
+        if isinstance(event, discord.Message):
+            await self._patiently(partial(self._store_message, event), message=event.id)
+        elif await self._patiently(partial(self._store_press, event), press=event.id):
+            tasks.create_task(_acknowledge(event))
+
+    async def _store_message(self, event: discord.Message) -> None:
+        channel, author = event.channel.id, event.author.id
+        room = await self._hearing.room(event.channel, author)
+        if message := self._hearing.message(event, room):
+            if room.guild and room.parent is None:
+                await self._notes.askers.put(event.id, author)
+            elif room.guild and room.reader == author:
+                # Written again so that the thread stays theirs for as long as they use it.
+                await self._notes.readers.put(channel, author)
+            elif room.asker == author:
+                await self._notes.askers.put(channel, author)
+            await self._accept(message)
+        if room.watched:
+            cursors = self._notes.guild_cursors if room.guild else self._notes.dm_cursors
+            await cursors.put(channel, event.id)
+
+    async def _store_press(self, event: discord.Interaction) -> bool:
+        message = self._hearing.press(event, await self._hearing.room(event.channel, event.user.id))
+        if message:
+            await self._accept(message)
+        return message is not None
+
+    async def _accept(self, message: Message) -> None:
+        with calling_store():
+            await self._inbox.accept(message)
+
+    async def _renew_cursors(self) -> None:
+        while True:
+            await asyncio.sleep(RENEWAL.total_seconds())
+            await self._patiently(self._backfill.keep_cursors)
+
+
+async def _acknowledge(press: discord.Interaction) -> None:
+    try:
+        async with calling_discord():
+            await press.response.defer()
+    except Exception as error:
+        # The press is stored and will be answered, whatever Discord shows under the button.
+        reason = str(error) if isinstance(error, SendLater | Undeliverable) else type(error).__name__
+        log.warning("discord.press_not_acknowledged", reason=reason, press=press.id)

@@ -1,0 +1,84 @@
+"""Between Discord's markup and plain text, in both directions."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+
+MESSAGE_LIMIT = 2000
+
+# discord.py's `escape_markdown` leaves links, mentions, timestamps and numbered lists in force.
+_ACTIVE = re.compile(
+    r"""
+      (?P<lead> ^[ \t]* ) (?P<block> [#>+-] )     # heading, quote, list
+    | (?P<number> ^[ \t]* \d+ ) \. (?=\s)         # numbered list
+    | (?P<inline> [\\*_~|`\[<]                    # emphasis, code, masked link, <token>
+        | : (?= / | [\w+-]+: )                    # link, emoji
+        | (?<=discord) \. (?= gg/ | com/ ) )      # invitation, which needs no scheme
+    """,
+    re.MULTILINE | re.VERBOSE | re.IGNORECASE,
+)
+_EVERYONE = re.compile(r"@(?=everyone|here)")
+
+_MENTION = re.compile(r"<(@&|@|#)!?(\d+)>")
+_UNNAMED = {"@": "@someone", "@&": "@role", "#": "#channel"}
+_TIMESTAMP = re.compile(r"<t:(\d{1,10})(?::\w)?>")
+_UNWRAPPED = (
+    (re.compile(r"<a?(:\w+:)\d+>"), r"\1"),
+    (re.compile(r"<(/[\w -]+):\d+>"), r"\1"),
+    (re.compile(r"<(https?://[^\s>]+)>"), r"\1"),
+    (re.compile(r"\[([^\[\]\n]+)\]\((https?://[^\s)]+)\)"), r"\1 (\2)"),
+    (re.compile(r"^(?:>>>|>|-#|#{1,3}) ", re.MULTILINE), ""),
+    (re.compile(r"(?<!\\)(`{1,3}|\|\||~~)(.+?)\1", re.DOTALL), r"\2"),
+    # Only around whole words, so that a_b@example.com and 2*3*4 survive.
+    (re.compile(r"(?<![^\W_]|[\\*])(\*{1,3})([^\s*](?:.*?[^\s\\*])?)\1(?![^\W_]|\*)"), r"\2"),
+    (re.compile(r"(?<![\w\\])(_{1,3})([^\s_](?:.*?[^\s\\_])?)\1(?!\w)"), r"\2"),
+    (re.compile(r"\\([^\w\s]|_)"), r"\1"),
+)
+
+
+def plain(content: str, names: Mapping[int, str], own: set[int]) -> str:
+    """`content` without markup. A mention of an id in `own` goes, and any other becomes a name."""
+
+    def name(mention: re.Match[str]) -> str:
+        sigil, mentioned = mention[1], int(mention[2])
+        if mentioned in own:
+            return ""
+        return sigil[0] + names[mentioned] if mentioned in names else _UNNAMED[sigil]
+
+    text = _MENTION.sub(name, content).strip()
+    text = _TIMESTAMP.sub(lambda at: f"{datetime.fromtimestamp(int(at[1]), UTC):%Y-%m-%d %H:%M} UTC", text)
+    for pattern, replacement in _UNWRAPPED:
+        text = pattern.sub(replacement, text)
+    # JSON can carry half a surrogate pair, which no store can encode.
+    return text.encode(errors="replace").decode().strip()
+
+
+def escape(text: str) -> str:
+    def disarm(found: re.Match[str]) -> str:
+        return f"{found[0][:-1]}\\{found[0][-1]}"
+
+    # Without the zero-width space it would still be drawn as a mention, though it pings nobody.
+    return _EVERYONE.sub("@\u200b", _ACTIVE.sub(disarm, text))
+
+
+def width(text: str) -> int:
+    """Length in UTF-16 units, which is never less than Discord's own count."""
+    return len(text.encode("utf-16-le", errors="replace")) // 2
+
+
+def chunks(text: str) -> Iterator[str]:
+    """`text` as escaped messages. Each is escaped after the cut, which makes a new start of line."""
+    rest = text.strip()
+    while rest:
+        cut = _cut(rest)
+        yield escape(rest[:cut].rstrip())
+        rest = rest[cut:].lstrip()
+
+
+def _cut(text: str) -> int:
+    if width(escape(text)) <= MESSAGE_LIMIT:
+        return len(text)
+    fits = bisect_right(range(1, MESSAGE_LIMIT + 1), MESSAGE_LIMIT, key=lambda n: width(escape(text[:n])))
+    breaks = (text.rfind(gap, fits // 2, fits + 1) for gap in ("\n\n", "\n", " "))
+    return next((at for at in breaks if at > 0), fits)

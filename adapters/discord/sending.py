@@ -1,0 +1,64 @@
+"""Chooses where a post goes, and sends it there."""
+
+from typing import Any
+
+import discord
+
+from adapters.discord.buttons import view_of
+from adapters.discord.failures import calling_discord
+from adapters.discord.markup import chunks
+from adapters.discord.origin import Origin, user_of
+from adapters.discord.private import PrivatePlaces
+from adapters.discord.receipts import Receipts
+from bot.messages import Post
+
+DMS_CLOSED = {50007, 50278}
+
+
+class Sender:
+    def __init__(self, client: discord.Client, private: PrivatePlaces, receipts: Receipts) -> None:
+        self._client = client
+        self._private = private
+        self._receipts = receipts
+
+    async def send(self, post: Post, *, again: bool) -> None:
+        origin, user = Origin.at(post.place), user_of(post.person)
+        async with calling_discord():
+            if origin.reader == user:
+                await self._in_their_place(post, origin, user, again=again)
+            elif post.private:
+                await self._in_private(post, origin, user, again=again)
+            else:
+                await self._deliver(post, origin.channel, again=again, reply_to=origin)
+
+    async def _in_their_place(self, post: Post, origin: Origin, user: int, *, again: bool) -> None:
+        try:
+            await self._deliver(post, origin.channel, again=again)
+        except (discord.NotFound, discord.Forbidden):
+            if origin.guild is None:
+                raise
+            # Their thread has been deleted or locked since they wrote in it.
+            await self._in_private(post, origin, user, again=again)
+
+    async def _in_private(self, post: Post, origin: Origin, user: int, *, again: bool) -> None:
+        try:
+            await self._deliver(post, await self._private.dm(user, origin), again=again)
+        except discord.HTTPException as error:
+            if error.code not in DMS_CLOSED:
+                raise
+            await self._deliver(post, await self._private.thread(user, origin), again=again)
+
+    async def _deliver(self, post: Post, to: int, *, again: bool, reply_to: Origin | None = None) -> None:
+        channel = self._client.get_partial_messageable(to)
+        parts = list(chunks(post.text)) or [""]
+        arrived = await self._receipts.arrived(post, parts, channel, shared=bool(reply_to)) if again else 0
+        options: dict[str, Any] = {"suppress_embeds": True}
+        if reply_to:
+            options["reference"] = discord.MessageReference(
+                message_id=reply_to.message, channel_id=to, fail_if_not_exists=False
+            )
+        for number, part in enumerate(parts[arrived:], arrived + 1):
+            if number == len(parts) and post.buttons:
+                options["view"] = view_of(post.buttons)
+            sent = await channel.send(part, nonce=f"{post.id}-{number}", **options)
+            await self._receipts.note(post, number, sent)
