@@ -1,0 +1,1 @@
+"""Readers: a remote model, the local one, and a scripted one."""

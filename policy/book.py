@@ -1,0 +1,162 @@
+"""A loaded book. All of it has been checked, so nothing here can raise a type error later."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from policy.closures import Closure
+from policy.conventions import Conventions
+from policy.expression import Expression
+from policy.mistakes import Mistake
+from policy.types import Type
+
+Norm = Literal["obliged", "forbidden", "refer", "notice", "tell"]
+NORMS: tuple[Norm, ...] = ("obliged", "forbidden", "refer", "notice")
+
+SLOT = re.compile(r"\{([^{}]*)\}")
+
+
+class Text(dict[str, str]):
+    """Words by language. A language that is missing gets the first."""
+
+    def __missing__(self, language: str) -> str:
+        return next(iter(self.values()), "")
+
+
+Words = Mapping[str, tuple[str, ...]]
+"""Words or examples, by language."""
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    source: str
+    expression: Expression
+    run: Closure
+    drifts: bool = False
+    """It moves with the clock, so it is stated as of a day."""
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A claim or a choice: something that only the customer can say."""
+
+    name: str
+    type: Type
+    is_claim: bool
+    ask: Text
+    says: Text
+    """The answer as a clause that can follow "if". May be empty."""
+    labels: Mapping[str, Text]
+    words: Mapping[bool | str, Words]
+    """What gives each answer away in a message."""
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    name: str
+    says: Text
+    possible: Formula
+    sets: Mapping[str, object]
+    words: Words
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    name: str
+    says: Text
+    words: Words
+    per: str | None
+    repeatable: bool
+    excludes: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Rule:
+    """A rule, one side of a rule that has `if` and `otherwise`, or a statement."""
+
+    id: str
+    title: str
+    line: int
+    when: Formula
+    """The whole condition, with `effective` and this side of `if`."""
+    norms: Mapping[Norm, tuple[str, ...]]
+    values: Mapping[str, Formula]
+    text: Text
+    overrides: frozenset[str] = frozenset()
+    otherwise: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Subject:
+    """All that bears on one act, or on what one request tells. A decision looks at nothing else."""
+
+    act: Act | None
+    rules: tuple[tuple[Rule, Norm], ...]
+    reads: frozenset[str]
+    reads_clock: bool
+    events: tuple[Event, ...]
+    """Those that can change it, at once or by making another possible."""
+    opened_by: frozenset[str]
+    """The acts whose grant could make it owed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    name: str
+    says: Text
+    """Its label in a menu."""
+    act: str | None
+    acts: tuple[str, ...]
+    """`act`, then the others to mention when they are owed."""
+    tells: Subject | None
+    examples: Words
+    needs_record: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Escalation:
+    id: str
+    when: Formula
+    priority: str
+
+
+@dataclass(frozen=True, slots=True)
+class RecordKind:
+    called: Text
+    reference: re.Pattern[str] | None
+    """None where records are found by the customer's identity."""
+    proof: str | None
+    proof_called: Text
+    label: str | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Book:
+    name: str
+    version: str
+    digest: str
+    languages: tuple[str, ...]
+    conventions: Conventions = field(repr=False)
+    record: RecordKind = field(repr=False)
+    facts: Mapping[str, Type] = field(repr=False)
+    assumptions: tuple[Formula, ...] = field(repr=False)
+    questions: Mapping[str, Question] = field(repr=False)
+    events: Mapping[str, Event] = field(repr=False)
+    acts: Mapping[str, Act] = field(repr=False)
+    requests: Mapping[str, Request] = field(repr=False)
+    rules: tuple[Rule, ...] = field(repr=False)
+    statements: Mapping[str, Rule] = field(repr=False)
+    subjects: Mapping[str, Subject] = field(repr=False)
+    escalations: tuple[Escalation, ...] = field(repr=False)
+    courtesies: Mapping[str, Text] = field(repr=False)
+    phrases: Mapping[str, Text] = field(repr=False)
+    source: str = field(repr=False)
+    folder: Path | None = field(repr=False)
+    warnings: tuple[Mistake, ...] = field(repr=False)
+
+    @property
+    def reads_clock(self) -> bool:
+        tells = [request.tells for request in self.requests.values() if request.tells]
+        return any(subject.reads_clock for subject in [*self.subjects.values(), *tells])

@@ -1,0 +1,102 @@
+"""A decision: plain data, with all that is needed to explain it and to derive it again."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from policy.book import Book, Request
+from policy.record import Record
+from policy.standing import Standing, Verdict
+from policy.timeline import Change, Moment
+from policy.types import Value, as_json
+
+
+class Lapse(NamedTuple):
+    """What ends an act that is owed now: the event `on`, or a deadline, of which `at` is the last second."""
+
+    act: str
+    rule: str
+    on: str | None
+    at: datetime | None
+    never_again: bool
+
+
+class Decision(NamedTuple):
+    book: Book
+    request: Request
+    record: Record | None
+    say: Mapping[str, object]
+    granted: tuple[str, ...]
+    moments: tuple[Moment, ...]
+    """Now, then one after each step of the plan."""
+    standing: Standing
+    """The request's, at the end of the plan."""
+    changes: tuple[Change, ...]
+    """From now, whatever the plan."""
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.standing.verdict
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        return self.standing.rules
+
+    @property
+    def values(self) -> dict[str, Value]:
+        return self.standing.values
+
+    @property
+    def question(self) -> str | None:
+        return self.standing.question
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        return self.standing.conditions
+
+    @property
+    def plan(self) -> tuple[str, ...]:
+        return tuple(moment.step for moment in self.moments if moment.step)
+
+    @property
+    def owed(self) -> tuple[str, ...]:
+        """Of the request's act and those related to it, the ones obliged at the end of the plan."""
+        if self.verdict == "agent":
+            return ()
+        return tuple(act for act in self.request.acts if self.moments[-1].standing(act).is_owed)
+
+    @property
+    def lapses(self) -> tuple[Lapse, ...]:
+        return tuple(
+            Lapse(change.act, rule, change.on, change.at, change.never_again)
+            for change in self.changes
+            if change.is_lapse and self.moments[0].standing(change.act).is_owed
+            for rule in [next(each.rule.id for each in change.before.reasons if each.norm == "obliged")]
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict,
+            "rules": list(self.rules),
+            "owed": list(self.owed),
+            "values": {name: as_json(value) for name, value in self.values.items()},
+            "question": self.question,
+            "conditions": list(self.conditions),
+            "lapses": [lapse._asdict() | {"at": lapse.at and lapse.at.isoformat()} for lapse in self.lapses],
+            "doubt": self.standing.doubt,
+            "about": list(self.standing.about),
+            "book": {"name": self.book.name, "version": self.book.version, "digest": self.book.digest},
+        }
+
+    def inputs(self) -> dict[str, Any]:
+        """The evaluator's whole input, as a line that `owed decide --batch` takes."""
+        return {
+            "request": self.request.name,
+            "record": self.record and {"reference": self.record.reference, **self.record.given},
+            "plan": list(self.plan),
+            "say": {
+                name: value if isinstance(value, bool) else str(value) for name, value in self.say.items()
+            },
+            "granted": list(self.granted),
+            "at": self.moments[0].at.isoformat(),
+        }

@@ -1,0 +1,246 @@
+"""From `book.yaml` to a `Book`, or to every mistake in it."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from zoneinfo import ZoneInfo, available_timezones
+
+from babel import localedata
+from babel.numbers import get_currency_precision, is_currency
+
+from policy import provisions
+from policy.book import SLOT, Act, Book, Event, RecordKind, Request, Rule, Subject, Text
+from policy.conventions import WEEKDAYS, Conventions
+from policy.document import Node, parse_document, read_text
+from policy.draft import Draft, TooLarge
+from policy.expression import Expression
+from policy.mistakes import BookError, InputError, Report, quoted, unknown
+from policy.shape import conform
+from policy.subjects import subject_of, subjects_by_act
+from policy.types import DATE, Type
+from policy.vocabulary import Scopes, read_facts, read_questions, read_tables
+
+FORMAT = 1
+SHELF = Path(__file__).with_name("books")
+
+
+def shipped_books() -> list[str]:
+    return sorted(path.parent.name for path in SHELF.glob("*/book.yaml"))
+
+
+def load_book(book: str | PathLike[str]) -> Book:
+    """`book` is a book's folder, its `book.yaml`, or the name of a shipped one."""
+    path = Path(book)
+    if book in shipped_books() and not (path / "book.yaml").exists():
+        path = SHELF / path
+    if not path.exists():
+        raise InputError(
+            f"no such folder or file, and an {unknown('shipped book', str(book), shipped_books())}"
+        )
+    if path.is_dir():
+        path /= "book.yaml"
+    return replace(parse_book(read_text(path), str(path)), folder=path.parent)
+
+
+def parse_book(source: str, file: str = "book.yaml") -> Book:
+    report = Report(file)
+    document = parse_document(source, report)
+    if (given := document["format"]) and given.text != str(FORMAT):
+        raise report.fatal(
+            given.line, f"this release reads format {FORMAT}, not {quoted(given.text)}; upgrade Owed"
+        )
+    try:
+        return _read_book(Draft(report), conform(document, "book", report), source)
+    except TooLarge:
+        raise BookError(report.mistakes) from None
+
+
+def _read_book(draft: Draft, node: Node, source: str) -> Book:
+    draft.languages = _read_languages(draft, node["languages"])
+    draft.conventions = _read_conventions(draft, node)
+    facts, questions = read_facts(draft, node["facts"]), read_questions(draft, node)
+    types = facts | {name: question.type if question else None for name, question in questions.items()}
+    names = {name: Expression("name", type_, value=name) if type_ else None for name, type_ in types.items()}
+    acts = provisions.read_acts(draft, node, facts)
+    scopes = Scopes(draft, names | read_tables(draft, node["tables"]), acts, node["define"])
+
+    settable = {name: type_ for name, type_ in types.items() if name not in node["choices"].entries}
+    events = provisions.read_events(draft, node["events"], scopes.book, settable)
+    provisions.check_ids(draft, node)
+    rules = provisions.read_rules(draft, node["rules"], scopes, acts)
+    statements = provisions.read_statements(draft, node["statements"], scopes.book)
+    subjects = subjects_by_act(acts, rules, events)
+    assumptions = tuple(
+        draft.formula(each.text, draft.condition(each, scopes.book)) for each in node["assume"]
+    )
+    escalations = provisions.read_escalations(draft, node["escalate"], scopes.book)
+    requests = {
+        name: _read_request(draft, name, each, acts, subjects, statements, events, facts)
+        for name, each in provisions.named(draft, node["requests"])
+    }
+    record = _read_record(draft, node["record"])
+    courtesies = {name: draft.text(each) for name, each in node["courtesies"].entries.items()}
+    phrases = _read_phrases(draft, node)
+    scopes.check_unused()
+    if "requests" in node.entries and not requests:
+        draft.report.add(node["requests"].line, "there are no requests; add one")
+    if draft.money_line and "currency" not in node.entries:
+        draft.report.add(
+            draft.money_line, 'money needs a currency; add one at the top, such as "currency: EUR"'
+        )
+    draft.report.check()
+    return Book(
+        name=node["name"].text,
+        version=node["version"].text,
+        # Of the content, so that line endings, comments and layout do not make another book.
+        digest=hashlib.sha256(json.dumps(node.plain()).encode()).hexdigest(),
+        languages=draft.languages,
+        conventions=draft.conventions,
+        record=record,
+        facts={name: type_ for name, type_ in facts.items() if type_},
+        assumptions=assumptions,
+        questions={name: question for name, question in questions.items() if question},
+        events=events,
+        acts=acts,
+        requests=requests,
+        rules=rules,
+        statements=statements,
+        subjects=subjects,
+        escalations=escalations,
+        courtesies=courtesies,
+        phrases=phrases,
+        source=source,
+        folder=None,
+        warnings=tuple(
+            sorted(set(draft.report.warnings), key=lambda warning: (warning.line, warning.message))
+        ),
+    )
+
+
+def _read_languages(draft: Draft, node: Node) -> tuple[str, ...]:
+    for each in node:
+        if not re.fullmatch(r"[a-z]{2,3}([-_]\w+)?", each.text) or not localedata.exists(
+            each.text.replace("-", "_")
+        ):
+            draft.report.add(
+                each.line, f"unknown language {quoted(each.text)}; write a code such as en or pl"
+            )
+    return tuple(dict.fromkeys(each.text for each in node)) or ("en",)
+
+
+def _read_conventions(draft: Draft, node: Node) -> Conventions:
+    conventions = Conventions(rounding=node["rounding"].text or "half_up")
+    if zone := node["timezone"]:
+        try:
+            conventions = replace(conventions, zone=ZoneInfo(zone.text))
+        except (KeyError, ValueError, OSError):
+            draft.report.add(zone.line, unknown("time zone", zone.text, sorted(available_timezones())))
+    if currency := node["currency"].text.upper():
+        if not is_currency(currency):
+            draft.report.add(
+                node["currency"].line, f"unknown currency {quoted(currency)}; write a code such as EUR"
+            )
+        unit = Decimal(1).scaleb(-get_currency_precision(currency))
+        conventions = replace(conventions, currency=currency, unit=unit)
+    calendar = node["calendar"]
+    if calendar["weekend"]:
+        conventions = replace(
+            conventions, weekend=frozenset(WEEKDAYS.index(day.text) for day in calendar["weekend"])
+        )
+        if len(conventions.weekend) == len(WEEKDAYS):
+            draft.report.add(
+                calendar["weekend"].line, "the weekend takes the whole week; leave a working day"
+            )
+    return replace(
+        conventions,
+        holidays=frozenset(draft.constant(day, DATE, "holidays") for day in calendar["holidays"]),
+        calendar_until=draft.constant(calendar["until"], DATE, "until"),
+    )
+
+
+def _read_record(draft: Draft, node: Node) -> RecordKind:
+    pattern, by_identity = None, node["find"].text == "identity"
+    with draft.at(node["reference"]):
+        if node and by_identity == ("reference" in node.entries):
+            raise InputError('a record needs either "reference", a pattern, or "find: identity"')
+        try:
+            pattern = (
+                re.compile(node["reference"].text, re.IGNORECASE | re.ASCII) if node["reference"] else None
+            )
+        except (re.error, OverflowError, RecursionError) as error:
+            raise InputError(f"the reference is not a regular expression: {error}") from None
+    proof = node["proof"].text
+    proof_called = draft.text(node["proof_called"]) or Text({draft.languages[0]: proof.replace("_", " ")})
+    return RecordKind(
+        draft.text(node["called"]), pattern, proof or None, proof_called, node["label"].text or None
+    )
+
+
+def _read_request(
+    draft: Draft,
+    name: str,
+    node: Node,
+    acts: Mapping[str, Act],
+    subjects: Mapping[str, Subject],
+    statements: Mapping[str, Rule],
+    events: Mapping[str, Event],
+    facts: Mapping[str, Type | None],
+) -> Request:
+    if node and not {"act", "tell"} & node.entries.keys():
+        draft.report.add(node.line, f'the request "{name}" needs "act" or "tell"')
+    act = next(iter(draft.names(node["act"], "act", acts)), None)
+    related = draft.names(node["instead"], "act", acts)
+    if act:
+        companions = (other for rule, _ in subjects[act].rules for other in rule.norms.get("obliged", ()))
+        related = (act, *related, *acts[act].excludes, *companions)
+    told = [statements[each] for each in draft.names(node["tell"], "statement", statements)]
+    tells = subject_of(None, [(each, "tell") for each in told], events) if told else None
+    uses_record = any(
+        part.op == "granted" or (part.op == "name" and part.value in facts)
+        for statement in told
+        for formula in (statement.when, *statement.values.values())
+        for part in formula.expression.walk()
+    )
+    says = draft.text(node["says"]) or (
+        acts[act].says if act else Text({draft.languages[0]: name.replace("_", " ")})
+    )
+    examples = draft.words(node["examples"])
+    return Request(name, says, act, tuple(dict.fromkeys(related)), tells, examples, bool(act) or uses_record)
+
+
+@cache
+def _default_phrases() -> dict[str, dict[str, str]]:
+    path = Path(__file__).with_name("phrases.yaml")
+    phrases: dict[str, dict[str, str]] = parse_document(read_text(path), Report(path.name)).plain()
+    return phrases
+
+
+def _read_phrases(draft: Draft, book: Node) -> dict[str, Text]:
+    defaults = _default_phrases()
+    phrases = {name: Text(versions) for name, versions in defaults.items()}
+    for language in draft.languages:
+        with suppress(KeyError):
+            for name, phrase in phrases.items():
+                phrase[language] = defaults[name][re.split("[-_]", language)[0]]
+    for name, node in book["phrases"].entries.items():
+        if name not in defaults:
+            draft.report.add(node.line, unknown("phrase", name, defaults))
+            continue
+        slots = SLOT.findall(defaults[name]["en"])
+        phrases[name].update(own := draft.text(node, slots))
+        # Without these, a phrase would promise more than is owed.
+        for slot in {"condition", "claims", "until", "when"}.intersection(slots):
+            if any(f"{{{slot}}}" not in version for version in own.values()):
+                draft.report.add(node.line, f'the phrase "{name}" must keep its slot {{{slot}}}')
+    for language in draft.languages:
+        if missing := [name for name, phrase in phrases.items() if language not in phrase]:
+            message = f'{len(missing)} of the default phrases have no {language}; add them under "phrases"'
+            draft.report.warn(book["languages"].line, message)
+    return phrases

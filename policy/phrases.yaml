@@ -1,0 +1,198 @@
+# The bot's own phrases. A book replaces any of them under `phrases`, with the same slots.
+# The Polish ones take an act and a record's name in the nominative, so a book need not decline them.
+
+# Answers
+act_on_record:
+  en: "{act} for {record}"
+  pl: "{act} ({record})"
+act_on_item:
+  en: "{act} for {item} ({record})"
+  pl: "{act} ({item}, {record})"
+owed:
+  en: You can have {act}{condition}.
+  pl: Przysługuje Ci {act}{condition}.
+owed_until:
+  en: "{until}, you can have {act}{condition}."
+  pl: "{until} przysługuje Ci {act}{condition}."
+then_not:
+  en: After that you cannot.
+  pl: Później już nie.
+then_depends:
+  en: After that, it depends.
+  pl: Później to zależy.
+owed_changes:
+  en: You can have {act}{condition}, but the terms change {when}.
+  pl: Przysługuje Ci {act}{condition}, ale warunki zmienią się {when}.
+terms_change:
+  en: The terms change {when}.
+  pl: Warunki zmienią się {when}.
+refused:
+  en: I am sorry, you cannot have {act}.
+  pl: Przykro mi, nie przysługuje Ci {act}.
+refused_changes:
+  en: As things stand you cannot have {act}, but that changes {when}.
+  pl: W tej chwili nie przysługuje Ci {act}, ale to się zmieni {when}.
+open_changes:
+  en: As things stand I cannot tell whether you can have {act}, but that changes {when}.
+  pl: W tej chwili nie umiem powiedzieć, czy przysługuje Ci {act}, ale to się zmieni {when}.
+instead:
+  en: "{act} instead"
+  pl: w zamian {act}
+as_well:
+  en: "{act} as well"
+  pl: także {act}
+or_else:
+  en: Or you can have {act}{condition}, but not both.
+  pl: "Druga możliwość to {act}{condition}: można wybrać tylko jedną."
+told:
+  en: "For {record}:"
+  pl: "{record}:"
+already_granted:
+  en: This has been granted already, or something else in its place.
+  pl: To zostało już przyznane albo przyznano coś w zamian.
+as_of_today:
+  en: That is the amount as of today.
+  pl: To kwota według stanu na dziś.
+as_of_day:
+  en: That is the amount as of {day}.
+  pl: To kwota według stanu na {day}.
+not_covered:
+  en: No written policy that I have covers that, so I cannot say yes or no.
+  pl: Żadna z zasad, które znam, tego nie opisuje, więc nie mogę odpowiedzieć ani tak, ani nie.
+rest_not_covered:
+  en: The written policy does not cover the rest of what you asked.
+  pl: Spisane zasady nie obejmują pozostałej części Twojego pytania.
+needs_agent:
+  en: I cannot tell from the written policy and our records whether you can have {act}.
+  pl: Na podstawie zasad i naszych danych nie umiem rozstrzygnąć, czy przysługuje Ci {act}.
+cannot_tell:
+  en: I cannot answer that from our records.
+  pl: Na podstawie naszych danych nie umiem na to odpowiedzieć.
+
+# The sides of an answer
+now: {en: now, pl: teraz}
+if_event: {en: "if {event}", pl: "jeśli {event}"}
+until_event: {en: "until {event}", pl: "dopóki nie {event}"}
+after_time: {en: "after {time}", pl: "po {time}"}
+until_time: {en: "until {time}", pl: "do {time}"}
+until_day: {en: "until the end of {day}", pl: "do końca dnia {day}"}
+on_time: {en: "on {time}", pl: "w dniu {time}"}
+and_then: {en: "{first} and then {second}", pl: "{first}, a potem {second}"}
+side_refused:
+  en: You cannot have {act}.
+  pl: Nie przysługuje Ci {act}.
+side_same:
+  en: The answer is the same.
+  pl: Odpowiedź jest taka sama.
+side_ask:
+  en: "It depends on your answer to this: {question}"
+  pl: "Zależy to od odpowiedzi na pytanie: {question}"
+side_agent:
+  en: An agent would have to decide.
+  pl: Decyzję musiałby podjąć konsultant.
+side_not_covered:
+  en: The written policy does not say.
+  pl: Spisane zasady tego nie określają.
+
+# What the customer said
+condition: {en: ", provided that {claims}", pl: ", o ile {claims}"}
+only_if:
+  en: That holds provided that {claims}.
+  pl: Obowiązuje to, o ile {claims}.
+answer_is:
+  en: the answer to "{question}" is {answer}
+  pl: odpowiedź na pytanie „{question}” brzmi {answer}
+going_by:
+  en: I understood that {answers}. If that is wrong, tell me.
+  pl: Rozumiem, że {answers}. Jeśli to pomyłka, daj znać.
+"yes": {en: "yes", pl: tak}
+"no": {en: "no", pl: nie}
+
+# Questions
+ask_reference:
+  en: I can check that. What is your {record} reference?
+  pl: Sprawdzę to. Jaki numer ma {record}?
+not_a_reference:
+  en: I do not see a reference in that. Please check your {record} reference and send it again, or ask for a person.
+  pl: Nie widzę tu numeru. Sprawdź, jaki numer ma {record}, i wyślij go jeszcze raz albo poproś o konsultanta.
+ask_request:
+  en: Thank you. What would you like to know about {record}?
+  pl: Dziękuję, mam to ({record}). O co chcesz zapytać?
+ask_proof:
+  en: Before I can talk about that {record}, I need to check that it is yours. What is the {proof} on it?
+  pl: "Najpierw muszę potwierdzić, że to Twoje dane ({record}). Podaj: {proof}."
+wrong_proof:
+  en: That reference and {proof} do not match our records. Please check both and try again, or ask for a person.
+  pl: Numer i {proof} nie pasują do naszych danych. Sprawdź je i spróbuj jeszcze raz albo poproś o konsultanta.
+too_many_proofs:
+  en: There have been too many tries for me to check that today.
+  pl: Było dziś zbyt wiele prób, więc nie mogę tego sprawdzić.
+no_record:
+  en: I cannot find that {record} under your account.
+  pl: Nie znajduję tego na Twoim koncie ({record}).
+which_record:
+  en: Which {record} is this about?
+  pl: O co chodzi? Wybierz z listy ({record}).
+which_item:
+  en: Which one is this about?
+  pl: O którą pozycję chodzi?
+menu:
+  en: I am not sure that I understood. Is it one of these?
+  pl: Nie wiem, czy dobrze rozumiem. Czy chodzi o jedną z tych spraw?
+menu_other: {en: Something else, pl: Coś innego}
+menu_person: {en: Talk to a person, pl: Rozmowa z konsultantem}
+not_an_answer:
+  en: Sorry, I did not get that.
+  pl: Przepraszam, nie rozumiem.
+old_button:
+  en: That question has been closed. What would you like to know?
+  pl: To pytanie jest już nieaktualne. W czym mogę pomóc?
+
+# People
+offer_agent:
+  en: Would you like me to pass this to an agent?
+  pl: Czy przekazać sprawę konsultantowi?
+offer_review:
+  en: If that does not look right, I can pass it to an agent. Shall I?
+  pl: Jeśli coś się nie zgadza, mogę przekazać sprawę konsultantowi. Przekazać?
+disputed:
+  en: I can only go by what our records show, but an agent can look into it. Shall I pass it on?
+  pl: Opieram się tylko na naszych danych, ale konsultant może to sprawdzić. Przekazać sprawę?
+handover:
+  en: I have passed this to an agent. Your case number is {case}.
+  pl: Sprawa trafiła do konsultanta. Jej numer to {case}.
+added_to_case:
+  en: I have added that to your case, {case}, which is waiting for an agent.
+  pl: Dopisuję to do Twojej sprawy {case}, która czeka na konsultanta.
+trouble:
+  en: I am sorry, I cannot check that right now.
+  pl: Przepraszam, nie mogę tego teraz sprawdzić.
+
+# Small talk
+greeting:
+  en: Hello! What can I help you with?
+  pl: Dzień dobry! W czym mogę pomóc?
+hello: {en: Hello!, pl: Dzień dobry!}
+thanks: {en: You are welcome., pl: Proszę bardzo.}
+goodbye: {en: Goodbye!, pl: Do widzenia!}
+okay:
+  en: All right. Write again if you need anything else.
+  pl: W porządku. Napisz, jeśli mogę jeszcze w czymś pomóc.
+go_on:
+  en: What would you like to know?
+  pl: O co chcesz zapytać?
+bot:
+  en: Yes, I am a bot. I answer from our written policy, and you can ask for a person at any time.
+  pl: Tak, jestem botem. Odpowiadam na podstawie spisanych zasad, a w każdej chwili możesz poprosić o konsultanta.
+pointer:
+  en: I will answer you in private.
+  pl: Odpowiem Ci w prywatnej wiadomości.
+empty:
+  en: Your message was empty. What would you like to know?
+  pl: Twoja wiadomość była pusta. O co chcesz zapytać?
+too_long:
+  en: That is more than I can read. Please send your question in under {limit} characters.
+  pl: Ta wiadomość jest dla mnie za długa. Zmieść pytanie w {limit} znakach.
+attachment:
+  en: I cannot open attachments. Please type your question, or ask for a person.
+  pl: Nie otwieram załączników. Napisz swoje pytanie albo poproś o konsultanta.

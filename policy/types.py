@@ -1,0 +1,188 @@
+"""The types of the language, and how a value of each is read from outside and held inside.
+
+Inside, a date is its ordinal, a datetime is whole seconds since the epoch, a duration is seconds,
+and `days` is a count. So time is integer arithmetic, for the evaluator and the solver alike.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Any, Literal, NamedTuple
+
+from policy.conventions import Conventions
+from policy.mistakes import InputError, quoted, unknown
+
+Kind = Literal[
+    "bool", "one_of", "int", "decimal", "money", "date", "datetime", "duration", "days",
+    "list", "item", "map", "bands",
+]  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Type:
+    kind: Kind
+    options: tuple[str, ...] = ()
+    """A one_of's options, or a map's keys."""
+    of: "Type | None" = None
+    """What a map or a table of bands gives."""
+    fields: Mapping[str, "Type"] = field(default_factory=dict, hash=False)
+    """Those of an item, or of each item of a list."""
+    key: str | None = None
+    label: str | None = None
+
+    @property
+    def domain(self) -> tuple[bool | str, ...]:
+        """Every value, if they can be counted."""
+        return (True, False) if self.kind == "bool" else self.options if self.kind == "one_of" else ()
+
+
+BOOL, INT, DECIMAL, MONEY = Type("bool"), Type("int"), Type("decimal"), Type("money")
+DATE, DATETIME, DURATION, DAYS = Type("date"), Type("datetime"), Type("duration"), Type("days")
+SIMPLE: dict[str, Type] = {each.kind: each for each in (BOOL, INT, DECIMAL, MONEY, DATE, DATETIME, DURATION)}
+
+KEY, LABEL = "#key", "#label"
+"""Where an item holds its own key and label. No field can have these names."""
+
+
+class Unknown(frozenset[str]):
+    """Stands for a value that cannot be had, and names what is missing."""
+
+    __slots__ = ()
+
+
+class Money(NamedTuple):
+    amount: Decimal
+    currency: str
+
+
+Value = bool | str | int | Decimal | Money | date | datetime | timedelta
+"""A value as a decision reports it."""
+
+_TRUTH = {"true": True, "yes": True, "y": True, "on": True, "1": True}
+_TRUTH |= {"false": False, "no": False, "n": False, "off": False, "0": False}
+_NUMBER = re.compile(r"[-+]?(\d{1,15}(\.\d{0,18})?|\.\d{1,18})", re.ASCII)
+_DURATION = re.compile(r"\+?(\d{1,9}) ?([smhd])", re.ASCII)
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+YEARS = range(1900, 3000)
+
+_EXPECTED = {
+    "bool": "true or false",
+    "int": "a whole number",
+    "decimal": "a number, such as 99.5",
+    "money": "an amount, such as 412.50",
+    "date": "a date, such as 2026-12-01",
+    "datetime": "a date and time, such as 2026-12-01T09:30:00-05:00",
+    "duration": "a length of time, such as 90m, 36h or 3d",
+    "list": "a list",
+    "item": "an object",
+    "map": "an object",
+}
+
+
+def read_value(type_: Type, given: object, name: str, conventions: Conventions) -> Any:
+    """The inner form of a value from JSON, YAML or a command line. Nothing given is `Unknown`."""
+    if given is None or (isinstance(given, str) and not given.strip()):
+        return Unknown([name])
+    try:
+        match type_.kind, given:
+            case "list", list() | tuple():
+                return _read_items(type_, given, name, conventions)
+            case "map", Mapping():
+                assert type_.of
+                return {key: read_value(type_.of, given.get(key), name, conventions) for key in type_.options}
+            case _, str() | int() | float() | Decimal() | date():
+                return _read_scalar(type_, str(given).strip(), name, conventions)
+    except InputError:
+        raise
+    except (ValueError, KeyError):
+        pass
+    raise InputError(f"{name}: expected {_EXPECTED.get(type_.kind, 'a name')}, not {quoted(given)}")
+
+
+def _read_items(type_: Type, given: Any, name: str, conventions: Conventions) -> tuple[dict[str, Any], ...]:
+    items = []
+    for position, raw in enumerate(given, 1):
+        if not isinstance(raw, Mapping):
+            raise InputError(f"{name}: entry {position} should be an object, not {quoted(raw)}")
+        item = {
+            key: read_value(each, raw.get(key), f"{name}.{key}", conventions)
+            for key, each in type_.fields.items()
+        }
+        key = raw.get(type_.key) if type_.key else position
+        if key is None:
+            raise InputError(f'{name}: entry {position} has no "{type_.key}"')
+        items.append(item | {KEY: str(key).strip(), LABEL: str(raw.get(type_.label) or key)})
+    if len({item[KEY] for item in items}) < len(items):
+        raise InputError(f'{name}: two entries have the same "{type_.key}"')
+    return tuple(items)
+
+
+def _read_scalar(type_: Type, text: str, name: str, conventions: Conventions) -> Any:
+    match type_.kind:
+        case "bool":
+            return _TRUTH[text.lower()]
+        case "one_of":
+            for option in type_.options:
+                if option.casefold() == text.casefold():
+                    return option
+            raise InputError(unknown(f"value of {name}:", text, type_.options))
+        case "int" | "decimal" | "money" if _NUMBER.fullmatch(text):
+            return _read_number(type_, Decimal(text), name, conventions)
+        case "date":
+            moment = datetime.fromisoformat(text)
+            return (
+                conventions.day_of(conventions.instant(moment))
+                if moment.tzinfo
+                else _in_range(moment).toordinal()
+            )
+        case "datetime" if len(text) > len("2026-12-01"):
+            return conventions.instant(_in_range(datetime.fromisoformat(text)))
+        case "duration" if match := _DURATION.fullmatch(text):
+            return int(match[1]) * _SECONDS[match[2]]
+    raise ValueError(text)
+
+
+def _read_number(type_: Type, number: Decimal, name: str, conventions: Conventions) -> int | Decimal:
+    if type_.kind == "int":
+        if number != int(number):
+            raise ValueError(number)
+        return int(number)
+    if type_.kind == "money" and conventions.round(number) != number:
+        raise InputError(f"{name}: {number} has more decimal places than {conventions.currency} does")
+    return number
+
+
+def _in_range(moment: datetime) -> datetime:
+    if moment.year not in YEARS:
+        raise ValueError(moment)
+    return moment
+
+
+def outward(type_: Type, value: Any, conventions: Conventions) -> Any:
+    """The `Value` that an inner value stands for."""
+    match type_.kind:
+        case "money":
+            return Money(conventions.round(value), conventions.currency)
+        case "date":
+            return date.fromordinal(value)
+        case "datetime":
+            return conventions.local(value)
+        case "duration":
+            return timedelta(seconds=value)
+    return value
+
+
+def as_json(value: Value) -> bool | str:
+    """Numbers and money are decimal strings, so that no reader takes them for floats."""
+    match value:
+        case bool() | str():
+            return value
+        case Money():
+            return f"{value.amount:f}"
+        case date():
+            return value.isoformat()
+        case timedelta():
+            return f"{int(value.total_seconds())}s"
+    return f"{Decimal(value):f}"
