@@ -5,10 +5,12 @@ from typing import Annotated, Literal
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from policy import InputError
+
 Ids = Annotated[frozenset[str], NoDecode]
 
 
-class SettingError(Exception):
+class SettingError(InputError):
     """A setting is missing or wrong. The message names it, and never holds a secret."""
 
 

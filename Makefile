@@ -1,0 +1,36 @@
+# Every target installs what it needs into .venv.
+PYTHON ?= python3
+BOOK ?= airline
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: chat test lint serve bench install
+
+chat: $(INSTALLED)
+	@$(BIN)/owed chat $(BOOK)
+
+test: $(INSTALLED)
+	$(BIN)/pytest -q
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+serve: $(INSTALLED)
+	@$(BIN)/owed serve $(BOOK)
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks.decision
+	$(BIN)/python -m benchmarks.turn
+
+install: $(INSTALLED)
+
+# Standard input and output are left alone, so that lines can be piped through a first `make chat`.
+$(INSTALLED): pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Owed needs Python 3.11 or newer; name one with PYTHON=")'
+	@echo "Installing into .venv" >&2
+	@$(PYTHON) -m venv .venv </dev/null >&2
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -c requirements.lock -e '.[dev]' </dev/null >&2
+	@touch $@

@@ -1,0 +1,18 @@
+"""The port to the system of record, the only source of facts (G2)."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
+
+Fields = Mapping[str, Any]
+"""A record as its source holds it: `reference`, `owners`, the proof field and the facts."""
+
+
+class RecordsDown(Exception):
+    """The source gave no answer, which is not the same as "there is no such record" (G6)."""
+
+
+class Records(Protocol):
+    async def find(self, reference: str) -> Fields | None:
+        """Case does not matter in a reference."""
+
+    async def owned_by(self, person: str) -> Sequence[Fields]: ...
