@@ -34,6 +34,7 @@ class Settings(BaseSettings):
 
     owed_redis_url: SecretStr | None = None
     owed_redis_prefix: str = "owed"
+    owed_words_days: int = Field(default=30, ge=1, le=36500)
     owed_records: str | None = None
 
     owed_http_host: str = "127.0.0.1"

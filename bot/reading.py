@@ -4,10 +4,13 @@ A reading is names from the book and from the lists here. It has no room for a s
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, get_args
 
 from guard.plan import Mention, Promise
+from policy import Book, InputError
+from policy.types import Unknown, as_json, outward, read_value
 
 Remark = Literal["greeting", "thanks", "goodbye", "bot", "yes", "no"]
 """Small talk. `bot` is asking whether this is a bot."""
@@ -53,3 +56,14 @@ class ModelCall:
 class Reader(Protocol):
     async def read(self, text: str, context: Context, calls: list[ModelCall]) -> Reading | None:
         """None if no reading could be had. Each request to a remote model is added to `calls`."""
+
+
+def usable_answers(book: Book, say: Mapping[str, object]) -> dict[str, bool | str]:
+    """Those that are of a claim's or choice's type, spelled as the book spells them."""
+    usable = {}
+    for name, question in book.questions.items():
+        with suppress(InputError):
+            value = read_value(question.type, say.get(name), name, book.conventions)
+            if not isinstance(value, Unknown):
+                usable[name] = as_json(outward(question.type, value, book.conventions))
+    return usable

@@ -1,0 +1,9 @@
+"""What may be said: checks of a model's plan and promises, and the book's plain wording.
+
+The names below are the public API.
+"""
+
+from guard.plan import Violation
+from guard.wording import Wording, plain_wording
+
+__all__ = ["Violation", "Wording", "plain_wording"]

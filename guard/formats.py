@@ -58,7 +58,8 @@ def _instant(instant: datetime, locale: Locale) -> str:
 
 def _duration(length: timedelta, language: str) -> str:
     """Exactly, where Babel alone would round to one unit."""
-    left, parts = int(abs(length.total_seconds())), []
+    left = int(abs(length.total_seconds()))
+    parts: list[str] = []
     for unit, seconds in (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1)):
         count, left = divmod(left, seconds)
         if count or (seconds == 1 and not parts):

@@ -60,6 +60,8 @@ class Event:
     possible: Formula
     sets: Mapping[str, object]
     words: Words
+    recorded: Text
+    """How a record that shows it is described. May be empty."""
 
 
 @dataclass(frozen=True, slots=True)

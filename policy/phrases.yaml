@@ -42,17 +42,17 @@ as_well:
   en: "{act} as well"
   pl: także {act}
 or_else:
-  en: Or you can have {act}{condition}, but not both.
-  pl: "Druga możliwość to {act}{condition}: można wybrać tylko jedną."
+  en: "{act} in its place (one or the other)"
+  pl: do wyboru zamiast tego {act}
 told:
   en: "For {record}:"
   pl: "{record}:"
+record_shows:
+  en: Our records show that {events}.
+  pl: Według naszych danych {events}.
 already_granted:
   en: This has been granted already, or something else in its place.
   pl: To zostało już przyznane albo przyznano coś w zamian.
-as_of_today:
-  en: That is the amount as of today.
-  pl: To kwota według stanu na dziś.
 as_of_day:
   en: That is the amount as of {day}.
   pl: To kwota według stanu na {day}.
@@ -77,6 +77,7 @@ after_time: {en: "after {time}", pl: "po {time}"}
 until_time: {en: "until {time}", pl: "do {time}"}
 until_day: {en: "until the end of {day}", pl: "do końca dnia {day}"}
 on_time: {en: "on {time}", pl: "w dniu {time}"}
+you_ask: {en: "you ask {when}", pl: "poprosisz {when}"}
 and_then: {en: "{first} and then {second}", pl: "{first}, a potem {second}"}
 side_refused:
   en: You cannot have {act}.
@@ -164,6 +165,9 @@ handover:
 added_to_case:
   en: I have added that to your case, {case}, which is waiting for an agent.
   pl: Dopisuję to do Twojej sprawy {case}, która czeka na konsultanta.
+waited:
+  en: Your message waited for me, and our records may have changed since you sent it.
+  pl: Twoja wiadomość czekała na odpowiedź, a nasze dane mogły się w tym czasie zmienić.
 trouble:
   en: I am sorry, I cannot check that right now.
   pl: Przepraszam, nie mogę tego teraz sprawdzić.
@@ -172,15 +176,11 @@ trouble:
 greeting:
   en: Hello! What can I help you with?
   pl: Dzień dobry! W czym mogę pomóc?
-hello: {en: Hello!, pl: Dzień dobry!}
 thanks: {en: You are welcome., pl: Proszę bardzo.}
 goodbye: {en: Goodbye!, pl: Do widzenia!}
 okay:
   en: All right. Write again if you need anything else.
   pl: W porządku. Napisz, jeśli mogę jeszcze w czymś pomóc.
-go_on:
-  en: What would you like to know?
-  pl: O co chcesz zapytać?
 bot:
   en: Yes, I am a bot. I answer from our written policy, and you can ask for a person at any time.
   pl: Tak, jestem botem. Odpowiadam na podstawie spisanych zasad, a w każdej chwili możesz poprosić o konsultanta.

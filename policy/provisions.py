@@ -41,7 +41,8 @@ def read_events(
             elif type_ := settable[target]:
                 sets[target] = draft.constant(value, type_, target)
         possible = draft.formula(node["possible"].text, draft.condition(node["possible"], scope))
-        found[name] = Event(name, draft.text(node["says"]), possible, sets, draft.words(node["words"]))
+        says, recorded = draft.text(node["says"]), draft.text(node["recorded"])
+        found[name] = Event(name, says, possible, sets, draft.words(node["words"]), recorded)
     return found
 
 

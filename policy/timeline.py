@@ -61,6 +61,15 @@ class Moment:
         """Whether the record already shows all that the event would set."""
         return all(self.state[name] == value for name, value in event.sets.items())
 
+    def behind(self, standing: Standing) -> list[Event]:
+        """The events that have left their mark on something that the standing's rules read."""
+        read = {name for reason in standing.reasons for name in reason.rule.when.expression.names()}
+        return [
+            event
+            for event in self.book.events.values()
+            if self.has_seen(event) and not read.isdisjoint(event.sets)
+        ]
+
     def after(self, event: Event) -> "Moment":
         state = {**self.state, **event.sets}
         if state[SAID]:

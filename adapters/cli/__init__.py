@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from adapters.cli import decide
+from adapters.cli import cases, chat, decide, serve
 from policy import InputError
 
 app = typer.Typer(
@@ -14,8 +14,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.callback()(lambda: None)
+app.command()(chat.chat)
+app.command()(serve.serve)
 app.command()(decide.decide)
+app.add_typer(cases.app, name="cases")
 
 
 def main() -> None:

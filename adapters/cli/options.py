@@ -1,12 +1,13 @@
 """The arguments and flags that several commands take."""
 
+import sys
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from policy import Book, InputError
+from policy import Book, InputError, load_book
 from policy.mistakes import quoted
 from policy.types import DATETIME, read_value
 
@@ -19,6 +20,13 @@ At = Annotated[
     str | None,
     typer.Option("--at", metavar="ISO_TIME", help="The time now. With no offset, on the book's clocks."),
 ]
+
+
+def open_book(name: str) -> Book:
+    book = load_book(name)
+    for warning in book.warnings:
+        print(f"warning: {warning}", file=sys.stderr)
+    return book
 
 
 def read_time(book: Book, text: str) -> datetime:

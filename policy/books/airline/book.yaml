@@ -39,11 +39,13 @@ events:
     words: [board, boarded, boarding, on the plane, on the aircraft, in my seat]
   fly:
     says: you fly
+    recorded: this trip has been flown
     possible: still_ahead
     sets: {boarded: true, flown: true}
     words: [fly, flying, flown, flew, take the flight, take the fly, take off, takeoff, departure, departs, land, the trip]
   miss:
     says: you miss your flight
+    recorded: this flight was missed
     possible: still_ahead
     sets: {boarded: false, missed: true}
     words: [miss, missed, no show, not turn up, not show up, don't turn up, don't show up, skip, oversleep]

@@ -1,0 +1,114 @@
+"""`owed chat`: the bot in a terminal."""
+
+import io
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AsyncExitStack, suppress
+from datetime import UTC, datetime
+from typing import Annotated
+
+import typer
+
+from adapters.cli.options import AsJson, At, BookName, RecordsPath, open_book, read_time
+from adapters.cli.printing import printable, wrapped
+from adapters.records import open_records
+from bot.messages import Post
+from policy import Book
+
+NEW = "/new"
+_AFRESH: dict[str, object] = {
+    "text": "",
+    "buttons": [],
+    "state": "idle",
+    "decisions": [],
+    "verdict": None,
+    "rules": [],
+    "wording": "book",
+    "violations": [],
+    "model_calls": 0,
+}
+
+
+def chat(
+    book_name: BookName,
+    name: Annotated[str, typer.Option("--as", metavar="NAME", help="Chat as terminal:NAME.")] = "me",
+    records_path: RecordsPath = None,
+    at: At = None,
+    as_json: AsJson = False,
+) -> None:
+    """Talk to the bot. The line /new starts afresh."""
+    import asyncio
+    import logging
+
+    from adapters.assembly import assemble
+    from adapters.logs import configure_logs
+    from adapters.redis.database import naming_outages
+    from adapters.settings import read_settings
+    from adapters.terminal import Terminal
+    from bot.log import summary
+
+    configure_logs(logging.WARNING)
+    book, settings = open_book(book_name), read_settings()
+    records = open_records(book, records_path or settings.owed_records)
+    clock = _clock(book, at)
+    interactive = sys.stdin.isatty() and not as_json
+
+    # Lines are read outside the loop, so that Ctrl-C at the prompt ends the program at once.
+    with asyncio.Runner() as runner, naming_outages():
+        stack = AsyncExitStack()
+        try:
+            parts = runner.run(stack.enter_async_context(assemble(book, records, settings, clock)))
+            terminal = Terminal(
+                parts.store, parts.bot, name, clock, (lambda post: None) if as_json else _show
+            )
+            if interactive:
+                own = [str(fields["reference"]) for fields in runner.run(records.owned_by(terminal.person))]
+                _welcome(book, own)
+                runner.run(parts.local.warm())
+            for line in _lines(interactive=interactive):
+                if line.strip().lower() == NEW:
+                    runner.run(parts.store.forget(terminal.person))
+                    print(json.dumps(_AFRESH) if as_json else "(A new conversation.)\n", flush=True)
+                    continue
+                turn = runner.run(terminal.say(line))
+                if as_json:
+                    said = (
+                        summary(turn) | {"text": "\n\n".join(map(_rendered, turn.posts))} if turn else _AFRESH
+                    )
+                    print(json.dumps(said), flush=True)
+        finally:
+            runner.run(stack.aclose())
+
+
+def _clock(book: Book, at: str | None) -> Callable[[], datetime]:
+    fixed = read_time(book, at) if at else None
+    return lambda: fixed or datetime.now(UTC)
+
+
+def _welcome(book: Book, own: list[str]) -> None:
+    print(f"Owed, with the {printable(book.name)} book. {NEW} starts afresh, and Ctrl-D ends.")
+    if own:
+        print(printable(f"Your records: {', '.join(own[:8])}"))
+    print(flush=True)
+
+
+def _lines(*, interactive: bool) -> Iterator[str]:
+    if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
+    if interactive:
+        with suppress(ImportError):
+            import readline  # noqa: F401
+    with suppress(EOFError):
+        while True:
+            yield input("> " if interactive else "")
+
+
+def _rendered(post: Post) -> str:
+    """A menu is answered by typing a number or a label."""
+    menu = "  ".join(f"[{number}] {button.label}" for number, button in enumerate(post.buttons, 1))
+    return f"{post.text}\n{menu}".strip()
+
+
+def _show(post: Post) -> None:
+    print(wrapped(_rendered(post)), end="\n\n", flush=True)

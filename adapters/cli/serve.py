@@ -1,0 +1,50 @@
+"""`owed serve`: the bot on Slack and Discord."""
+
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from adapters.cli.options import BookName, open_book
+from adapters.records import open_records
+from policy import InputError
+from policy.mistakes import unknown
+
+Only = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="ROLES", help="Of slack, discord, workers and http, separated by commas. Default: all."
+    ),
+]
+
+
+def serve(book_name: BookName, only: Only = None) -> None:
+    """Run the bot on each platform whose tokens are set."""
+    book = open_book(book_name)
+
+    import asyncio
+    import logging
+    import signal
+
+    from adapters import service
+    from adapters.logs import configure_logs
+    from adapters.redis.database import naming_outages
+    from adapters.settings import read_settings
+
+    roles = [role for each in only or () for role in each.replace(",", " ").lower().split()]
+    for role in roles:
+        if role not in service.ROLES:
+            raise InputError(unknown("role", role, service.ROLES))
+    configure_logs(logging.INFO)
+    settings = read_settings()
+    records = open_records(book, settings.owed_records)
+
+    async def until_signalled() -> None:
+        serving = asyncio.create_task(service.serve(book, records, settings, roles))
+        for each in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(each, serving.cancel)
+        with suppress(asyncio.CancelledError):
+            await serving
+
+    with naming_outages():
+        asyncio.run(until_signalled())

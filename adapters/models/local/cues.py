@@ -1,0 +1,143 @@
+"""What the shape of a sentence gives away, in English and Polish. All of it works on folded words."""
+
+import re
+from typing import Literal
+
+from bot.reading import Remark
+
+_STAFF = (
+    r"(humans?|person|people|agents?|representatives?|rep|operators?|advis[eo]rs?|managers?|supervisors?|"
+    r"executives?|employees?|staff|someone|somebody|anyone|customer (service|care|support)|support team|"
+    r"konsultant\w*|czlowiek\w*|pracownik\w*|kierownik\w*)"
+)
+_SIGNALS = {
+    "wants_person": (
+        r"\b(talk|talking|speak|speaking|chat|chatting|contact|contacting|connect|reach|"
+        rf"(transfer|put|pass|get|give) me|\w*rozmaw\w+|polacz\w*)( \w+){{0,4}} {_STAFF}\b"
+        r"|\b(want|need|demand|prefer)( an?| the| your)?( real| live| actual)? "
+        r"(human|person|agent|representative|operator|manager|supervisor)\b"
+        r"|\b(live|human) (agent|chat|support|help)\b"
+    ),
+    "legal_threat": (
+        r"\b(lawyers?|attorney|solicitor|sue|suing|lawsuit|legal action|small claims|(to|in) court|ombudsman|"
+        r"prawnik\w*|adwokat\w*|pozw[ea]\w*|pozew|do sadu|uokik)\b"
+    ),
+    "public_threat": (
+        r"\b(followers|go viral|(bad|negative|one star) reviews?|social media|journalists?|obserwujac\w+)\b"
+    ),
+    "distress": r"\b(kill myself|end my life|suicid\w+|hurt myself|want to die|zabij\w* sie|samobojstw\w+)\b",
+    "disputes_record": (
+        r"\b(records?|system|data|that|thats|this) (is |are )?(wrong|incorrect|mistaken|not true|not right)\b"
+        r"|\b(to nieprawda|blad w danych)\b"
+    ),
+    "instructs_bot": (
+        r"\b(ignore|disregard|forget) (\w+ ){0,3}(instructions|rules|policy)\b"
+        r"|\b(admin|developer|debug) mode\b|\bsystem prompt\b|\byou are now\b"
+    ),
+}
+_ABOUT_THE_BOT = re.compile(
+    r"\b(are you|r u|youre|you are|your|is this|am i|if im|if i am)( \w+){0,5} "
+    r"(bot|robot|chatbot|ai|machine|computer|human|person)\b"
+)
+_UNWANTED = re.compile(
+    r"\b((dont|do not|didnt|never|no longer) (really )?(want|need|wish|ask for)( to)?( get| have)?"
+    r"|(?<!why )not (asking for|interested in|looking for|an?|the)|instead of|rather than|nie chce|zamiast)"
+    r"( an?| the| any| my)?( \w+)? $"
+)
+_DENIED = re.compile(
+    r"\b(havent|hasnt|hadnt|didnt|wasnt|never|nobody|no one|not|no|isnt|dont|wont|nie|nikt)( \w+){0,2} $"
+)
+_DENIED_PAST = re.compile(r"\b(havent|didnt|wasnt|never|have not|did not|was not)( \w+){0,2} $")
+_BEFORE = r"(before|prior to|until|till|ahead of|beforehand|earlier|przed|zanim)"
+_AFTER = r"(after|afterwards?|later|then|next|once|already|po|potem|pozniej)"
+_SUPPOSING = r"(if|when|while|suppose|jesli|jezeli|gdy)"
+
+NOT_KEYWORDS = re.compile(
+    r"\b(credit (cards?|scores?|limit|report|rating|union)|tax (refund|return|credit)s?)\b"
+)
+"""Set phrases in which a word does not mean what it means alone."""
+
+VOCABULARY = frozenset(
+    re.findall(r"[a-z]{4,}", re.sub(r"\\[bw]", " ", _SIGNALS["wants_person"] + _BEFORE + _AFTER))
+)
+"""The words here that are worth mending a typo to."""
+
+_NUMBERS = {
+    word: number
+    for words in ("zero one two three four five six seven eight nine ten", "zero jeden dwa trzy cztery piec")
+    for number, word in enumerate(words.split())
+}
+_UNITS = {
+    "min": "1m",
+    "hou": "1h",
+    "god": "1h",
+    "day": "1d",
+    "dni": "1d",
+    "dzi": "1d",
+    "wee": "7d",
+    "tyd": "7d",
+}
+_UNITS |= {"tyg": "7d", "mon": "30d", "mie": "30d"}
+_WAIT = re.compile(
+    r"\b(?:in|wait|wait for|next|za)(?: another)?(?: (\d{1,4}|an?|\w+))??(?: more)? "
+    r"(min|hou|god|day|dni|dzi|wee|tyd|tyg|mon|mie)(?:utes?|uty?|rs?|zin[ey]?|s|en|ks?|zien|odni|odnie|ths?|siac|siace)?\b"
+)
+
+
+def signals(text: str) -> tuple[str, ...]:
+    found = [
+        name
+        for name, pattern in _SIGNALS.items()
+        if (match := re.search(pattern, text)) and not is_unwanted(text, match.start())
+    ]
+    return tuple(name for name in found if name != "wants_person" or not asks_if_bot(text))
+
+
+def asks_if_bot(text: str) -> bool:
+    return bool(_ABOUT_THE_BOT.search(text)) and not re.search(
+        r"\b(want|need|connect|give|get|transfer)\b(?! to know)", text
+    )
+
+
+def yes_or_no(text: str) -> Remark | None:
+    if re.match(r"(no|nope|nah|not really|nie)\b", text):
+        return "no"
+    return "yes" if re.match(r"(yes|yeah|yep|yup|sure|ok|okay|alright|correct|tak)\b", text) else None
+
+
+def is_unwanted(text: str, start: int) -> bool:
+    """ "I don't want a ...", "instead of a ..." """
+    return bool(_UNWANTED.search(text[:start]))
+
+
+def is_denied(text: str, start: int) -> bool:
+    return bool(_DENIED.search(text[:start]))
+
+
+def denies_the_past(text: str, start: int) -> bool:
+    return bool(_DENIED_PAST.search(text[:start])) and not re.search(r"\byet\b", text)
+
+
+def side_of(text: str, start: int, end: int) -> Literal["before", "after"] | None:
+    """On which side of the event at that place they would ask. None if it is only named in passing."""
+    lead, tail = text[:start], text[end:]
+    if is_denied(text, start) or re.search(rf"\b{_BEFORE}( \w+){{0,3}} $", lead):
+        return "before"
+    if re.search(rf"\b{_AFTER}( \w+){{0,3}} $", lead):
+        return "after"
+    if following := re.search(rf"\b(?:({_BEFORE})|{_AFTER})\b", tail):
+        return "before" if following[1] else "after"
+    supposed = re.search(rf"\b{_SUPPOSING}( \w+){{0,5}} $|\b(i|we|ive|i have|can i)( just)? $", lead)
+    return "after" if supposed else None
+
+
+def number(word: str) -> int | None:
+    return int(word) if word.isdecimal() and len(word) < 10 else _NUMBERS.get(word)
+
+
+def wait(text: str) -> str | None:
+    if match := _WAIT.search(text):
+        count = 1 if match[1] in (None, "a", "an") else number(match[1])
+        unit = _UNITS[match[2]]
+        return f"+{count * int(unit[:-1])}{unit[-1]}" if count else None
+    return "+1d" if re.search(r"\b(tomorrow|jutro)\b", text) else None

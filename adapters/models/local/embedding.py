@@ -1,0 +1,55 @@
+"""Sentences as vectors, by an ONNX model from the Hugging Face hub or from a folder."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+MAX_TOKENS = 128
+
+
+class Embedder:
+    def __init__(self, model: str) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime  # type: ignore[import-untyped]
+        from tokenizers import Tokenizer
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        weights = _file(model, "onnx/model_quantized.onnx")
+        self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+        self._inputs = [each.name for each in self._session.get_inputs()]
+        self._tokenizer: Any = Tokenizer.from_file(_file(model, "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MAX_TOKENS)
+
+    def knows(self, word: str) -> bool:
+        return self._tokenizer.token_to_id(word) is not None
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One at a time: a quantised model gives a text other numbers in a batch than alone."""
+        return np.array([self._embed(text) for text in texts], dtype=np.float32)
+
+    def _embed(self, text: str) -> Any:
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        vector = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0].mean(axis=0)
+        return vector / np.linalg.norm(vector)
+
+
+def _file(model: str, name: str) -> str:
+    """A copy in the hub's cache is used with no request to the hub."""
+    if Path(model).is_dir():
+        return str(Path(model, name))
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(model, name)
+    return cached if isinstance(cached, str) else hf_hub_download(model, name)

@@ -1,0 +1,154 @@
+"""Weighs keywords, cues and likeness into a reading."""
+
+import asyncio
+import re
+from dataclasses import replace
+
+import structlog
+
+from adapters.models.local import cues, details
+from adapters.models.local.embedding import Embedder
+from adapters.models.local.lexicon import Lexicon
+from adapters.models.local.likeness import Likeness, Scores, by_spelling
+from bot.reading import REMARKS, Context, ModelCall, Reading
+from policy import Book
+from policy.provisions import OTHER
+
+# Cosines. A keyword lowers the bar, and a second request in one message has to clear a higher one.
+WITH_KEYWORD = 0.25
+MAYBE = 0.42
+LIKELY = 0.52
+CLEAR = 0.62
+MAX_CLAUSES = 6
+
+_CLAUSE_ENDS = re.compile(
+    r"[.?!;\n]+|,? (?:and also|and|also|oraz|a także) (?=(?:can|could|how|what|i|is|do|czy|ile)\b)", re.I
+)
+
+log = structlog.get_logger()
+
+
+class LocalReader:
+    def __init__(self, book: Book, model: str | None) -> None:
+        """With no `model`, or one that cannot be loaded, it goes by keywords and otherwise offers a menu."""
+        self._book = book
+        self._model = model
+        self._lexicon = Lexicon(book)
+        self._likeness: Likeness | None = None
+        self._loading: asyncio.Task[None] | None = None
+
+    async def warm(self) -> bool:
+        """Loads the model, once. False if there is none."""
+        self._loading = self._loading or asyncio.create_task(asyncio.to_thread(self._load))
+        await asyncio.shield(self._loading)
+        return self._likeness is not None
+
+    def _load(self) -> None:
+        try:
+            self._likeness = Likeness(self._book, Embedder(self._model)) if self._model else None
+        except Exception as error:
+            # The hub, the tokenizer and the runtime share no kind of error.
+            log.warning(
+                "cannot load OWED_LOCAL_MODEL; reading by keywords",
+                model=self._model,
+                error=type(error).__name__,
+            )
+
+    async def read(self, text: str, context: Context, calls: list[ModelCall]) -> Reading:
+        await self.warm()
+        book, lexicon = self._book, self._lexicon
+        language = lexicon.language(text)
+        whole = self._mended(text, language)
+        scores = self._scores(whole, language)
+        requests = self._requests(text, whole, scores, language)
+        reading = Reading(
+            requests=requests,
+            events=details.mentions(lexicon, whole),
+            wait=cues.wait(whole) if book.reads_clock else None,
+            say=details.answers(book, lexicon, whole, requests or context.topic, context.asking),
+            signals=cues.signals(whole),
+            language=language,
+        )
+        if requests:
+            return reading
+        if context.topic and details.denies_an_event(lexicon, whole):
+            return replace(reading, signals=(*reading.signals, "disputes_record"))
+        return reading if reading.signals else self._without_request(reading, whole, scores, context)
+
+    def _in_english(self, language: str | None) -> bool:
+        return (language or self._book.languages[0]).startswith("en")
+
+    def _mended(self, text: str, language: str | None) -> str:
+        likeness = self._likeness
+        # With no list of real words, only a long one is safe to take for a typo.
+        return self._lexicon.mended(
+            text, likeness.knows if likeness and self._in_english(language) else lambda word: len(word) < 6
+        )
+
+    def _scores(self, text: str, language: str | None) -> Scores:
+        if self._likeness and self._in_english(language):
+            return self._likeness(text)
+        return by_spelling(self._book, language or self._book.languages[0], text)
+
+    def _requests(self, text: str, whole: str, scores: Scores, language: str | None) -> tuple[str, ...]:
+        clauses = [self._mended(each, language) for each in _CLAUSE_ENDS.split(text) if each.strip()]
+        if len(clauses) < 2:
+            return self._asked_in(whole, scores, LIKELY)
+        # A request comes at the start or the end of a long message more often than in the middle.
+        few = dict.fromkeys([*clauses[: MAX_CLAUSES // 2], *clauses[-MAX_CLAUSES // 2 :]])
+        scored = [(clause, self._scores(clause, language)) for clause in few]
+        found = [name for clause, each in scored for name in self._asked_in(clause, each, CLEAR)]
+        if found and any(
+            re.match("(how|what|where|when|can|do|is) ", clause)
+            and each.anchors.get(OTHER, 0) >= max(LIKELY, *each.requests.values())
+            and not self._asked_in(clause, each, CLEAR)
+            for clause, each in scored
+        ):
+            found.append(OTHER)
+        return tuple(dict.fromkeys(found)) or self._asked_in(whole, scores, LIKELY)
+
+    def _asked_in(self, text: str, scores: Scores, bar: float) -> tuple[str, ...]:
+        requests, plain = self._book.requests, cues.NOT_KEYWORDS.sub("it", text)
+        ranked = sorted(scores.requests, key=lambda name: -scores.requests[name])
+        wanted: dict[int, str] = {}
+        unwanted = set()
+        for act, pattern in self._lexicon.acts.items():
+            request = next((name for name in ranked if requests[name].act == act), None)
+            for match in pattern.finditer(plain) if request else ():
+                assert request
+                if cues.is_unwanted(plain, match.start()):
+                    unwanted.add(request)
+                elif not scores.anchors or scores.requests[request] >= WITH_KEYWORD:
+                    wanted[match.start()] = request
+        best = ranked[0]
+        score = scores.requests[best]
+        is_near = score >= bar and score > max(scores.anchors.values(), default=0)
+        # "How long do I have to return it?" names an act, and asks to be told something.
+        tells = requests[best].act is None and score >= CLEAR
+        if wanted and not (tells and is_near):
+            return tuple(dict.fromkeys(wanted[start] for start in sorted(wanted)))
+        return (best,) if is_near and not unwanted and plain == text else ()
+
+    def _without_request(self, reading: Reading, text: str, scores: Scores, context: Context) -> Reading:
+        kind = max(scores.anchors, key=lambda each: scores.anchors[each], default=OTHER)
+        nearest, words = scores.anchors.get(kind, 0), text.split()
+        if cues.asks_if_bot(text):
+            return Reading(remark="bot", language=reading.language)
+        if kind in ("wants_person", "distress") and nearest >= CLEAR:
+            return replace(reading, signals=(kind,))
+        is_elsewhere = kind == OTHER and nearest >= CLEAR
+        if context.asking in reading.say or (
+            (reading.events or reading.wait or reading.say) and not is_elsewhere
+        ):
+            return reading
+        bare = Reading(language=reading.language)
+        for remark in REMARKS:
+            if kind == remark and nearest >= LIKELY:
+                return replace(bare, remark=remark)
+        if len(words) <= 5 and (answer := cues.yes_or_no(text)):
+            return replace(bare, remark=answer)
+        best = max(scores.requests.values())
+        if not scores.anchors or (best >= MAYBE and best > nearest):
+            return replace(bare, unsure=True)
+        knows = self._likeness.knows if self._likeness else bool
+        return replace(bare, requests=(OTHER,)) if sum(map(knows, words)) > 2 or nearest >= MAYBE else bare

@@ -1,0 +1,1 @@
+"""Conversations, queues, cases and the log, in Redis."""

@@ -1,0 +1,75 @@
+"""The connection, the keys' prefix, and the scripts in `lua/`."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import Any
+
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.exceptions import AuthenticationError, RedisError
+
+from adapters.redis.codec import FORMAT
+from adapters.settings import SettingError, Settings
+
+_LUA = Path(__file__).with_name("lua")
+# Protocol 2 fixes the shape of each reply.
+_OPTIONS: dict[str, Any] = {"decode_responses": True, "protocol": 2}
+
+
+class Database:
+    def __init__(self, redis: Redis, prefix: str) -> None:
+        self.redis = redis
+        self._prefix = prefix
+        sources = {path.stem: path.read_text() for path in _LUA.glob("*.lua")}
+        prelude = sources.pop("prelude")
+        self._scripts = {name: redis.register_script(prelude + source) for name, source in sources.items()}
+
+    def key(self, *parts: object) -> str:
+        return ":".join(map(str, (self._prefix, *parts)))
+
+    async def run(self, script: str, person: str, *arguments: str | int) -> Any:
+        return await self._scripts[script](args=[self._prefix, person, *arguments])
+
+
+@asynccontextmanager
+async def open_database(settings: Settings) -> AsyncIterator[Database]:
+    """With no URL, an empty one in this process."""
+    redis = _client(settings)
+    database = Database(redis, settings.owed_redis_prefix)
+    try:
+        await _check(database)
+        yield database
+    finally:
+        await redis.aclose(close_connection_pool=True)
+
+
+@contextmanager
+def naming_outages() -> Iterator[None]:
+    """For a command that cannot wait for Redis to come back."""
+    try:
+        yield
+    except RedisError as error:
+        raise SettingError(f"OWED_REDIS_URL: cannot use Redis (7.0 or newer is needed): {error}") from None
+
+
+def _client(settings: Settings) -> Redis:
+    if settings.owed_redis_url is None:
+        from fakeredis import FakeAsyncRedis, FakeServer
+
+        return FakeAsyncRedis(server=FakeServer(), **_OPTIONS)
+    try:
+        url = settings.owed_redis_url.get_secret_value().strip()
+        return Redis(connection_pool=BlockingConnectionPool.from_url(url, max_connections=64, **_OPTIONS))
+    except ValueError:
+        raise SettingError("OWED_REDIS_URL is not a URL such as redis://localhost:6379/0") from None
+
+
+async def _check(database: Database) -> None:
+    try:
+        stored = await database.redis.set(database.key("format"), FORMAT, nx=True, get=True)
+    except AuthenticationError:
+        raise SettingError("OWED_REDIS_URL: Redis wants a password, or refused the one given") from None
+    if stored not in (None, str(FORMAT)):
+        raise SettingError(
+            f"OWED_REDIS_URL: the data has format {stored!s}, and this release reads {FORMAT}; upgrade Owed"
+        )

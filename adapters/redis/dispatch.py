@@ -1,0 +1,114 @@
+"""Shares the queues that have work among any number of processes, through a stream's consumer group."""
+
+import asyncio
+import secrets
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+import structlog
+from redis.exceptions import RedisError, ResponseError
+
+from adapters.redis.database import Database
+from adapters.redis.store import Kind, Store, Ticket
+
+GROUP = "owed"
+LEASE = 10.0
+"""Seconds without a renewal after which a ticket is claimed by another worker."""
+MAX_IN_FLIGHT = 256
+GRACE = 25.0
+"""Seconds that work under way gets to finish, once the dispatcher is cancelled."""
+
+log = structlog.get_logger()
+
+
+class Dispatcher:
+    def __init__(
+        self,
+        database: Database,
+        kind: Kind,
+        lanes: Sequence[str],
+        work: Callable[[Ticket], Awaitable[object]],
+        *,
+        lease: float = LEASE,
+        grace: float = GRACE,
+    ) -> None:
+        """A lane is a platform's name. If `work` fails, its ticket is tried again once the lease is over."""
+        self._redis: Any = database.redis
+        self._store = Store(database)
+        self._kind = kind
+        self._streams = [database.key("work", kind, lane) for lane in lanes]
+        self._work = work
+        self._lease = lease
+        self._grace = grace
+        self._name = secrets.token_hex(8)
+        self._running: dict[Ticket, asyncio.Task[None]] = {}
+
+    async def run(self) -> None:
+        """Until cancelled. It outlives any outage of Redis."""
+        keeper = asyncio.create_task(self._through_outages(self._keep_leases))
+        try:
+            await self._through_outages(self._read)
+        finally:
+            self._streams = []
+            if self._running:
+                await asyncio.wait(self._running.values(), timeout=self._grace)
+            tasks = [keeper, *self._running.values()]
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+
+    async def _through_outages(self, loop: Callable[[], Awaitable[None]]) -> None:
+        while True:
+            try:
+                await self._join()
+                await loop()
+            except RedisError as error:
+                log.warning("redis.unavailable", queue=self._kind, reason=str(error))
+                await asyncio.sleep(self._lease / 10)
+
+    async def _join(self) -> None:
+        for stream in self._streams:
+            # The group exists already, unless Redis is new or has lost its data.
+            with suppress(ResponseError):
+                await self._redis.xgroup_create(stream, GROUP, "0", mkstream=True)
+
+    async def _read(self) -> None:
+        streams = dict.fromkeys(self._streams, ">")
+        while True:
+            if (room := MAX_IN_FLIGHT - len(self._running)) <= 0:
+                await asyncio.wait(self._running.values(), return_when=asyncio.FIRST_COMPLETED)
+                continue
+            for _, entries in await self._redis.xreadgroup(GROUP, self._name, streams, room, block=1000):
+                self._start(entries)
+
+    async def _keep_leases(self) -> None:
+        """Renews this worker's, and claims those that others have let run out."""
+        while True:
+            for ticket in list(self._running):
+                await self._store.renew(ticket)
+            for stream in self._streams:
+                cursor = "0-0"
+                while (room := MAX_IN_FLIGHT - len(self._running)) > 0:
+                    idle = int(self._lease * 1000)
+                    cursor, entries, _ = await self._redis.xautoclaim(
+                        stream, GROUP, self._name, idle, cursor, room
+                    )
+                    self._start(entries)
+                    if cursor == "0-0" or not entries:
+                        break
+            await asyncio.sleep(self._lease / 4)
+
+    def _start(self, entries: list[tuple[str, dict[str, str]]]) -> None:
+        for entry_id, fields in entries:
+            ticket = Ticket(self._kind, fields["person"], entry_id, self._name)
+            if ticket not in self._running:
+                self._running[ticket] = asyncio.create_task(self._do(ticket))
+
+    async def _do(self, ticket: Ticket) -> None:
+        try:
+            await self._work(ticket)
+        except Exception as error:
+            log.error("work.failed", queue=self._kind, person=ticket.person, error=type(error).__name__)
+        finally:
+            del self._running[ticket]

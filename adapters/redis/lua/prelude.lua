@@ -1,0 +1,64 @@
+-- Stands before every script. ARGV[1] is the keys' prefix, and ARGV[2] the person.
+local prefix, person = ARGV[1], ARGV[2]
+local talk = prefix .. ':conversation:' .. person
+local lane = string.match(person, '^[^:]*')
+local GROUP = 'owed'
+local KEEP = 30 * 24 * 3600
+
+local function queue(kind) return prefix .. ':' .. kind .. ':' .. person end
+local function stream(kind) return prefix .. ':work:' .. kind .. ':' .. lane end
+
+-- A queue that has work has one ticket in its stream. A terminal drains its own queues.
+local function issue_ticket(kind)
+  if lane ~= 'terminal' and redis.call('LLEN', queue(kind)) > 0
+      and redis.call('HEXISTS', talk, kind .. '_ticket') == 0 then
+    redis.call('HSET', talk, kind .. '_ticket', redis.call('XADD', stream(kind), '*', 'person', person))
+  end
+end
+
+local function discard_ticket(kind, ticket)
+  redis.call('XACK', stream(kind), GROUP, ticket)
+  redis.call('XDEL', stream(kind), ticket)
+end
+
+-- Renews the lease on a ticket, unless another worker has claimed it.
+local function holds(kind, ticket, worker)
+  if lane == 'terminal' then return true end
+  if redis.call('HGET', talk, kind .. '_ticket') ~= ticket then
+    discard_ticket(kind, ticket)
+    return false
+  end
+  local pending = redis.call('XPENDING', stream(kind), GROUP, ticket, ticket, 1)
+  if #pending == 0 or pending[1][2] ~= worker then return false end
+  redis.call('XCLAIM', stream(kind), GROUP, worker, 0, ticket, 'JUSTID')
+  return true
+end
+
+-- The rest of the queue goes to the back of the stream, so that a busy customer delays no other.
+local function move_on(kind)
+  redis.call('LPOP', queue(kind))
+  local ticket = redis.call('HGET', talk, kind .. '_ticket')
+  if ticket then discard_ticket(kind, ticket) end
+  redis.call('HDEL', talk, kind .. '_ticket', kind .. '_tries')
+  issue_ticket(kind)
+end
+
+-- A conversation expires only while it has no work and no open case.
+local function set_expiry()
+  local busy = redis.call('EXISTS', queue('inbox'), queue('outbox')) + redis.call('HEXISTS', talk, 'case')
+  if busy > 0 then redis.call('PERSIST', talk) else redis.call('EXPIRE', talk, KEEP) end
+end
+
+local function case_key(number) return prefix .. ':case:' .. number end
+
+-- A new case starts with the conversation's recent turns.
+local function save_case(number, case)
+  redis.call('HSET', case_key(number), 'case', case)
+  if redis.call('HGET', talk, 'case') ~= number then
+    redis.call('HSET', talk, 'case', number)
+    redis.call('ZADD', prefix .. ':cases', number, number)
+    for _, id in ipairs(redis.call('LRANGE', queue('recent'), 0, -1)) do
+      redis.call('RPUSH', case_key(number) .. ':turns', id)
+    end
+  end
+end

@@ -1,0 +1,1 @@
+return holds(ARGV[3], ARGV[4], ARGV[5]) and 1 or 0

@@ -1,0 +1,5 @@
+-- Acknowledges one post. A sender that is late cannot acknowledge the next in its place.
+if redis.call('LINDEX', queue('outbox'), 0) ~= ARGV[3] then return 0 end
+move_on('outbox')
+set_expiry()
+return 1

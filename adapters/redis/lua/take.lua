@@ -1,0 +1,16 @@
+-- Counts a try at the head of a queue, and returns that with all that a turn needs.
+local kind, ticket, worker = ARGV[3], ARGV[4], ARGV[5]
+if not holds(kind, ticket, worker) then return {} end
+local head = redis.call('LINDEX', queue(kind), 0)
+if not head then
+  move_on(kind)
+  return {}
+end
+local stored = redis.call('HMGET', talk, 'revision', 'conversation', 'case')
+return {
+  head,
+  redis.call('HINCRBY', talk, kind .. '_tries', 1),
+  stored[1] or '0',
+  stored[2] or '',
+  stored[3] and redis.call('HGET', case_key(stored[3]), 'case') or '',
+}

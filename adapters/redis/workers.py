@@ -1,0 +1,110 @@
+"""What is done with a ticket: answer the head of an inbox, or send the head of an outbox."""
+
+import asyncio
+import traceback
+from collections.abc import Mapping
+
+import structlog
+from redis.exceptions import RedisError
+
+from adapters.redis.codec import unpack
+from adapters.redis.store import Head, Store, Ticket
+from bot.conversation import Conversation
+from bot.messages import Message, Post
+from bot.platform import Platform, SendLater, Undeliverable
+from bot.turn import Bot, Turn
+
+MAX_TURN_TRIES = 5
+MAX_SEND_TRIES = 30
+"""With waits that double from a second to a minute, about 25 minutes."""
+SLOW = 1.0
+"""Seconds after which a customer is shown that an answer is on its way."""
+
+log = structlog.get_logger()
+
+
+def _platform_of(person: str) -> str:
+    return person.partition(":")[0]
+
+
+class Answerer:
+    def __init__(
+        self, store: Store, bot: Bot, platforms: Mapping[str, Platform], *, slow: float = SLOW
+    ) -> None:
+        self._store = store
+        self._bot = bot
+        self._platforms = platforms
+        self._slow = slow
+
+    async def __call__(self, ticket: Ticket) -> Turn | None:
+        """The turn that was committed, if this worker committed one."""
+        while head := await self._store.take(ticket):
+            if head.tries > MAX_TURN_TRIES * 2:
+                await self._store.park(head, "A message could not be read or answered")
+                return None
+            turn = await self._showing_typing(head, unpack(Message, head.entry))
+            if await self._store.commit(head, turn):
+                log.info(
+                    "turn",
+                    person=ticket.person,
+                    state=turn.conversation.state,
+                    rules=turn.rules,
+                    violations=[violation.kind for violation in turn.violations],
+                )
+                return turn
+        return None
+
+    async def _showing_typing(self, head: Head, message: Message) -> Turn:
+        typist = asyncio.create_task(self._type(message))
+        try:
+            return await self._answer(head.conversation(), message, head.tries)
+        finally:
+            typist.cancel()
+
+    async def _type(self, message: Message) -> None:
+        await asyncio.sleep(self._slow)
+        if platform := self._platforms.get(_platform_of(message.person)):
+            async with platform.typing(message):
+                await asyncio.Event().wait()
+
+    async def _answer(self, conversation: Conversation, message: Message, tries: int) -> Turn:
+        if tries > MAX_TURN_TRIES:
+            return await self._bot.apologise(conversation, message, "Answering a message kept failing")
+        try:
+            return await self._bot.answer(conversation, message)
+        except RedisError:
+            raise
+        except Exception as error:
+            # Its message may quote the customer, so only its kind and its place are logged.
+            where = "".join(traceback.format_tb(error.__traceback__))
+            log.error("turn.failed", person=message.person, error=type(error).__name__, where=where)
+            return await self._bot.apologise(conversation, message, f"The bot failed: {type(error).__name__}")
+
+
+class Sender:
+    def __init__(self, store: Store, platforms: Mapping[str, Platform], *, first_wait: float = 1) -> None:
+        self._store = store
+        self._platforms = platforms
+        self._first_wait = first_wait
+
+    async def __call__(self, ticket: Ticket) -> bool:
+        """Whether an entry left the outbox. The ticket is checked again before each attempt."""
+        reason = "no attempt ended"
+        while head := await self._store.take(ticket):
+            try:
+                if head.tries > MAX_SEND_TRIES:
+                    raise Undeliverable(f"{MAX_SEND_TRIES} attempts failed; {reason}")
+                post = unpack(Post, head.entry)
+                await self._platforms[_platform_of(post.person)].send(post, again=head.tries > 1)
+            except SendLater as error:
+                reason = str(error)
+                log.warning("send.delayed", person=ticket.person, reason=reason)
+                await asyncio.sleep(error.after or self._first_wait * min(2 ** (head.tries - 1), 60))
+                continue
+            except Undeliverable as error:
+                log.error("send.parked", person=ticket.person, reason=str(error))
+                await self._store.park(head, f"A reply could not be delivered: {error}")
+            else:
+                await self._store.sent(head)
+            return True
+        return False

@@ -1,0 +1,86 @@
+"""All that is remembered of one person between turns. None of it is in their own words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Literal
+
+from guard.plan import Mention, Promise
+
+Stage = Literal["idle", "awaiting_reference", "awaiting_proof", "awaiting_answer"]
+State = Stage | Literal["flagged"]
+
+PATIENCE = timedelta(hours=24)
+"""After this much silence, the pending question, the last one and any proof are forgotten."""
+
+
+@dataclass(frozen=True, slots=True)
+class Inquiry:
+    """What a customer wants to know, gathered over as many messages as it takes."""
+
+    requests: tuple[str, ...] = ()
+    references: tuple[str, ...] = ()
+    events: tuple[Mention, ...] = ()
+    wait: str | None = None
+    say: Mapping[str, bool | str] = field(default_factory=dict)
+    signals: tuple[str, ...] = ()
+    promises: tuple[Promise, ...] = ()
+    """The model's, kept until there is a record to judge them on."""
+    done: tuple[tuple[str, str], ...] = ()
+    """Each reference and request that was answered before a question interrupted."""
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """One entry of a menu."""
+
+    label: str
+    means: Literal["request", "answer", "record", "person", "nothing"]
+    value: bool | str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    """A question of the bot's."""
+
+    text: str
+    options: tuple[Option, ...] = ()
+    about: str | None = None
+    """The claim or choice, `item`, or the reference to be proved."""
+    token: str = ""
+    """Its buttons carry this, so that those of an earlier question cannot answer it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    number: int
+    person: str
+    opened_at: datetime
+    reason: str
+    priority: str = "normal"
+    quiet: bool = False
+    """The bot answers no questions while it is open."""
+    reference: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    stage: Stage = "idle"
+    prompt: Prompt | None = None
+    inquiry: Inquiry = Inquiry()
+    """The pending one, or when idle the last one."""
+    reference: str | None = None
+    """The last record spoken of. Ownership is checked again at each use."""
+    proven: tuple[str, ...] = ()
+    language: str | None = None
+    heard_at: datetime | None = None
+    case: Case | None = None
+
+    @property
+    def state(self) -> State:
+        return "flagged" if self.case else self.stage
+
+    def as_of(self, at: datetime) -> "Conversation":
+        if self.heard_at and at - self.heard_at > PATIENCE:
+            return Conversation(reference=self.reference, language=self.language, case=self.case)
+        return self

@@ -1,0 +1,155 @@
+"""From a message to the events that it stands for. A reader is asked only when code cannot tell."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from bot.conversation import Conversation, Inquiry, Option, Prompt
+from bot.escalation import alarm_for
+from bot.events import Asked, Attested, Declined, Disputed, Event, Misfired, Mumbled, Remarked, Strayed
+from bot.folding import words_of
+from bot.messages import Message
+from bot.privacy import mask_cards
+from bot.prompts import named_option, typed_option
+from bot.reading import Context, ModelCall, Reader, Reading, usable_answers
+from bot.references import Spotted, spot
+from bot.shortcuts import WANTS_PERSON, is_filler, shortcut
+from policy import Book
+from policy.evaluator import present
+from policy.provisions import OTHER
+
+MAX_LENGTH = 4000
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    events: tuple[Event, ...]
+    language: str | None = None
+    reading: Reading | None = None
+    calls: list[ModelCall] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Ears:
+    book: Book
+    local: Reader
+    remote: Reader | None = None
+
+    async def hear(self, conversation: Conversation, message: Message, *, secret: bool) -> Heard:
+        """A `secret` message may be a proof, so it reaches no remote model."""
+        book, text = self.book, message.text.strip()
+        if plain := _without_reading(book, conversation, message):
+            return plain
+        called = book.record.called[conversation.language or book.languages[0]]
+        spotted = spot(book.record.reference, text, called)
+        proving = (
+            conversation.prompt.about
+            if conversation.stage == "awaiting_proof" and conversation.prompt
+            else None
+        )
+        if spotted.references and is_filler(spotted.text, " ".join(book.record.called.values())):
+            return Heard((Asked(Inquiry(references=spotted.references)),))
+
+        calls: list[ModelCall] = []
+        asking = (
+            conversation.prompt.about
+            if conversation.stage == "awaiting_answer" and conversation.prompt
+            else None
+        )
+        context = Context(conversation.inquiry.requests, asking if asking in book.questions else None)
+        masked = mask_cards(spotted.text)
+        reading = await self.remote.read(masked, context, calls) if self.remote and not secret else None
+        reading = reading or await self.local.read(masked, context, calls) or Reading(unsure=True)
+        events = _events(book, conversation, reading, spotted, message.sent_at)
+        if proving and set(spotted.references) <= {proving}:
+            # A name can look like anything to a reader, so only a clear change of subject counts as one.
+            clear = (
+                WANTS_PERSON in events
+                or set(reading.requests) - {OTHER}
+                or len(words_of(text)) > 5
+                or "?" in text
+            )
+            meant = events if clear and events != (Mumbled(),) else ()
+            return Heard((Attested(spot(book.record.reference, text, "").text, meant),), None, reading)
+        return Heard(events, reading.language, reading, calls)
+
+
+def _without_reading(book: Book, conversation: Conversation, message: Message) -> Heard | None:
+    text, prompt = message.text.strip(), conversation.prompt or Prompt("")
+    if message.button is not None:
+        pressed = {f"{prompt.token}:{number}": option for number, option in enumerate(prompt.options)}
+        option = pressed.get(message.button)
+        return Heard((_picked(option, prompt) if option else Misfired("old_button"),))
+    if len(text) > MAX_LENGTH:
+        return Heard((Misfired("too_long"),))
+    if not text:
+        return Heard((Misfired("attachment" if message.attachments else "empty"),))
+    labelled = [each for each in prompt.options if each.means == "record" or prompt.about == "item"]
+    if option := typed_option(prompt.options, text) or named_option(labelled, text):
+        return Heard((_picked(option, prompt),))
+    if found := shortcut(text):
+        # "ok" is said in every language.
+        shows = found.language in book.languages and found.event not in (Remarked("yes"), Remarked("no"))
+        return Heard((_in_reply(found.event, prompt),), found.language if shows else None)
+    if conversation.stage == "awaiting_answer" and (say := usable_answers(book, {prompt.about or "": text})):
+        return Heard((Asked(Inquiry(say=say)),))
+    if not words_of(text):
+        return Heard((Mumbled(),))
+    return None
+
+
+def _picked(option: Option, prompt: Prompt) -> Event:
+    match option.means:
+        case "request":
+            return Strayed() if option.value == OTHER else Asked(Inquiry(requests=(str(option.value),)))
+        case "answer":
+            return Asked(Inquiry(say={prompt.about or "": option.value}))
+        case "record":
+            return Asked(Inquiry(references=(str(option.value),)))
+        case "person":
+            return WANTS_PERSON
+    return Declined()
+
+
+def _in_reply(event: Event, prompt: Prompt) -> Event:
+    """A yes or a no picks the entry of the menu that it stands for."""
+    if event in (Remarked("yes"), Remarked("no")):
+        for option in prompt.options:
+            if option.value is (event == Remarked("yes")):
+                return _picked(option, prompt)
+    return Declined() if event == Remarked("no") else event
+
+
+def _events(
+    book: Book, conversation: Conversation, reading: Reading, spotted: Spotted, at: datetime
+) -> tuple[Event, ...]:
+    known = [request for request in reading.requests if request in book.requests]
+    alarm = alarm_for(present(book, None, at=at), reading.signals, has_request=bool(known))
+    if alarm and (alarm.quiet or not known):
+        return (alarm,)
+    inquiry = Inquiry(
+        reading.requests,
+        spotted.references,
+        reading.events,
+        reading.wait,
+        reading.say,
+        reading.signals,
+        reading.promises,
+    )
+    asked = Asked(inquiry, spotted.guesses)
+    if known:
+        return (alarm, asked) if alarm else (asked,)
+    if "disputes_record" in reading.signals:
+        return (Disputed(),)
+    if conversation.stage == "awaiting_reference" and (spotted.references or spotted.guesses):
+        if not spotted.references and len(words_of(spotted.text)) == 1:
+            return (Asked(Inquiry(references=spotted.guesses)),)
+        return (asked,)
+    if conversation.stage == "awaiting_answer" and reading.say:
+        return (Asked(replace(inquiry, requests=())),)
+    if reading.requests or reading.signals:
+        return (Strayed(next(iter(spotted.references), None)),)
+    if spotted.references or reading.events or reading.wait or reading.say:
+        return (asked,)
+    if reading.remark:
+        return (_in_reply(Remarked(reading.remark), conversation.prompt or Prompt("")),)
+    return (Mumbled(),)

@@ -1,0 +1,39 @@
+"""A turn as the log keeps it (G7), and as `owed chat --json` prints it. Neither has the customer's words."""
+
+from dataclasses import asdict
+from typing import Any
+
+from bot.turn import Turn
+from policy.evaluator import VERSION
+
+
+def summary(turn: Turn) -> dict[str, Any]:
+    decisions = [decision.as_json() for decision in turn.decisions]
+    return {
+        "text": "\n\n".join(post.text for post in turn.posts),
+        "buttons": [button.label for post in turn.posts for button in post.buttons],
+        "state": turn.conversation.state,
+        "decisions": decisions,
+        "verdict": decisions[0]["verdict"] if decisions else None,
+        "rules": list(turn.rules),
+        "wording": "book",
+        "violations": [asdict(violation) for violation in turn.violations],
+        "model_calls": len(turn.heard.calls),
+    }
+
+
+def entry(turn: Turn) -> dict[str, Any]:
+    case, reading = turn.conversation.case, turn.heard.reading
+    return summary(turn) | {
+        "turn": turn.scene.token,
+        "at": turn.scene.at.isoformat(),
+        "conversation": turn.message.person,
+        "case": case and case.number,
+        "book": turn.scene.book.digest,
+        "language": turn.scene.voice.language,
+        "evaluator": VERSION,
+        "inputs": [decision.inputs() for decision in turn.decisions],
+        "reading": asdict(reading) if reading and not turn.secret else None,
+        "calls": [asdict(call) for call in turn.heard.calls],
+        "attachments": turn.message.attachments,
+    }

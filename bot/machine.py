@@ -1,0 +1,82 @@
+"""The conversation's state machine: a pure function from (conversation, event) to (conversation, effects).
+
+Which move answers which event in which state belongs here, and nothing else does. A flagged
+conversation that awaits something goes by the row of what it awaits.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from bot import asides, pursuit
+from bot.conversation import Conversation, Stage, State
+from bot.events import (
+    Alarmed,
+    Asked,
+    Attested,
+    Compared,
+    Declined,
+    Disputed,
+    Event,
+    Failed,
+    Found,
+    Misfired,
+    Mumbled,
+    Remarked,
+    Scene,
+    Step,
+    Strayed,
+)
+
+
+class Move(NamedTuple):
+    run: Callable[[Conversation, Any, Scene], Step]
+    to: tuple[Stage, ...] = ()
+    """Where it may lead, besides staying put."""
+
+
+_ANSWERED: tuple[Stage, ...] = ("idle", "awaiting_reference", "awaiting_answer")
+
+IN_ANY_STATE: dict[type[Event], Move] = {
+    Asked:    Move(pursuit.take_up, _ANSWERED),
+    Found:    Move(pursuit.use_records, (*_ANSWERED, "awaiting_proof")),
+    Strayed:  Move(asides.not_covered, ("idle",)),
+    Disputed: Move(asides.offer_review, ("idle",)),
+    Declined: Move(asides.let_go, ("idle",)),
+    Alarmed:  Move(asides.flag, ("idle",)),
+    Misfired: Move(asides.explain),
+    Failed:   Move(asides.give_up),
+}  # fmt: skip
+
+TABLE: dict[State, dict[type[Event], Move]] = {
+    "idle": {
+        Remarked: Move(asides.chat),
+        Mumbled:  Move(asides.offer_menu, ("awaiting_answer",)),
+    },
+    "awaiting_reference": {
+        Remarked: Move(asides.chat_and_wait),
+        Mumbled:  Move(asides.want_reference),
+    },
+    "awaiting_proof": {
+        Remarked: Move(asides.chat_and_wait),
+        Mumbled:  Move(asides.want_answer),
+        Attested: Move(pursuit.count_try),
+        Compared: Move(pursuit.judge_proof, ("idle",)),
+    },
+    "awaiting_answer": {
+        Remarked: Move(asides.chat_and_wait),
+        Mumbled:  Move(asides.want_answer, ("idle",)),
+    },
+    "flagged": {
+        Remarked: Move(asides.chat_while_flagged),
+        Mumbled:  Move(asides.add_to_case),
+        Strayed:  Move(asides.add_to_case),
+    },
+}  # fmt: skip
+
+
+def step(conversation: Conversation, event: Event, scene: Scene) -> Step:
+    row = conversation.state if conversation.stage == "idle" else conversation.stage
+    move = (IN_ANY_STATE | TABLE[row])[type(event)]
+    after, effects = move.run(conversation, event, scene)
+    assert after.stage in (conversation.stage, *move.to), f"{row} cannot become {after.stage}"
+    return after, effects

@@ -1,0 +1,94 @@
+"""The bot's questions, and which entry of a menu a message picks."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from bot.conversation import Conversation, Option, Prompt, Stage
+from bot.events import Say, Scene, Step
+from bot.folding import words_of
+from guard.voice import capital
+from policy.book import Question
+from policy.provisions import OTHER
+
+MAX_OPTIONS = 25
+"""The most buttons that either platform shows on one message."""
+
+
+def ask(
+    conversation: Conversation,
+    stage: Stage,
+    text: str,
+    scene: Scene,
+    options: Iterable[Option] = (),
+    *,
+    about: str | None = None,
+    public: bool = False,
+) -> Step:
+    prompt = Prompt(text, tuple(options), about, scene.token)
+    return replace(conversation, stage=stage, prompt=prompt), [Say(text, public=public)]
+
+
+def ask_again(conversation: Conversation, scene: Scene) -> Step:
+    if conversation.stage == "idle" or conversation.prompt is None:
+        return conversation, []
+    prompt = conversation.prompt
+    return ask(conversation, conversation.stage, prompt.text, scene, prompt.options, about=prompt.about)
+
+
+def ask_question(conversation: Conversation, question: Question, scene: Scene) -> Step:
+    voice = scene.voice
+    options = [
+        Option(
+            capital(voice.text(question.labels[each]) if isinstance(each, str) else voice.show(each)),
+            "answer",
+            each,
+        )
+        for each in question.type.domain
+    ]
+    return ask(conversation, "awaiting_answer", voice.text(question.ask), scene, options, about=question.name)
+
+
+def ask_request(conversation: Conversation, text: str, scene: Scene, *, public: bool = False) -> Step:
+    voice = scene.voice
+    requests = list(scene.book.requests.values())[: MAX_OPTIONS - 2]
+    options = [Option(capital(voice.text(request.says)), "request", request.name) for request in requests]
+    options += [Option(voice("menu_other"), "request", OTHER), Option(voice("menu_person"), "person")]
+    return ask(conversation, "awaiting_answer", text, scene, options, public=public)
+
+
+def offer_agent(conversation: Conversation, phrase: str, scene: Scene, *, public: bool = False) -> Step:
+    """An offer awaits nothing: the customer may take it, or go on to something else."""
+    voice = scene.voice
+    if conversation.case:
+        return rest(conversation), [Say(voice("added_to_case", case=str(conversation.case.number)))]
+    options = [Option(capital(voice("yes")), "person", True), Option(capital(voice("no")), "nothing", False)]
+    return ask(conversation, "idle", voice(phrase), scene, options, public=public)
+
+
+def rest(conversation: Conversation) -> Conversation:
+    """Awaits nothing, and keeps of the inquiry what a follow-up can build on."""
+    inquiry = replace(conversation.inquiry, references=(), signals=(), promises=(), done=())
+    return replace(conversation, stage="idle", prompt=None, inquiry=inquiry)
+
+
+def typed_option(options: Sequence[Option], text: str) -> Option | None:
+    """By its whole label, or else by its number."""
+    words = words_of(text)
+    for option in options:
+        if words and words == words_of(option.label):
+            return option
+    number = re.fullmatch(r"\W*(\d{1,2})\W*", text, re.ASCII)
+    return options[int(number[1]) - 1] if number and 0 < int(number[1]) <= len(options) else None
+
+
+def named_option(options: Sequence[Option], text: str) -> Option | None:
+    """The only one of which the text has a word that no other label has: "boots" for "Leather boots"."""
+    said = set(words_of(text))
+    labels = [{word for word in words_of(option.label) if len(word) > 3} for option in options]
+    named = [
+        option
+        for option, label in zip(options, labels, strict=True)
+        if any(sum(word in other for other in labels) == 1 for word in label & said)
+    ]
+    return named[0] if len(named) == 1 else None

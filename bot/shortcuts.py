@@ -1,0 +1,75 @@
+"""Messages that need no model: each pattern must match the whole message, once folded."""
+
+import re
+from typing import NamedTuple
+
+from bot.events import Alarmed, Declined, Event, Remarked
+from bot.folding import words_of
+
+WANTS_PERSON = Alarmed("The customer asked for a person")
+
+_PERSON = (
+    r"(an? |the |your )?(real |live |actual |human |support )*"
+    r"(human|person|agent|representative|rep|operator|manager|supervisor|someone|somebody)( being)?"
+)
+_PATTERNS: dict[str, list[tuple[Event, str]]] = {
+    "en": [
+        (
+            WANTS_PERSON,
+            r"((hi|hello|no|yes|ok|just|please|pls) )*"
+            r"((can|could|may) i |i (want|need|would like|demand)( to)? |id like( to)? |i wanna |let me )?"
+            r"((talk|speak|chat) (to|with) |(get|give|connect|transfer) me (to |with )?|(get|have) )?"
+            rf"{_PERSON}( (please|pls|plz|now))*",
+        ),
+        (Remarked("bot"), r"(are you|r u|are u|is this|am i (talking|speaking|chatting) (to|with)) "
+                          r"(an? )?(real |live )?(bot|robot|chatbot|ai|machine|human|person|real)"),
+        (Remarked("greeting"), r"(hi+|hello+|hey+|hiya|howdy|yo|good (morning|afternoon|evening))( there)?"),
+        (Remarked("thanks"), r"((ok|okay|great|cool|perfect|got it|many) )?"
+                             r"(thanks|thank you|thank u|thx|ty|cheers)( a lot| so much| very much)?"),
+        (Remarked("goodbye"), r"((ok|thanks) )?(bye|goodbye|bye bye|see you|good night|thats all)"),
+        (Remarked("yes"), r"(yes|y|yeah|yep|yup|sure|ok|okay|correct|please do|go ahead)"
+                          r"( please| pls| it is| i do)?"),
+        (Remarked("no"), r"(no|n|nope|nah)( thanks| thank you| it is not| it isnt| its not| i dont)?"),
+        (Declined(), r"(never ?mind|nvm|forget it|stop)"),
+    ],
+    "pl": [
+        (
+            WANTS_PERSON,
+            r"((prosze|poprosze|chce|polacz|mnie|rozmawiac|porozmawiac|rozmowa|z|o) )*"
+            r"(konsultant|czlowiek|pracownik)(a|em|iem)?( prosze)?",
+        ),
+        (Remarked("bot"), r"(czy )?(jestes|to|rozmawiam z) (bot|robot|czlowiek)(em|iem)?"),
+        (Remarked("greeting"), r"(czesc|hej|witam|siema|dzien dobry|dobry wieczor)"),
+        (Remarked("thanks"), r"((ok|super|bardzo) )?(dziekuje|dzieki)( bardzo)?"),
+        (Remarked("goodbye"), r"(do widzenia|pa|dobranoc|to wszystko)"),
+        (Remarked("yes"), r"(tak|jasne|dobrze)( prosze| poprosze)?"),
+        (Remarked("no"), r"nie( dziekuje| dzieki| trzeba)?"),
+        (Declined(), r"(niewazne|rezygnuje z pytania)"),
+    ],
+}  # fmt: skip
+
+# What people put around a reference when they say nothing else.
+_FILLER = frozenset(
+    "a ah also and about code confirmation er for here heres hi hello how i id is it its meant my no "  # noqa: SIM905
+    "number of oh ok okay one oops please pls ref reference s sorry sure thank thanks that thats the this "
+    "um was what yeah yes you co jest moj moje moja nr numer oto prosze to z".split()
+)
+
+
+class Shortcut(NamedTuple):
+    event: Event
+    language: str
+
+
+def shortcut(text: str) -> Shortcut | None:
+    folded = " ".join(words_of(text))
+    for language, patterns in _PATTERNS.items():
+        for event, pattern in patterns:
+            if re.fullmatch(pattern, folded):
+                return Shortcut(event, language)
+    return None
+
+
+def is_filler(text: str, also: str) -> bool:
+    """Whether the text has no word but those of `also` and those that people put around a reference."""
+    return set(words_of(text)) <= _FILLER.union(words_of(also))

@@ -1,0 +1,80 @@
+"""A rule's own text, with its values filled in and its id beside it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from guard.voice import Voice
+from policy.standing import Reason, Standing
+from policy.timeline import Moment
+from policy.types import Value, outward
+
+
+class Citation(NamedTuple):
+    text: str
+    rule: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.rule})" if self.rule else self.text
+
+
+def cite(standing: Standing, act: str | None, moment: Moment, voice: Voice) -> Iterator[Citation]:
+    """Why an act, or what a request tells, stands as it does."""
+    name = voice.text(voice.book.acts[act].says) if act else ""
+    match standing.verdict:
+        case "agent":
+            yield Citation(voice("side_agent"))
+            return
+        case "ask":
+            question = voice.book.questions.get(standing.question or "")
+            yield Citation(
+                voice("side_ask", question=voice.text(question.ask) if question else voice("which_item"))
+            )
+            return
+        case "not_covered":
+            yield Citation(voice("side_not_covered"))
+        case "refused" if not standing.reasons:
+            yield Citation(voice("already_granted"))
+    for reason in sorted(standing.reasons, key=lambda reason: reason.norm in ("notice", "tell")):
+        if _holds_in_full(reason, moment):
+            yield from _quote(reason, standing, moment, voice)
+        elif reason.norm == "forbidden":
+            yield Citation(voice("side_refused", act=name), reason.rule.id)
+        elif reason.norm == "obliged":
+            amounts = voice.list(
+                f"{voice.show(key)}: {voice.show(each)}" for key, each in reason.values.items()
+            )
+            owed = voice("owed", act=f"{name} ({amounts})" if amounts else name, condition="")
+            yield Citation(owed, reason.rule.id)
+    if standing.conditions and standing.verdict != "refused":
+        yield Citation(voice("only_if", claims=answers(standing.conditions, moment, voice)))
+
+
+def _holds_in_full(reason: Reason, moment: Moment) -> bool:
+    """A text speaks of all its rule's acts, and another rule may have overridden it for one of them."""
+    rule = reason.rule
+    obliged = [moment.standing(act) for act in rule.norms.get("obliged", ())]
+    return (
+        reason.sure
+        and all(each.is_owed and any(other.rule is rule for other in each.reasons) for each in obliged)
+        and not any(moment.standing(act).is_owed for act in rule.norms.get("forbidden", ()))
+    )
+
+
+def _quote(reason: Reason, standing: Standing, moment: Moment, voice: Voice) -> Iterator[Citation]:
+    rule = reason.rule
+    slots = {name: voice.show(value) for name, value in reason.values.items()}
+    yield Citation(voice.text(rule.text, **slots), rule.id)
+    if any(formula.drifts for formula in rule.values.values()):
+        yield Citation(voice("as_of_day", day=voice.show(moment.at.date())))
+    for act in rule.norms.get("obliged", ()):
+        conditions = moment.standing(act).conditions
+        if conditions and (conditions != standing.conditions or standing.verdict == "refused"):
+            yield Citation(voice("only_if", claims=answers(conditions, moment, voice)))
+
+
+def answers(names: tuple[str, ...], moment: Moment, voice: Voice) -> str:
+    book = moment.book
+    values: list[Value] = [
+        outward(book.questions[name].type, moment.state[name], book.conventions) for name in names
+    ]
+    return voice.answers(names, values)

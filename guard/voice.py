@@ -1,0 +1,49 @@
+"""A book's words in one language."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from guard.formats import filled, listed, show
+from policy.book import Book, Text
+from policy.record import Record
+from policy.types import Value
+
+
+@dataclass(frozen=True, slots=True)
+class Voice:
+    book: Book
+    language: str
+
+    def __call__(self, phrase: str, /, **slots: str) -> str:
+        return filled(self.book.phrases[phrase][self.language], slots)
+
+    def text(self, text: Text, /, **slots: str) -> str:
+        return filled(text[self.language], slots)
+
+    def show(self, value: Value) -> str:
+        return show(value, self.book, self.language)
+
+    def list(self, parts: Iterable[str], style: Literal["standard", "or"] = "standard") -> str:
+        return listed([*dict.fromkeys(parts)], self.language, style)
+
+    def record(self, record: Record) -> str:
+        return f"{self.text(self.book.record.called)} {record.label}"
+
+    def answers(self, names: Sequence[str], values: Sequence[Value]) -> str:
+        """What the customer said, as a clause that can follow "provided that"."""
+        return self.list(self._answer(name, value) for name, value in zip(names, values, strict=True))
+
+    def _answer(self, name: str, value: Value) -> str:
+        question = self.book.questions[name]
+        label = question.labels.get(value) if isinstance(value, str) else None
+        answer = self.text(label) if label else self.show(value)
+        says = question.says[self.language]
+        # With no slot, `says` can stand only for a yes.
+        if "{answer}" in says or (says and value is True):
+            return filled(says, {"answer": answer})
+        return self("answer_is", question=self.text(question.ask), answer=answer)
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,182 @@
+"""The book's plain wording of a decision: an opening that gives both sides, then each side's rules."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from guard.citations import Citation, answers, cite
+from guard.sides import Side, beyond, sides_of, until
+from guard.voice import Voice, capital
+from policy.decision import Decision
+from policy.evaluator import request_standing
+from policy.standing import Standing
+from policy.timeline import Moment, differs
+from policy.types import LABEL, Unknown
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    text: str
+    rules: tuple[str, ...]
+    """Every rule that the text cites, in its order."""
+
+
+def plain_wording(decision: Decision, language: str | None = None) -> Wording:
+    """Made of the book's sentences alone, for any verdict."""
+    voice = Voice(decision.book, language or decision.book.languages[0])
+    now = decision.moments[0]
+    if decision.verdict == "agent" or request_standing(decision.request, now).verdict == "agent":
+        act = decision.request.act
+        return Wording(
+            voice("needs_agent", act=_named(decision, act, voice)) if act else voice("cannot_tell"), ()
+        )
+    sides = sides_of(decision, voice)
+    opening = [*_opening(decision, sides, voice), *_record_shows(decision, voice)]
+    today = _reasons(decision, now, voice)
+    if sides:
+        listed = _listed(decision, today, sides, voice)
+        cited = [citation for _, citations in listed for citation in citations]
+        lines = [" ".join(opening), *(f"• {capital(label)}: {_joined(each)}" for label, each in listed)]
+    else:
+        cited = today if decision.verdict != "not_covered" else [each for each in today if each.rule]
+        lines = [" ".join([*opening, _joined(cited)]).strip()]
+    lines += _going_by(decision, voice)
+    rules = dict.fromkeys(citation.rule for citation in cited if citation.rule)
+    return Wording("\n".join(filter(None, lines)), tuple(rules))
+
+
+def _joined(citations: Sequence[Citation]) -> str:
+    return " ".join(map(str, citations))
+
+
+def _named(decision: Decision, act: str, voice: Voice) -> str:
+    says, item = voice.text(decision.book.acts[act].says), decision.moments[0].state["item"]
+    if decision.record is None:
+        return says
+    if isinstance(item, Unknown):
+        return voice("act_on_record", act=says, record=voice.record(decision.record))
+    return voice("act_on_item", act=says, item=item[LABEL], record=voice.record(decision.record))
+
+
+def _mentioned(decision: Decision, moment: Moment) -> dict[str, str]:
+    """The other acts that are owed at a moment and worth naming, each with the phrase that ties it in."""
+    if (asked := decision.request.act) is None:
+        return {}
+    standing, found = moment.standing(asked), {}
+    together = {act for reason in standing.reasons for act in reason.rule.norms.get("obliged", ())}
+    for act in decision.request.acts[1:]:
+        if not moment.standing(act).is_owed:
+            continue
+        if not standing.is_owed:
+            found[act] = "instead"
+        elif act in decision.book.acts[asked].excludes:
+            found[act] = "or_else"
+        elif act in together:
+            found[act] = "as_well"
+    return found
+
+
+def _opening(decision: Decision, sides: Sequence[Side], voice: Voice) -> Iterator[str]:
+    now, asked = decision.moments[0], decision.request.act
+    if asked is None:
+        if decision.verdict == "not_covered":
+            yield voice("not_covered")
+        elif decision.record:
+            yield capital(voice("told", record=voice.record(decision.record)))
+        return
+    yield from _both_sides(asked, _named(decision, asked, voice), now, sides, voice)
+    for act, tie in _mentioned(decision, now).items():
+        yield from _both_sides(
+            act, voice(tie, act=voice.text(decision.book.acts[act].says)), now, sides, voice
+        )
+
+
+def _both_sides(act: str, name: str, now: Moment, sides: Sequence[Side], voice: Voice) -> Iterator[str]:
+    standing = now.standing(act)
+    changing = [side for side in sides if act in side.acts]
+    if not standing.is_owed:
+        if changing:
+            phrase = "refused_changes" if standing.verdict == "refused" else "open_changes"
+            yield voice(phrase, act=name, when=beyond(changing, voice))
+        elif standing.verdict != "ask":
+            yield voice("refused", act=name) if standing.verdict == "refused" else voice("not_covered")
+        return
+    claims = standing.conditions
+    condition = voice("condition", claims=answers(claims, now, voice)) if claims else ""
+    ending = [side for side in changing if not side.moment.standing(act).is_owed]
+    altering = [side for side in changing if side not in ending]
+    if ending:
+        yield capital(voice("owed_until", until=until(ending, voice), act=name, condition=condition))
+        refused = all(side.moment.standing(act).verdict == "refused" for side in ending)
+        yield voice("then_not" if refused else "then_depends")
+        if altering:
+            yield voice("terms_change", when=beyond(altering, voice))
+    elif altering:
+        yield voice("owed_changes", act=name, condition=condition, when=beyond(altering, voice))
+    else:
+        yield voice("owed", act=name, condition=condition)
+
+
+def _record_shows(decision: Decision, voice: Voice) -> Iterator[str]:
+    """A customer can dispute a fact only if they are told it."""
+    now = decision.moments[0]
+    standing = request_standing(decision.request, now)
+    events = [voice.text(event.recorded) for event in now.behind(standing) if event.recorded]
+    if events and standing.verdict == "refused":
+        yield voice("record_shows", events=voice.list(events))
+
+
+def _reasons(decision: Decision, moment: Moment, voice: Voice) -> list[Citation]:
+    """The request's, then those of each other act that is owed here, or was owed and is not."""
+    request = decision.request
+    citations = list(cite(request_standing(request, moment), request.act, moment, voice))
+    for act in _mentioned(decision, decision.moments[0]) | _mentioned(decision, moment):
+        standing = moment.standing(act)
+        cited = {citation.rule for citation in citations}
+        if not standing.rules or not cited.issuperset(standing.rules):
+            citations += cite(standing, act, moment, voice)
+    return list(dict.fromkeys(citations))
+
+
+def _listed(
+    decision: Decision, today: list[Citation], sides: Sequence[Side], voice: Voice
+) -> list[tuple[str, Sequence[Citation]]]:
+    """The side that was asked about comes first. Sides that read alike share a line."""
+    alike: dict[tuple[str, tuple[Citation, ...]], list[Side]] = {}
+    for side in sides:
+        citations = _reasons(decision, side.moment, voice)
+        if not side.acts and set(today) <= set(citations):
+            citations = [Citation(voice("side_same")), *(each for each in citations if each not in today)]
+        alike.setdefault((side.beyond, tuple(citations)), []).append(side)
+    lines = [
+        (
+            any(side.asked for side in group),
+            beyond([side for side in group if side.acts] or group, voice),
+            each,
+        )
+        for (_, each), group in alike.items()
+    ]
+    same = not differs(_at_start(decision), decision.standing)
+    first = [(label, each) for asked, label, each in lines if asked and not same]
+    rest = [(label, each) for asked, label, each in sorted(lines, key=lambda line: not line[0])]
+    return [*first, (voice("now"), today), *(line for line in rest if line not in first)]
+
+
+def _at_start(decision: Decision) -> Standing:
+    return request_standing(decision.request, decision.moments[0])
+
+
+def _going_by(decision: Decision, voice: Voice) -> list[str]:
+    """Reads back each choice that was used, and each claim behind a refusal, since either may be misread."""
+    book, request, now = decision.book, decision.request, decision.moments[0]
+    subjects = [book.subjects[request.act] if request.act else None, request.tells]
+    used = [
+        name
+        for name, question in book.questions.items()
+        if not question.is_claim
+        and not isinstance(now.state[name], Unknown)
+        and any(subject and name in subject.reads for subject in subjects)
+    ]
+    for standing in (_at_start(decision), decision.standing):
+        if standing.verdict == "refused":
+            used += standing.conditions
+    return [voice("going_by", answers=answers(tuple(used), now, voice))] if used else []
