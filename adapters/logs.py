@@ -22,4 +22,7 @@ def configure_logs(level: int) -> None:
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=structlog.PrintLoggerFactory(sys.stderr),
     )
-    logging.basicConfig(level=logging.ERROR)
+    # The libraries' own warnings are about what Owed handles, or does not use.
+    libraries = logging.StreamHandler()
+    libraries.setLevel(logging.ERROR)
+    logging.basicConfig(handlers=[libraries])

@@ -42,6 +42,7 @@ def answer(conversation: Conversation, records: Sequence[Record | None], scene: 
             if alarm.quiet:
                 return rest(conversation), [*effects, alarm]
             alarms += [] if conversation.case else [alarm]
+        told: list[Decision] = []
         for request in inquiry.requests:
             if request not in book.requests or (reference, request) in inquiry.done:
                 continue
@@ -61,7 +62,9 @@ def answer(conversation: Conversation, records: Sequence[Record | None], scene: 
                 return conversation, [*effects, *(replace(each, waits=True) for each in alarms[:1]), *asked]
             else:
                 wording = plain_wording(decision, voice.language)
-                effects.append(Say(wording.text, wording.rules, public=record is None))
+                if not any(_covers(earlier, decision) for earlier in told):
+                    effects.append(Say(wording.text, wording.rules, public=record is None))
+                told.append(decision)
                 uncovered |= not followed
                 offers += _offers(decision)
             inquiry = replace(inquiry, done=(*inquiry.done, (reference, request)))
@@ -130,6 +133,16 @@ def _ask(conversation: Conversation, question: str, decision: Decision, scene: S
 
 def _now(decision: Decision) -> Standing:
     return request_standing(decision.request, decision.moments[0])
+
+
+def _covers(earlier: Decision, decision: Decision) -> bool:
+    """Whether the earlier answer has already offered this act, in place of the one that it refused."""
+    return (
+        not _now(earlier).is_owed
+        and _now(decision).is_owed
+        and decision.request.act in earlier.request.acts
+        and set(plain_wording(decision).rules) <= set(plain_wording(earlier).rules)
+    )
 
 
 def _doubt(decision: Decision) -> Alarmed | None:

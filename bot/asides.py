@@ -3,7 +3,19 @@
 from dataclasses import replace
 
 from bot.conversation import Conversation
-from bot.events import Alarmed, Event, Failed, Misfired, OpenCase, Remarked, Say, Scene, Step, Strayed
+from bot.events import (
+    Alarmed,
+    Event,
+    Failed,
+    Misfired,
+    OpenCase,
+    PointToCase,
+    Remarked,
+    Say,
+    Scene,
+    Step,
+    Strayed,
+)
 from bot.hearing import MAX_LENGTH
 from bot.prompts import ask, ask_again, ask_request, offer_agent, rest
 
@@ -62,7 +74,7 @@ def offer_review(conversation: Conversation, event: Event, scene: Scene) -> Step
 
 
 def add_to_case(conversation: Conversation, event: Event, scene: Scene) -> Step:
-    return offer_agent(conversation, "offer_agent", scene)
+    return rest(conversation), [PointToCase()]
 
 
 def flag(conversation: Conversation, event: Alarmed, scene: Scene) -> Step:
@@ -72,7 +84,7 @@ def flag(conversation: Conversation, event: Alarmed, scene: Scene) -> Step:
         return conversation, [OpenCase(event, reference)]
     if event.quiet and not case.quiet:
         case = replace(case, reason=f"{case.reason}. {event.reason}", priority=event.priority, quiet=True)
-    return replace(conversation, case=case), [Say(scene.voice("added_to_case", case=str(case.number)))]
+    return replace(conversation, case=case), [PointToCase()]
 
 
 def give_up(conversation: Conversation, event: Failed, scene: Scene) -> Step:

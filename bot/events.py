@@ -154,10 +154,15 @@ class ForgetTry:
 
 
 @dataclass(frozen=True, slots=True)
+class PointToCase:
+    """Says that the message has joined the open case, unless this turn has just announced it."""
+
+
+@dataclass(frozen=True, slots=True)
 class OpenCase:
     alarm: Alarmed
     reference: str | None
 
 
-Effect = Say | Decision | Violation | LookUp | CountTry | ForgetTry | OpenCase | Event
+Effect = Say | Decision | Violation | LookUp | CountTry | ForgetTry | OpenCase | PointToCase | Event
 Step = tuple[Conversation, list[Effect]]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.conversation import Conversation, Option, Prompt, Stage
-from bot.events import Say, Scene, Step
+from bot.events import PointToCase, Say, Scene, Step
 from bot.folding import words_of
 from guard.voice import capital
 from policy.book import Question
@@ -61,7 +61,7 @@ def offer_agent(conversation: Conversation, phrase: str, scene: Scene, *, public
     """An offer awaits nothing: the customer may take it, or go on to something else."""
     voice = scene.voice
     if conversation.case:
-        return rest(conversation), [Say(voice("added_to_case", case=str(conversation.case.number)))]
+        return rest(conversation), [PointToCase()]
     options = [Option(capital(voice("yes")), "person", True), Option(capital(voice("no")), "nothing", False)]
     return ask(conversation, "idle", voice(phrase), scene, options, public=public)
 

@@ -18,6 +18,7 @@ from bot.events import (
     LookUp,
     Mumbled,
     OpenCase,
+    PointToCase,
     Say,
     Scene,
 )
@@ -52,6 +53,7 @@ class Turn:
     heard: Heard
     secret: bool
     """The message may hold a proof, so its words are kept nowhere."""
+    opened_case: bool = False
     said: list[Say] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
     violations: list[Violation] = field(default_factory=list)
@@ -167,8 +169,11 @@ class Bot:
                     alarm.quiet,
                     reference,
                 )
-                turn.conversation = replace(turn.conversation, case=case)
+                turn.conversation, turn.opened_case = replace(turn.conversation, case=case), True
                 return [Say(turn.scene.voice("handover", case=str(number)), public=True)]
+            case PointToCase():
+                if turn.conversation.case and not turn.opened_case:
+                    return [Say(turn.scene.voice("added_to_case", case=str(turn.conversation.case.number)))]
             case _:
                 turn.conversation, effects = step(turn.conversation, effect, turn.scene)
                 return effects

@@ -11,7 +11,7 @@ from adapters.models.local.embedding import Embedder
 from adapters.models.local.lexicon import folded
 from policy import Book
 
-_SHADOWED = 0.6
+_SHADOWED = 0.72
 """An anchor this like one of the book's examples is taken to be about the same thing, and is left out."""
 
 

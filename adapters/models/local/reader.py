@@ -145,7 +145,7 @@ class LocalReader:
         for remark in REMARKS:
             if kind == remark and nearest >= LIKELY:
                 return replace(bare, remark=remark)
-        if len(words) <= 5 and (answer := cues.yes_or_no(text)):
+        if (len(words) <= 5 or "thank" in text) and nearest < CLEAR and (answer := cues.yes_or_no(text)):
             return replace(bare, remark=answer)
         best = max(scores.requests.values())
         if not scores.anchors or (best >= MAYBE and best > nearest):

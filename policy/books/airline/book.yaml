@@ -51,7 +51,7 @@ events:
     words: [miss, missed, no show, not turn up, not show up, don't turn up, don't show up, skip, oversleep]
 
 acts:
-  refund: {says: a refund, words: [refund, money back, reimburse]}
+  refund: {says: a refund, words: [refund, money back, reimburse, back my money, pay me back]}
   travel_credit: {says: a travel credit, words: [credit]}
   bereavement_fare: {says: the bereavement fare, words: [bereavement, compassionate fare]}
 

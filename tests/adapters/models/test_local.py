@@ -1,0 +1,83 @@
+import pytest
+
+from adapters.models.local import LocalReader
+from bot.reading import Context
+from tests.customer import AIRLINE
+
+
+@pytest.fixture
+async def read(local_reader):
+    reader = await local_reader()
+    return lambda text, **context: reader.read(text, Context(**context), [])
+
+
+@pytest.mark.parametrize(
+    ("text", "requests"),
+    [
+        ("i wnat a refnud", ["refund"]),
+        ("REFUND!!!", ["refund"]),
+        ("can i get arefund", ["refund"]),
+        ("I'd like to be paid back for my ticket", ["refund"]),
+        ("why can't I get a refund?", ["refund"]),
+        ("I did not get a refund", ["refund"]),
+        ("refund it to my credit card", ["refund"]),
+        ("I don't want a refund, just a credit", ["travel_credit"]),
+        ("a credit instead of a refund please", ["travel_credit"]),
+        ("refund or credit, whichever", ["refund", "travel_credit"]),
+        ("my mum passed away, is there a cheaper fare", ["bereavement_fare"]),
+        ("Can I get a refund? And how much luggage can I take?", ["refund", "other"]),
+        ("can I take my cat on the plane", ["other"]),
+        ("what is my credit score", ["other"]),
+        ("who wrote Hamlet", ["other"]),
+        ("Kowalski", []),
+    ],
+)
+async def test_requests(read, text, requests):
+    assert list((await read(text)).requests) == requests
+
+
+@pytest.mark.parametrize(
+    ("text", "events"),
+    [
+        ("refund before I fly", ["fly before"]),
+        ("refund after I fly", ["fly after"]),
+        ("can I fly first and get a refund later", ["fly after"]),
+        ("what if I miss it?", ["miss after"]),
+        ("refund if I don't fly", ["fly before"]),
+        ("refund once I have boarded but before takeoff", ["board after", "fly before"]),
+        ("refund for the trip", []),
+    ],
+)
+async def test_events_and_their_sides(read, text, events):
+    assert [f"{each.event} {each.asks}" for each in (await read(text, topic=("refund",))).events] == events
+
+
+@pytest.mark.parametrize(
+    ("text", "signals"),
+    [
+        ("put me through to somebody who can help", ["wants_person"]),
+        ("i need to speek with an agnet", ["wants_person"]),
+        ("am I talking to a human here or what", []),
+        ("my travel agent booked it, can I get a refund", []),
+        ("you will hear from my lawyer", ["legal_threat"]),
+        ("but I never flew", ["disputes_record"]),
+        ("my father died", []),
+    ],
+)
+async def test_signals(read, text, signals):
+    assert list((await read(text, topic=("refund",))).signals) == signals
+
+
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [("yes, my father", True), ("my aunt died", True), ("nobody died", False), ("no, a holiday", False)],
+)
+async def test_an_answer_in_the_customers_own_words(read, text, claim):
+    assert (await read(text, topic=("bereavement_fare",), asking="bereavement")).say == {"bereavement": claim}
+
+
+async def test_with_no_model_it_goes_by_keywords_and_is_otherwise_unsure(tmp_path):
+    reader = LocalReader(AIRLINE, str(tmp_path))
+    assert not await reader.warm()
+    assert (await reader.read("a refnud please", Context(), [])).requests == ("refund",)
+    assert (await reader.read("undo my purchase", Context(), [])).unsure

@@ -1,0 +1,171 @@
+"""`owed serve` as a process: the real SDKs, a real Redis, and loopback Slack, Discord and OpenAI."""
+
+import asyncio
+import json
+import os
+import sys
+from pathlib import Path
+
+import aiohttp
+import pytest
+
+from tests.customer import SAMPLES, reads
+from tests.fakes.discord import ANA, FakeDiscord, until
+from tests.fakes.redis_server import RedisServer
+from tests.fakes.slack import FakeSlack
+
+OWNERS = ["slack:T1:U1", f"discord:{ANA}"]
+OWED = "you can have CAD 412.50 back"
+
+
+class Servers:
+    def __init__(self, redis, slack, discord, openai):
+        self.redis, self.slack, self.discord, self.openai = redis, slack, discord, openai
+        self.processes = []
+
+    async def serve(self, *arguments, slack_env=None):
+        env = {**os.environ, **(slack_env or self.slack.env), **self.discord.env, **self.openai.env}
+        env |= {
+            "OWED_REDIS_URL": self.redis.url,
+            "OWED_RECORDS": "records.json",
+            "OWED_HTTP_PORT": "0",
+            "OWED_LOCAL_MODEL": "none",
+        }
+        command = [sys.executable, "-m", "adapters.cli", "serve", "airline", *arguments]
+        process = await asyncio.create_subprocess_exec(*command, env=env, stderr=asyncio.subprocess.PIPE)
+        self.processes.append(process)
+        async with asyncio.timeout(60):
+            started = await process.stderr.readline()
+        assert b'"serving"' in started, started
+        process.url = f"http://127.0.0.1:{json.loads(started)['port']}"
+        return process
+
+    async def serve_both(self):
+        process = await self.serve()
+        await self.slack.connected()
+        await self.discord.connected()
+        return process
+
+
+@pytest.fixture
+def records():
+    owned = [fields | {"owners": OWNERS} for fields in SAMPLES.by_reference.values()]
+    Path("records.json").write_text(json.dumps(owned))
+
+
+@pytest.fixture
+async def servers(openai, records):
+    with RedisServer(durable=True) as redis:
+        async with FakeSlack() as slack, FakeDiscord() as discord:
+            servers = Servers(redis, slack, discord, openai)
+            yield servers
+            for process in servers.processes:
+                if process.returncode is None:
+                    process.kill()
+                await process.communicate()
+
+
+async def test_slack_from_a_public_question_to_a_private_answer(servers):
+    slack = servers.slack
+    process = await servers.serve_both()
+    servers.openai.answers.append(reads("refund", after=["fly"]))
+
+    # A mention arrives as two events, and its preview and edit as more.
+    asked = await slack.mention("U1", "can I fly and get a refund later?")
+    await slack.unfurl(asked)
+    await slack.edit(asked, "can I fly and get a refund afterwards?")
+    pointer, question = await slack.next_post(), await slack.next_post()
+    assert (pointer.channel, pointer.thread, pointer.text) == (
+        "C1",
+        asked.ts,
+        "I will answer you in private.",
+    )
+    assert (question.channel, question.text) == ("DU1", "I can check that. What is your booking reference?")
+
+    await slack.reply("U1", asked, "rfd512")
+    pointer, answer = await slack.next_post(), await slack.next_post()
+    assert (pointer.channel, answer.channel) == ("C1", "DU1")
+    assert all(part in answer.text for part in (OWED, "(REF-1)", "(REF-4)"))
+
+    servers.openai.answers.append(reads("bereavement_fare"))
+    await slack.dm("U1", "and the bereavement fare?")
+    await slack.press("U1", await slack.next_post(), "Yes")
+    assert "(BRV-1)" in (await slack.next_post()).text
+
+    async with aiohttp.ClientSession() as session, session.get(f"{process.url}/health") as response:
+        health = await response.json()
+    assert (health["ok"], health["slack"]["last_frame_age"] < 20, health["discord"]["ok"]) == (
+        True,
+        True,
+        True,
+    )
+
+    process.terminate()
+    _, logged = await process.communicate()
+    assert (process.returncode, len(slack.posts), len(servers.openai.requests)) == (0, 6, 2)
+    assert b"get a refund later" not in logged
+    assert b"Traceback" not in logged
+
+
+async def test_slack_over_signed_http_answers_an_event_that_arrives_only_as_a_retry(servers):
+    slack = servers.slack
+    process = await servers.serve(slack_env=slack.http_env)
+    slack.request_url = f"{process.url}/slack/events"
+    servers.redis.kill()
+    await slack.dm("U1", "refund RFD512")
+    servers.redis.start()
+    await slack.retry()
+    assert OWED in (await slack.next_post()).text
+
+
+async def test_discord_from_a_public_question_to_a_private_answer(servers):
+    discord = servers.discord
+    await servers.serve_both()
+    discord.mention(ANA, "@everyone can I get a refund?")
+    pointer, question = await discord.posts(2)
+    assert (pointer.private, question.private) == (False, True)
+    discord.dm(ANA, "MOF240")
+    refusal = (await discord.posts(3))[-1]
+    assert "(REF-4)" in refusal.text
+    discord.press(ANA, refusal, "Yes")
+    assert (await discord.posts(4))[-1].text == "I have passed this to an agent. Your case number is 1."
+    assert not any(post.pings for post in discord.posted)
+
+
+async def test_a_question_survives_a_kill_and_a_dm_written_meanwhile_is_answered_once(servers):
+    discord = servers.discord
+    process = await servers.serve_both()
+    discord.dm(ANA, "refund please")
+    await discord.posts(1)
+    process.kill()
+    await discord.disconnected()
+    discord.dm(ANA, "RFD512")
+    await servers.serve()
+    await discord.posts(2, 30)
+    await discord.drop(resumable=False)
+    await discord.connected()
+    discord.dm(ANA, "thanks")
+    _, answer, last = await discord.posts(3, 30)
+    assert (OWED in answer.text, last.text) == (True, "You are welcome.")
+
+
+async def test_a_slow_answer_shows_typing_with_the_roles_in_separate_processes(servers):
+    slack, discord = servers.slack, servers.discord
+
+    async def slowly(request):
+        await shown.wait()
+        return reads("refund")
+
+    shown = asyncio.Event()
+    servers.openai.usual = slowly
+    await servers.serve("--only", "slack,discord")
+    await servers.serve("--only", "workers")
+    await slack.connected()
+    await discord.connected()
+    await slack.dm("U1", "refund RFD512")
+    discord.dm(ANA, "refund RFD512")
+    await until(lambda: slack.reactions and any(each.endswith("/typing") for each in discord.requests))
+    shown.set()
+    assert OWED in (await slack.next_post()).text
+    assert OWED in (await discord.posts(1))[0].text
+    await slack.until(lambda: not slack.reactions)

@@ -1,0 +1,73 @@
+import os
+import uuid
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from adapters.models.local import LocalReader
+from adapters.redis.database import open_database
+from adapters.settings import Settings
+from tests.customer import AIRLINE, Customer
+from tests.fakes.openai import FakeOpenAI
+from tests.fakes.redis_server import RedisServer, need
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+LOCAL_MODEL = os.environ.get("OWED_LOCAL_MODEL") or Settings.model_fields["owed_local_model"].default
+
+
+@pytest.fixture(autouse=True)
+def no_real_settings(monkeypatch, tmp_path):
+    """No test can reach a developer's own Slack, Discord, model or Redis."""
+    for name in os.environ:
+        if name.upper().startswith(("OWED_", "OPENAI_", "SLACK_", "DISCORD_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("no_proxy", ",".join(filter(None, ["127.0.0.1", os.environ.get("no_proxy")])))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def redis_server():
+    with RedisServer() as server:
+        yield server
+
+
+@pytest.fixture(params=["fakeredis", "redis-server"])
+async def database(request):
+    url = request.getfixturevalue("redis_server").url if request.param == "redis-server" else None
+    async with open_database(Settings(owed_redis_url=url, owed_redis_prefix=uuid.uuid4().hex)) as database:
+        yield database
+
+
+@pytest.fixture
+async def memory():
+    async with open_database(Settings()) as database:
+        yield database
+
+
+@pytest.fixture
+def me(memory):
+    return Customer(memory)
+
+
+@pytest.fixture
+async def openai():
+    async with FakeOpenAI() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def local_reader():
+    """Gives a book's reader, with the real embedding model."""
+    readers = {}
+
+    async def reader_for(book=AIRLINE):
+        if book.digest not in readers:
+            readers[book.digest] = LocalReader(book, LOCAL_MODEL)
+        need(await readers[book.digest].warm(), "the local reader's model")
+        return readers[book.digest]
+
+    return reader_for

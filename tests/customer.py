@@ -1,0 +1,87 @@
+"""A customer who talks to the production turn, through the store, with a scripted model."""
+
+import itertools
+from datetime import UTC, datetime, timedelta
+
+from adapters.models.local import LocalReader
+from adapters.models.remote import RemoteReader
+from adapters.models.scripted import ScriptedChat
+from adapters.records import RecordFile, open_records
+from adapters.redis.store import Store, Ticket
+from adapters.redis.workers import Answerer
+from bot.messages import Message
+from bot.turn import Bot
+from policy import load_book, parse_book, read_record
+
+NOW = datetime(2026, 12, 10, 15, tzinfo=UTC)
+AIRLINE = load_book("airline")
+SAMPLES = open_records(AIRLINE)
+_ids = itertools.count()
+
+
+def booking(reference, **changes):
+    return read_record(AIRLINE, SAMPLES.get(reference) | changes)
+
+
+def samples_with(reference, **changes):
+    records = SAMPLES.by_reference.values()
+    return RecordFile([each | changes if each["reference"] == reference else each for each in records])
+
+
+def airline_with(old, new):
+    assert AIRLINE.source.count(old) == 1
+    return parse_book(AIRLINE.source.replace(old, new))
+
+
+def reads(*requests, after=(), before=(), promises=(), **rest):
+    """What a model answers."""
+    events = [{"event": each, "asks": "after"} for each in after]
+    events += [{"event": each, "asks": "before"} for each in before]
+    promised = [{"act": act, "moment": moment} for act, moment in promises]
+    return {"requests": list(requests), "events": events, "promises": promised, **rest}
+
+
+def message(text, person="terminal:me", at=NOW, **fields):
+    return Message(f"test:{next(_ids)}", person, text, at, **fields)
+
+
+class Customer:
+    def __init__(self, database, book=AIRLINE, records=None, name="me", local=None):
+        self.person = f"terminal:{name}"
+        self.now = NOW
+        self.model = ScriptedChat()
+        self.store = Store(database)
+        self.bot = Bot(
+            book,
+            records or (open_records(book) if book.folder else SAMPLES),
+            self.store,
+            local or LocalReader(book, None),
+            None if local else RemoteReader(book, self.model),
+            lambda: self.now,
+        )
+
+    async def say(self, text, *answers, waited=timedelta(), **fields):
+        self.model.answers.extend(answers)
+        await self.store.accept(message(text, self.person, self.now - waited, **fields))
+        turn = await Answerer(self.store, self.bot, {})(Ticket("inbox", self.person))
+        assert not self.model.answers, "the model was not asked"
+        return turn
+
+    async def press(self, turn, label):
+        (value,) = [button.value for button in turn.posts[-1].buttons if button.label == label]
+        return await self.say(label, button=value)
+
+
+async def everything_in(database):
+    """All of a Redis, as text."""
+    redis, values = database.redis, []
+    readers = {
+        "string": redis.get,
+        "hash": redis.hgetall,
+        "stream": redis.xrange,
+        "list": lambda key: redis.lrange(key, 0, -1),
+        "zset": lambda key: redis.zrange(key, 0, -1),
+    }
+    for key in await redis.keys(database.key("*")):
+        values.append((key, await readers[await redis.type(key)](key)))
+    return repr(sorted(values, key=lambda each: each[0]))
