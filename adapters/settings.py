@@ -1,6 +1,6 @@
 """Settings, from the environment or `.env`."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -29,7 +29,6 @@ class Settings(BaseSettings):
     openai_api_key: SecretStr | None = None
     openai_base_url: str | None = None
     owed_model_deadline: float = Field(default=20, gt=0)
-    owed_wording: Literal["checked", "strict"] = "checked"
     owed_local_model: str = "Xenova/all-MiniLM-L6-v2"
 
     owed_redis_url: SecretStr | None = None

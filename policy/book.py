@@ -100,6 +100,8 @@ class Subject:
     reads_clock: bool
     events: tuple[Event, ...]
     """Those that can change it, at once or by making another possible."""
+    turning: tuple[Event, ...]
+    """Those that can change its verdict or its values at once."""
     opened_by: frozenset[str]
     """The acts whose grant could make it owed."""
 
@@ -114,6 +116,8 @@ class Request:
     """`act`, then the others to mention when they are owed."""
     tells: Subject | None
     examples: Words
+    words: Words
+    """Its own, and its act's."""
     needs_record: bool
 
 

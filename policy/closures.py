@@ -8,7 +8,7 @@ import operator
 from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
-from math import ceil, floor
+from math import ceil, floor, prod
 from typing import Any
 
 from policy.conventions import Conventions, PastCalendar, add_months
@@ -28,8 +28,11 @@ A result can change with time only when a comparison that was evaluated turns. S
 yields the next deadline, and nothing is searched for.
 """
 
+MAX_ROWS = 1024
+
 CALENDAR = "the calendar beyond its last day"
 ARITHMETIC = "a result that can be computed"
+_INCOMPUTABLE = (ArithmeticError, ValueError, OSError)
 
 _PLAIN: dict[str, Callable[..., Any]] = {
     "==": operator.eq,
@@ -79,10 +82,38 @@ def compile_expression(expression: Expression, conventions: Conventions) -> Clos
     return _strict(_PLAIN[op], args)
 
 
+def compile_condition(expression: Expression, conventions: Conventions) -> Closure:
+    """One that reads only a few bools and one_ofs becomes a truth table, filled in as it is used."""
+    run = compile_expression(expression, conventions)
+    leaves = [each for each in expression.walk() if not each.args and each.op != "const"]
+    domains = {each.value: each.type.domain if each.op == "name" else () for each in leaves}
+    # Each name may also be unknown.
+    rows = prod(len(domain) + 1 for domain in domains.values())
+    if not expression.args or not domains or not all(domains.values()) or rows > MAX_ROWS:
+        return run
+    row_of, table = operator.itemgetter(*domains), dict[object, object]()
+
+    def look_up(state: State) -> Any:
+        try:
+            return table[row_of(state)]
+        except KeyError:
+            return table.setdefault(row_of(state), run(state))
+
+    return look_up
+
+
 def compile_value(expression: Expression, conventions: Conventions) -> Closure:
     """As `compile_expression`, but giving the `Value` that a decision reports."""
-    inner = compile_expression(expression, conventions)
-    return _strict(lambda value: outward(expression.type, value, conventions), [inner])
+    inner, type_ = compile_expression(expression, conventions), expression.type
+
+    def report(state: State) -> Any:
+        value = inner(state)
+        try:
+            return value if type(value) is Unknown else outward(type_, value, conventions)
+        except _INCOMPUTABLE:
+            return Unknown([ARITHMETIC])
+
+    return report
 
 
 def was_granted(state: State, act: str) -> bool:
@@ -106,7 +137,7 @@ def _strict(function: Callable[..., Any], args: list[Closure]) -> Closure:
             return function(*values)
         except PastCalendar:
             return Unknown([CALENDAR])
-        except (ArithmeticError, ValueError, OSError):
+        except _INCOMPUTABLE:
             return Unknown([ARITHMETIC])
 
     return apply

@@ -12,6 +12,10 @@ MAX_BUSINESS_DAYS = 1000
 
 # Wide enough that a quotient is rounded once, to the currency, and never before.
 _EXACT = Context(prec=100)
+_ROUNDINGS = {
+    name: f"ROUND_{name.upper()}"
+    for name in ("half_up", "half_even", "half_down", "up", "down", "ceiling", "floor")
+}
 
 
 class PastCalendar(ValueError):
@@ -30,7 +34,7 @@ class Conventions:
     calendar_until: int | None = None
 
     def round(self, amount: Decimal | int) -> Decimal:
-        rounded = Decimal(amount).quantize(self.unit, f"ROUND_{self.rounding.upper()}", _EXACT)
+        rounded = Decimal(amount).quantize(self.unit, _ROUNDINGS[self.rounding], _EXACT)
         return rounded or abs(rounded)
 
     def share(self, amount: Decimal | int, part: Decimal | int, whole: Decimal | int) -> Decimal:

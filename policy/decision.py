@@ -67,12 +67,12 @@ class Decision(NamedTuple):
 
     @property
     def lapses(self) -> tuple[Lapse, ...]:
-        return tuple(
-            Lapse(change.act, rule, change.on, change.at, change.never_again)
-            for change in self.changes
-            if change.is_lapse and self.moments[0].standing(change.act).is_owed
-            for rule in [next(each.rule.id for each in change.before.reasons if each.norm == "obliged")]
-        )
+        lapses = []
+        for change in self.changes:
+            if change.is_lapse and self.moments[0].standing(change.act).is_owed:
+                obliging = [each.rule.id for each in change.before.reasons if each.norm == "obliged"]
+                lapses.append(Lapse(change.act, obliging[0], change.on, change.at, change.never_again))
+        return tuple(lapses)
 
     def as_json(self) -> dict[str, Any]:
         return {

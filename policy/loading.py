@@ -52,14 +52,18 @@ def load_book(book: str | PathLike[str]) -> Book:
 def parse_book(source: str, file: str = "book.yaml") -> Book:
     report = Report(file)
     document = parse_document(source, report)
-    if (given := document["format"]) and given.text != str(FORMAT):
-        raise report.fatal(
-            given.line, f"this release reads format {FORMAT}, not {quoted(given.text)}; upgrade Owed"
-        )
+    check_format(document, report)
     try:
         return _read_book(Draft(report), conform(document, "book", report), source)
     except TooLarge:
         raise BookError(report.mistakes) from None
+
+
+def check_format(document: Node, report: Report) -> None:
+    if (given := document["format"]) and given.text != str(FORMAT):
+        raise report.fatal(
+            given.line, f"this release reads format {FORMAT}, not {quoted(given.text)}; upgrade Owed"
+        )
 
 
 def _read_book(draft: Draft, node: Node, source: str) -> Book:
@@ -212,7 +216,10 @@ def _read_request(
         acts[act].says if act else Text({draft.languages[0]: name.replace("_", " ")})
     )
     examples = draft.words(node["examples"])
-    return Request(name, says, act, tuple(dict.fromkeys(related)), tells, examples, bool(act) or uses_record)
+    own, of_act = draft.words(node["words"]), acts[act].words if act else {}
+    words = {language: (*own.get(language, ()), *of_act.get(language, ())) for language in draft.languages}
+    related = tuple(dict.fromkeys(related))
+    return Request(name, says, act, related, tells, examples, words, bool(act) or uses_record)
 
 
 @cache

@@ -67,7 +67,11 @@ class _Case(NamedTuple):
 
 
 def broken_assumptions(book: Book, state: State) -> tuple[str, ...]:
-    return tuple([each.source for each in book.assumptions if each.run(state) is False])
+    broken: tuple[str, ...] = ()
+    for assumption in book.assumptions:
+        if assumption.run(state) is False:
+            broken += (assumption.source,)
+    return broken
 
 
 def stand(book: Book, subject: Subject, state: State) -> Standing:
@@ -149,15 +153,18 @@ def _conclude(subject: Subject, state: State, held: Sequence[tuple[Rule, Norm]])
     if len(held) > 1:
         beaten = {name for rule, _ in held for name in rule.overrides}
         held = [entry for entry in held if entry[0].id not in beaten]
-    reasons, norms, missing = [], set(), set[str]()
+    reasons, norms = [], []
+    missing: list[str] = []
     for rule, norm in held:
-        values = {name: formula.run(state) for name, formula in rule.values.items()}
-        if values and Unknown in map(type, values.values()):
-            missing.update(name for value in values.values() if type(value) is Unknown for name in value)
-            reasons.append(Reason(rule, norm, {}, sure=False))
-        else:
-            reasons.append(Reason(rule, norm, values))
-        norms.add(norm)
+        values, lacking = {}, len(missing)
+        for name, formula in rule.values.items():
+            values[name] = value = formula.run(state)
+            if type(value) is Unknown:
+                missing += value
+        reasons.append(
+            Reason(rule, norm, values) if len(missing) == lacking else Reason(rule, norm, {}, False)
+        )
+        norms.append(norm)
     if "refer" in norms:
         return Standing("agent", _only(reasons, "refer"), doubt="referred")
     if "obliged" in norms:

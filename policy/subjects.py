@@ -28,7 +28,15 @@ def subject_of(act: Act | None, rules: Sequence[tuple[Rule, Norm]], events: Mapp
     reads_clock = any(
         each.reads_clock() for each in [*expressions, *(each.possible.expression for each in moving)]
     )
-    return Subject(act, tuple(rules), reads, reads_clock, moving, frozenset(opened_by))
+    deciding = {
+        name
+        for rule, norm in rules
+        for formula in (rule.when, *rule.values.values())
+        for name in formula.expression.names()
+        if norm != "notice" or rule.overrides or rule.values
+    }
+    turning = tuple(event for event in moving if not deciding.isdisjoint(event.sets))
+    return Subject(act, tuple(rules), reads, reads_clock, moving, turning, frozenset(opened_by))
 
 
 def _events_behind(names: frozenset[str], events: Mapping[str, Event]) -> tuple[Event, ...]:

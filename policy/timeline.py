@@ -137,7 +137,7 @@ def changes(now: Moment, act: str, beyond: dict[str, Moment]) -> Iterator[Change
         ends = before.is_owed and not after.is_owed
         return Change(act, before, after, moment, on, ends and not _can_return(moment, subject))
 
-    for event in subject.events:
+    for event in subject.turning:
         if now.allows(event):
             moment = beyond.get(event.name) or beyond.setdefault(event.name, now.after(event))
             if differs(standing, moment.of(subject)):
@@ -156,7 +156,7 @@ def differs(one: Standing, other: Standing, *, drifting: bool = False) -> bool:
     """Whether the verdict or an amount differs. With `drifting`, a value that moves daily is one amount."""
     if one.verdict != other.verdict:
         return True
-    return one.is_owed and _terms(one, drifting) != _terms(other, drifting)
+    return one.is_owed and one != other and _terms(one, drifting) != _terms(other, drifting)
 
 
 def _terms(standing: Standing, drifting: bool) -> object:

@@ -101,6 +101,15 @@ def read_value(type_: Type, given: object, name: str, conventions: Conventions) 
     raise InputError(f"{name}: expected {_EXPECTED.get(type_.kind, 'a name')}, not {quoted(given)}")
 
 
+def read_time(text: str, conventions: Conventions) -> datetime:
+    """A time as people give it to a command or a test. A date alone is the start of that day."""
+    try:
+        given = datetime.fromisoformat(text.strip())
+    except ValueError:
+        raise InputError(f"{quoted(text)} is not a time such as 2026-12-01T09:30:00-05:00") from None
+    return conventions.local(read_value(DATETIME, given, "the time", conventions))
+
+
 def _read_items(type_: Type, given: Any, name: str, conventions: Conventions) -> tuple[dict[str, Any], ...]:
     items = []
     for position, raw in enumerate(given, 1):

@@ -10,11 +10,12 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.options import AsJson, At, BookName, RecordsPath, open_book, read_time
+from adapters.cli.options import AsJson, At, BookName, RecordsPath, open_book
 from adapters.cli.printing import printable, wrapped
 from adapters.records import open_records
 from bot.messages import Post
 from policy import Book
+from policy.types import read_time
 
 NEW = "/new"
 _AFRESH: dict[str, object] = {
@@ -82,7 +83,7 @@ def chat(
 
 
 def _clock(book: Book, at: str | None) -> Callable[[], datetime]:
-    fixed = read_time(book, at) if at else None
+    fixed = read_time(at, book.conventions) if at else None
     return lambda: fixed or datetime.now(UTC)
 
 

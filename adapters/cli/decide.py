@@ -12,11 +12,12 @@ import typer
 
 import policy
 from adapters.cli.explanation import explain
-from adapters.cli.options import AsJson, At, BookName, RecordsPath, open_book, read_time
+from adapters.cli.options import AsJson, At, BookName, RecordsPath, open_book
 from adapters.cli.printing import printable
 from adapters.records import RecordFile, open_records
 from policy import Book, Decision, InputError, Record
 from policy.mistakes import quoted
+from policy.types import read_time
 
 
 def decide(
@@ -40,7 +41,7 @@ def decide(
     """Decide what is owed, and give the reasons."""
     book = open_book(book_name)
     records = open_records(book, records_path or _records_setting())
-    now = read_time(book, at) if at else datetime.now(UTC)
+    now = read_time(at, book.conventions) if at else datetime.now(UTC)
     if batch is not None:
         if request or record or plan or say or granted:
             raise InputError(
@@ -116,7 +117,7 @@ def decide_line(book: Book, records: RecordFile, line: dict[str, Any], now: date
         book,
         request,
         record,
-        at=read_time(book, str(line["at"])) if line.get("at") else now,
+        at=read_time(str(line["at"]), book.conventions) if line.get("at") else now,
         plan=_names(line, "plan"),
         say=say,
         granted=_names(line, "granted"),

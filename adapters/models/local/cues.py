@@ -7,16 +7,18 @@ from bot.reading import Remark
 
 _STAFF = (
     r"(humans?|person|people|agents?|representatives?|rep|operators?|advis[eo]rs?|managers?|supervisors?|"
-    r"executives?|employees?|staff|someone|somebody|anyone|customer (service|care|support)|support team|"
+    r"executives?|employees?|assistants?|consultants?|specialists?|staff|someone|somebody|anyone|anybody|"
+    r"customer (service|care|support)|(support|your) team|help ?desk|"
     r"konsultant\w*|czlowiek\w*|pracownik\w*|kierownik\w*)"
 )
 _SIGNALS = {
     "wants_person": (
-        r"\b(talk|talking|speak|speaking|chat|chatting|contact|contacting|connect|reach|"
-        rf"(transfer|put|pass|get|give) me|\w*rozmaw\w+|polacz\w*)( \w+){{0,4}} {_STAFF}\b"
+        r"\b(talk|talking|speak|speaking|chat|chatting|contact|contacting|connect\w*|reach|in touch|escalate|"
+        r"(transfer|put|pass|get|give|direct|forward)( to)? me|"
+        rf"\w*rozmaw\w+|polacz\w*)( \w+){{0,4}} {_STAFF}\b"
         r"|\b(want|need|demand|prefer)( an?| the| your)?( real| live| actual)? "
         r"(human|person|agent|representative|operator|manager|supervisor)\b"
-        r"|\b(live|human) (agent|chat|support|help)\b"
+        r"|\b(live|human) (agent|chat|support|help|person)\b|\b(call me|call ?back)( back| please| now|$)"
     ),
     "legal_threat": (
         r"\b(lawyers?|attorney|solicitor|sue|suing|lawsuit|legal action|small claims|(to|in) court|ombudsman|"

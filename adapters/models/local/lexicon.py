@@ -39,7 +39,7 @@ def _inflected(word: str, language: str) -> str:
 
 class Lexicon:
     def __init__(self, book: Book) -> None:
-        self.acts = {name: keywords(act.words) for name, act in book.acts.items()}
+        self.requests = {name: keywords(request.words) for name, request in book.requests.items()}
         self.events = {name: keywords(event.words) for name, event in book.events.items()}
         self.answers = {
             name: {
@@ -51,7 +51,7 @@ class Lexicon:
             for name, question in book.questions.items()
         }
         named = [
-            *(each.words for each in book.acts.values()),
+            *(each.words for each in book.requests.values()),
             *(each.words for each in book.events.values()),
             *(words for question in book.questions.values() for words in question.words.values()),
         ]

@@ -19,6 +19,7 @@ WITH_KEYWORD = 0.25
 MAYBE = 0.42
 LIKELY = 0.52
 CLEAR = 0.62
+SURE = 0.72
 MAX_CLAUSES = 6
 
 _CLAUSE_ENDS = re.compile(
@@ -112,10 +113,9 @@ class LocalReader:
         ranked = sorted(scores.requests, key=lambda name: -scores.requests[name])
         wanted: dict[int, str] = {}
         unwanted = set()
-        for act, pattern in self._lexicon.acts.items():
-            request = next((name for name in ranked if requests[name].act == act), None)
-            for match in pattern.finditer(plain) if request else ():
-                assert request
+        # Where two requests share a word, it goes to the one that the text is more like.
+        for request in reversed(ranked):
+            for match in self._lexicon.requests[request].finditer(plain):
                 if cues.is_unwanted(plain, match.start()):
                     unwanted.add(request)
                 elif not scores.anchors or scores.requests[request] >= WITH_KEYWORD:
@@ -124,8 +124,9 @@ class LocalReader:
         score = scores.requests[best]
         is_near = score >= bar and score > max(scores.anchors.values(), default=0)
         # "How long do I have to return it?" names an act, and asks to be told something.
-        tells = requests[best].act is None and score >= CLEAR
-        if wanted and not (tells and is_near):
+        if is_near and requests[best].act is None and score >= SURE:
+            return (best,)
+        if wanted:
             return tuple(dict.fromkeys(wanted[start] for start in sorted(wanted)))
         return (best,) if is_near and not unwanted and plain == text else ()
 

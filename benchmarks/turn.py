@@ -1,0 +1,57 @@
+"""What a turn adds to a model that answers at once: from the inbox to the acknowledged post.
+
+    python -m benchmarks.turn
+
+It uses the Redis of OWED_REDIS_URL, under a prefix of its own, or else the one in this process.
+"""
+
+import asyncio
+import logging
+import statistics
+import time
+import uuid
+from datetime import UTC, datetime
+
+from adapters.logs import configure_logs
+from adapters.models.local import LocalReader
+from adapters.models.remote import RemoteReader
+from adapters.models.scripted import ScriptedChat
+from adapters.records import open_records
+from adapters.redis.database import open_database
+from adapters.redis.store import Store
+from adapters.settings import read_settings
+from adapters.terminal import Terminal
+from bot.turn import Bot
+from policy import load_book
+
+TURNS = 1000
+READING = {
+    "requests": ["refund"],
+    "events": [{"event": "fly", "asks": "after"}],
+    "promises": [{"act": "refund", "moment": 1}],
+}
+
+
+async def main() -> None:
+    configure_logs(logging.WARNING)
+    book = load_book("airline")
+    settings = read_settings().model_copy(update={"owed_redis_prefix": f"owed-bench-{uuid.uuid4().hex}"})
+    async with open_database(settings) as database:
+        store, model = Store(database), ScriptedChat([READING] * TURNS)
+        bot = Bot(book, open_records(book), store, LocalReader(book, None), RemoteReader(book, model))
+        terminal = Terminal(store, bot, "me", lambda: datetime.now(UTC), lambda post: None)
+        times = []
+        for _ in range(TURNS):
+            started = time.perf_counter()
+            turn = await terminal.say("Can I fly on RFD512 and get a refund afterwards?")
+            times.append((time.perf_counter() - started) * 1000)
+            assert turn
+            assert turn.decisions[0].plan == ("fly",)
+        await database.redis.delete(*await database.redis.keys(database.key("*")))
+    where = "redis-server" if settings.owed_redis_url else "fakeredis"
+    slow = statistics.quantiles(times, n=100)[98]
+    print(f"turn on {where}: median {statistics.median(times):.1f} ms, 99th percentile {slow:.1f} ms")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

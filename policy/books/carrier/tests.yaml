@@ -1,0 +1,38 @@
+# yaml-language-server: $schema=../../tests.schema.json
+at: 2026-12-10
+tests:
+  - {name: 24 hours after booking, request: cancel, record: BAS1CX, at: "2026-12-02T09:00:00", expect: owed, rules: CAN-2}
+  - {name: A second later, request: cancel, record: BAS1CX, at: "2026-12-02T09:00:01", expect: refused, rules: CAN-4}
+  - {name: Later but in business, request: cancel, record: BAS1CX, plan: move_to_business, expect: owed}
+  - {name: Insured and ill, request: cancel, record: ECO2PX, say: {reason: health}, expect: owed_if, rules: CAN-3}
+  - {name: Insured with another reason, request: cancel, record: ECO2PX, say: {reason: other}, expect: refused, rules: CAN-3}
+  - {name: Under way, request: cancel, record: AWAY77, expect: agent, rules: CAN-1}
+
+  - {name: Up a cabin, request: change_cabin, record: ECO2PX, say: {new_cabin: business, scope: all}, expect: owed, values: {charge: 920}}
+  - {name: Down a cabin, request: change_cabin, record: ECO2PX, say: {new_cabin: basic_economy, scope: all}, expect: owed, values: {charge: -350}}
+  - {name: For one flight, request: change_cabin, record: ECO2PX, say: {scope: part}, expect: refused, rules: CAB-4}
+  - {name: To the same cabin, request: change_cabin, record: ECO2PX, say: {new_cabin: economy}, expect: refused, rules: CAB-5}
+  - {name: A cabin under way, request: change_cabin, record: AWAY77, expect: refused, rules: CAB-3}
+  - {name: A cabin that is not on sale, request: change_cabin, record: BIZ9DL, say: {new_cabin: economy, scope: all}, expect: agent}
+
+  - {name: The same route, request: change_flights, record: ECO2PX, say: {same_route: yes}, expect: owed}
+  - {name: Another route, request: change_flights, record: ECO2PX, say: {same_route: no}, expect: refused, rules: FLT-1}
+  - {name: Flights in basic economy, request: change_flights, record: BAS1CX, expect: refused, rules: FLT-2}
+  - {name: Flights after leaving it, request: change_flights, record: BAS1CX, plan: move_to_economy, say: {same_route: yes}, expect: owed}
+
+  - {name: Two silver members in economy, request: bag_allowance, record: ECO2PX, expect: told, values: {free_bags: 4}}
+  - {name: Bags up to the allowance, request: set_bags, record: ECO2PX, say: {total_bags: 4}, expect: owed, values: {charge: 0}}
+  - {name: One more, request: set_bags, record: ECO2PX, say: {total_bags: 5}, expect: owed, values: {charge: 50}}
+  - {name: Bags already paid for, request: set_bags, record: BAS1CX, facts: {bags: 2}, say: {total_bags: 3}, expect: owed, values: {charge: 50}}
+  - {name: Fewer bags, request: set_bags, record: ECO2PX, say: {total_bags: 0}, expect: refused}
+
+  - {name: A cancelled flight, request: compensation, record: BIZ9DL, say: {complaint: cancelled}, expect: owed, values: {amount: 300}}
+  - {name: The same for a regular member in economy, request: compensation, record: BIZ9DL, facts: {cabin: economy, membership: regular}, expect: refused, rules: CMP-1}
+  - {name: No flight was cancelled, request: compensation, record: ECO2PX, say: {complaint: cancelled}, expect: refused, rules: CMP-2}
+  - {name: A delay after a change, request: compensation, record: BIZ9DL, say: {complaint: delayed}, granted: change_flights, expect: owed, values: {amount: 150}}
+  - {name: A delay alone, request: compensation, record: BIZ9DL, say: {complaint: delayed}, expect: refused, rules: CMP-3}
+  - {name: No flight is delayed, request: compensation, record: ECO2PX, say: {complaint: delayed}, expect: refused, rules: CMP-4}
+
+  - {name: A passenger's details, request: change_passenger_details, record: ECO2PX, expect: owed}
+  - {name: The number of passengers, request: change_passenger_count, record: ECO2PX, expect: refused}
+  - {name: Insurance afterwards, request: add_insurance, record: BAS1CX, expect: refused}
