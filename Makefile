@@ -24,6 +24,7 @@ serve: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.decision
 	$(BIN)/python -m benchmarks.turn
+	$(BIN)/python -m benchmarks.check
 
 install: $(INSTALLED)
 

@@ -46,7 +46,11 @@ def _joined(conversation: Conversation, new: Inquiry, scene: Scene) -> Inquiry:
     """People type in pieces. What a message leaves out is taken from the inquiry before it."""
     book, last, stage = scene.book, conversation.inquiry, conversation.stage
     known = tuple(name for name in new.requests if name in book.requests)
-    kept = tuple(name for name in last.requests if name in book.requests or stage != "idle")
+    kept = last.requests
+    if stage == "idle":
+        # A new reference repeats the last question only if that was about a record.
+        asked = (book.requests[name] for name in kept if name in book.requests)
+        kept = tuple(request.name for request in asked if request.needs_record or not new.references)
     goes_on = not known or (stage != "idle" and (not kept or set(known) == set(kept)))
     before = last.references or _remembered(conversation)
     if (

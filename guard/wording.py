@@ -80,7 +80,7 @@ def _opening(decision: Decision, sides: Sequence[Side], voice: Voice) -> Iterato
     if asked is None:
         if decision.verdict == "not_covered":
             yield voice("not_covered")
-        elif decision.record:
+        elif decision.record and decision.request.needs_record:
             yield capital(voice("told", record=voice.record(decision.record)))
         return
     yield from _both_sides(asked, _named(decision, asked, voice), now, sides, voice)

@@ -89,6 +89,10 @@ class Rule:
     overrides: frozenset[str] = frozenset()
     otherwise: bool = False
 
+    @property
+    def name(self) -> str:
+        return f'the "otherwise" of {self.id}' if self.otherwise else self.id
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Subject:
@@ -159,8 +163,13 @@ class Book:
     courtesies: Mapping[str, Text] = field(repr=False)
     phrases: Mapping[str, Text] = field(repr=False)
     source: str = field(repr=False)
+    file: str = field(repr=False)
     folder: Path | None = field(repr=False)
     warnings: tuple[Mistake, ...] = field(repr=False)
+
+    @property
+    def identity(self) -> dict[str, str]:
+        return {"name": self.name, "version": self.version, "digest": self.digest}
 
     @property
     def reads_clock(self) -> bool:

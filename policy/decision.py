@@ -85,7 +85,7 @@ class Decision(NamedTuple):
             "lapses": [lapse._asdict() | {"at": lapse.at and lapse.at.isoformat()} for lapse in self.lapses],
             "doubt": self.standing.doubt,
             "about": list(self.standing.about),
-            "book": {"name": self.book.name, "version": self.book.version, "digest": self.book.digest},
+            "book": self.book.identity,
         }
 
     def inputs(self) -> dict[str, Any]:

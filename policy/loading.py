@@ -121,6 +121,7 @@ def _read_book(draft: Draft, node: Node, source: str) -> Book:
         courtesies=courtesies,
         phrases=phrases,
         source=source,
+        file=draft.report.file,
         folder=None,
         warnings=tuple(
             sorted(set(draft.report.warnings), key=lambda warning: (warning.line, warning.message))

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from adapters.cli import cases, chat, decide, serve
+from adapters.cli import cases, chat, check, decide, diff, init, serve
 from policy import InputError
 
 app = typer.Typer(
@@ -17,6 +17,9 @@ app = typer.Typer(
 app.command()(chat.chat)
 app.command()(serve.serve)
 app.command()(decide.decide)
+app.command()(check.check)
+app.command()(diff.diff)
+app.command()(init.init)
 app.add_typer(cases.app, name="cases")
 
 

@@ -54,6 +54,8 @@ other:
   - Do you have a discount code?
   - Where is my parcel?
   - When will it be delivered?
+  - Who pays for the postage?
+  - Is shipping free, or do I pay for it?
   - Is this in stock in another size?
   - I would like to place an order
   - The app keeps crashing

@@ -11,13 +11,31 @@ from policy import Book
 from policy.book import Question
 
 
-def mentions(lexicon: Lexicon, text: str) -> tuple[Mention, ...]:
+def _mentions(lexicon: Lexicon, text: str) -> tuple[Mention, ...]:
     found = [
         (match.start(), Mention(name, side))
         for name, pattern in lexicon.events.items()
         if (match := pattern.search(text)) and (side := cues.side_of(text, *match.span()))
     ]
     return tuple(mention for _, mention in sorted(found, key=lambda each: each[0]))
+
+
+def untangled(
+    lexicon: Lexicon, text: str, requests: tuple[str, ...]
+) -> tuple[tuple[str, ...], tuple[Mention, ...]]:
+    """The same words can name a request and an event. Alone they ask; beside another request they plan."""
+    events = _mentions(lexicon, text)
+    for mention in events:
+        rest = lexicon.events[mention.event].sub("", text)
+        patterns = {name: lexicon.requests[name] for name in requests if name in lexicon.requests}
+        inside = {
+            name for name, pattern in patterns.items() if pattern.search(text) and not pattern.search(rest)
+        }
+        if inside and inside == set(patterns):
+            events = tuple(each for each in events if each != mention)
+        else:
+            requests = tuple(name for name in requests if name not in inside)
+    return requests, events
 
 
 def denies_an_event(lexicon: Lexicon, text: str) -> bool:

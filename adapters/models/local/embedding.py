@@ -14,7 +14,7 @@ MAX_TOKENS = 128
 class Embedder:
     def __init__(self, model: str) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime  # type: ignore[import-untyped]
+        import onnxruntime
         from tokenizers import Tokenizer
 
         onnxruntime.disable_telemetry_events()

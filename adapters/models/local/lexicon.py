@@ -34,7 +34,7 @@ def _inflected(word: str, language: str) -> str:
         return word
     if language.startswith("en"):
         return f"{word[:-1]}e?{_ENDING}" if word.endswith("e") and len(word) > 4 else word + _ENDING
-    return rf"{word[:-1] if len(word) > 5 else word}\w{{0,3}}"
+    return rf"{word.rstrip('aeiouy')}(?:[aeiouy]\w{{0,2}})?" if len(word) > 4 else word
 
 
 class Lexicon:

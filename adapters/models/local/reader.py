@@ -29,6 +29,12 @@ _CLAUSE_ENDS = re.compile(
 log = structlog.get_logger()
 
 
+def _bears_out(scores: Scores, request: str) -> bool:
+    """A keyword counts unless the text is far from its request, or clearly about something else."""
+    own = scores.requests[request]
+    return not scores.anchors or (own >= WITH_KEYWORD and scores.anchors.get(OTHER, 0) < max(own, CLEAR))
+
+
 class LocalReader:
     def __init__(self, book: Book, model: str | None) -> None:
         """With no `model`, or one that cannot be loaded, it goes by keywords and otherwise offers a menu."""
@@ -62,9 +68,10 @@ class LocalReader:
         whole = self._mended(text, language)
         scores = self._scores(whole, language)
         requests = self._requests(text, whole, scores, language)
+        requests, events = details.untangled(lexicon, whole, requests)
         reading = Reading(
             requests=requests,
-            events=details.mentions(lexicon, whole),
+            events=events,
             wait=cues.wait(whole) if book.reads_clock else None,
             say=details.answers(book, lexicon, whole, requests or context.topic, context.asking),
             signals=cues.signals(whole),
@@ -118,7 +125,7 @@ class LocalReader:
             for match in self._lexicon.requests[request].finditer(plain):
                 if cues.is_unwanted(plain, match.start()):
                     unwanted.add(request)
-                elif not scores.anchors or scores.requests[request] >= WITH_KEYWORD:
+                elif _bears_out(scores, request):
                     wanted[match.start()] = request
         best = ranked[0]
         score = scores.requests[best]

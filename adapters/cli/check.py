@@ -1,0 +1,87 @@
+"""`owed check`: proves a book sound, and runs its tests."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Annotated
+
+import typer
+
+from adapters.cli.options import AsJson, BookName
+from adapters.cli.printing import printable
+from adapters.records import RecordFile, open_records
+from policy import Book, load_book, read_record
+from policy.book_tests import Results, run_book_tests
+from policy.evaluator import present
+from policy.standing import broken_assumptions
+
+Patience = Annotated[
+    float, typer.Option(metavar="SECONDS", min=0.001, help="The solver's time for one question.")
+]
+
+_PROVED = {
+    "conflict": "no act is in conflict",
+    "gap": "no request falls into a gap",
+    "dead_rule": "no rule is dead",
+    "broken_assumption": 'events keep "assume" true',
+}
+
+
+def check(book_name: BookName, patience: Patience = 10, as_json: AsJson = False) -> None:
+    """Prove that a book has no conflict, gap or dead rule, and run its tests."""
+    book = load_book(book_name)
+
+    from policy.analysis.check import Finding, prove
+
+    samples, now = open_records(book), datetime.now(UTC).replace(minute=0, second=0, microsecond=0)
+    results = run_book_tests(book, samples.get)
+    warnings = list(_warnings(book, samples, results, now))
+    proof = prove(book, now, patience)
+    kinds = {finding.kind for finding in proof.findings}
+    # With no record that meets the assumptions, or a question left open, nothing is claimed.
+    vacuous = any(each.kind == "broken_assumption" and not each.example for each in proof.findings)
+    proved = (
+        []
+        if vacuous or "undecided" in kinds
+        else [claim for kind, claim in _PROVED.items() if kind not in kinds]
+    )
+    findings = proof.findings + [
+        Finding("failed_test", (), str(each)) for each in (results.failures if results else ())
+    ]
+    tests = {"passed": results.passed, "failed": len(results.failures)} if results else None
+    if as_json:
+        report = {"findings": list(map(asdict, findings)), "proved": proved, "bounds": proof.bounds}
+        print(json.dumps(report | {"warnings": warnings, "tests": tests, "book": book.identity}))
+    else:
+        lines = [f"{book.name} {book.version} ({book.digest[:12]})"]
+        for each in findings:
+            where = f"{book.file}:{each.line}: " if each.line else ""
+            lines.append(f"{each.kind.replace('_', ' ')}: {where}{each.message}")
+            lines += [f"  example: {json.dumps(each.example)}"] if each.example else []
+        lines += [f"warning: {each}" for each in warnings]
+        lines += [f"proved{', within the bound' if proof.bounds else ''}: {each}" for each in proved]
+        lines += [f"bound: {each}" for each in proof.bounds]
+        lines += [f"tests: {tests['passed']} passed, {tests['failed']} failed"] if tests else []
+        print(printable("\n".join(lines)))
+    raise typer.Exit(1 if findings else 0)
+
+
+def _warnings(book: Book, samples: RecordFile, results: Results | None, now: datetime) -> Iterator[str]:
+    from policy.analysis.numbers import stray_numbers
+
+    yield from map(str, book.warnings)
+    for rule, number in stray_numbers(book):
+        user = "its rule does not use" if rule.norms else "no rule uses"
+        yield f"{book.file}:{rule.line}: the text of {rule.id} states {number}, which {user}"
+    for fields in samples.by_reference.values():
+        record = read_record(book, fields)
+        for assumption in broken_assumptions(book, present(book, record, at=now).state):
+            yield f'the sample record {record.reference} breaks "{assumption}"'
+    if results is None:
+        ids = dict.fromkeys(rule.id for rule in (*book.rules, *book.statements.values()))
+        yield f"there is no tests.yaml, so no test reaches {', '.join(ids)}"
+        return
+    for rule in (*book.rules, *book.statements.values()):
+        if rule not in results.reached:
+            yield f"{book.file}:{rule.line}: no test reaches {rule.name}"

@@ -1,0 +1,44 @@
+"""`owed init`: a small book to start from."""
+
+import json
+import re
+import shlex
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from string import Template
+from typing import Annotated
+
+import typer
+
+import policy
+from policy import InputError
+
+_STARTER = Path(__file__).with_name("starter")
+
+
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write it.")]) -> None:
+    """Write a small, commented book, with sample records, tests and its editor's schemas."""
+    today = datetime.now(UTC).date()
+    slots = {
+        "name": json.dumps(
+            re.sub(r"[^\w .-]", "", folder.resolve().name).strip() or "book", ensure_ascii=False
+        ),
+        "recently": today - timedelta(days=5),
+        "long_ago": today - timedelta(days=90),
+    }
+    files = {
+        path.name: Template(path.read_text("utf-8")).safe_substitute(slots) for path in _STARTER.iterdir()
+    }
+    files |= {
+        path.name: path.read_text("utf-8") for path in Path(policy.__file__).parent.glob("*.schema.json")
+    }
+    try:
+        if taken := sorted(name for name in files if (folder / name).exists()):
+            raise InputError(f"{folder} already has {', '.join(taken)}; nothing was written")
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, text in files.items():
+            (folder / name).write_text(text, "utf-8")
+    except OSError as error:
+        raise InputError(f"{error.filename}: {error.strerror}") from None
+    quoted = shlex.quote(str(folder))
+    print(f"Wrote {folder / 'book.yaml'}. Next:\n  owed check {quoted}\n  owed chat {quoted}")

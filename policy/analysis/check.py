@@ -1,0 +1,235 @@
+"""Proves a book sound, or finds where it is not."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import partial
+from itertools import islice, product
+from typing import Any, Literal
+
+import z3
+
+from policy.analysis.example import Example
+from policy.analysis.norms import Norms
+from policy.analysis.search import PATIENCE, GaveUp, Search
+from policy.analysis.translation import Translation
+from policy.analysis.world import World
+from policy.book import Book, Event, Rule, Subject
+from policy.standing import Reason, Standing
+from policy.subjects import subject_of
+from policy.timeline import Moment
+from policy.types import as_json
+
+MAX_CONFLICTS = 10
+"""Reported for one act."""
+
+Kind = Literal["conflict", "gap", "dead_rule", "broken_assumption", "undecided", "failed_test"]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    kind: Kind
+    rules: tuple[str, ...]
+    message: str
+    example: dict[str, Any] = field(default_factory=dict)
+    """A line for `owed decide --batch`. Empty where no record can show it."""
+    line: int | None = None
+
+
+@dataclass(slots=True)
+class Proof:
+    findings: list[Finding] = field(default_factory=list)
+    bounds: list[str] = field(default_factory=list)
+
+
+def prove(book: Book, at: datetime, patience: float = PATIENCE) -> Proof:
+    """Over every record that meets the book's assumptions and lacks no fact. Examples lie near `at`."""
+    return _Prover(book, at, patience).run()
+
+
+class _Prover:
+    def __init__(self, book: Book, at: datetime, patience: float) -> None:
+        self.book = book
+        self.world = World([book], at)
+        self.translation = Translation(book, self.world)
+        self.search = Search(self.world, patience)
+        self.assumed = self.translation.assumed()
+        self.assumed_names = frozenset(name for each in book.assumptions for name in each.expression.names())
+        self.proof = Proof(bounds=list_bounds(self.world))
+
+    def run(self) -> Proof:
+        book = self.book
+        with self._deciding("any record meets the assumptions"):
+            if not self.search.find(self.assumed, self.assumed_names, None, lambda _: True, readable=False):
+                self._add(
+                    "broken_assumption",
+                    (),
+                    'no record can meet all of "assume", so every request goes to an agent',
+                )
+                return self.proof
+        by_act = {act: Norms(self.translation, subject) for act, subject in book.subjects.items()}
+        for act, norms in by_act.items():
+            with self._deciding(f"{act} is ever in conflict"):
+                self._conflicts(norms)
+        for name, request in book.requests.items():
+            norms = by_act[request.act] if request.act else Norms(self.translation, _told_by(book, name))
+            with self._deciding(f"the request {name} has a gap"):
+                self._gap(name, norms)
+        for rule in (*book.rules, *book.statements.values()):
+            acts = dict.fromkeys(act for acts in rule.norms.values() for act in acts)
+            with self._deciding(f"{rule.id} can ever apply", rule):
+                self._life(rule, [by_act[act] for act in acts] or [Norms(self.translation, _alone(rule))])
+        for event in book.events.values():
+            with self._deciding(f'{event.name} keeps "assume" true'):
+                self._keeping(event)
+        return self.proof
+
+    def _add(
+        self, kind: Kind, rules: tuple[Rule, ...], message: str, example: dict[str, Any] | None = None
+    ) -> None:
+        ids, line = (
+            tuple(dict.fromkeys(rule.id for rule in rules)),
+            max((rule.line for rule in rules), default=None),
+        )
+        self.proof.findings.append(Finding(kind, ids, message, example or {}, line))
+
+    @contextmanager
+    def _deciding(self, question: str, *rules: Rule) -> Iterator[None]:
+        try:
+            yield
+        except GaveUp as error:
+            self._add("undecided", rules, f"it is not known whether {question}: {error}")
+
+    def _find(
+        self, goal: Any, norms: Norms, holds: Callable[[Example], bool], *, readable: bool = True
+    ) -> Example | None:
+        return self.search.find(
+            z3.And(self.assumed, norms.has_item, goal), norms.names, norms.per, holds, readable=readable
+        )
+
+    def _moment(self, norms: Norms, example: Example) -> Moment:
+        return example.moment(self.book, norms.act)
+
+    def _clashes(self, norms: Norms, example: Example) -> dict[tuple[Rule, Rule], str]:
+        return dict(_disagreements(self._moment(norms, example).of(norms.subject), norms.act))
+
+    def _conflicts(self, norms: Norms) -> None:
+        goal, clashes = norms.conflict, partial(self._clashes, norms)
+
+        def shows(pair: tuple[Rule, Rule], example: Example) -> bool:
+            return pair in clashes(example)
+
+        for _ in range(MAX_CONFLICTS):
+            if (example := self._find(goal, norms, lambda each: bool(clashes(each)))) is None:
+                return
+            for pair, clash in islice(clashes(example).items(), MAX_CONFLICTS):
+                when = example.essence(partial(shows, pair)).told(with_time=norms.subject.reads_clock)
+                self._add("conflict", pair, f"{clash} {when}", example.as_json(self.book, norms.act))
+                goal = z3.And(goal, z3.Not(z3.And([norms.in_force[rule] for rule in pair])))
+
+    def _gap(self, request: str, norms: Norms) -> None:
+        def is_silent(example: Example) -> bool:
+            return self._moment(norms, example).of(norms.subject).verdict == "not_covered"
+
+        if example := self._find(
+            z3.Not(norms.some("obliged", "forbidden", "refer", "tell")), norms, is_silent
+        ):
+            when = example.essence(is_silent).told(with_time=norms.subject.reads_clock)
+            self._add(
+                "gap",
+                (),
+                f"nothing answers the request {request} {when}",
+                example.as_json(self.book, request=request),
+            )
+
+    def _life(self, rule: Rule, subjects: list[Norms]) -> None:
+        def held(norms: Norms, example: Example) -> set[Rule]:
+            state = self._moment(norms, example).state
+            rivals = (each for each in norms.holds if each is rule or rule.id in each.overrides)
+            return {each for each in rivals if each.when.run(state) is True}
+
+        def applies(norms: Norms, example: Example) -> bool:
+            return held(norms, example) == {rule}
+
+        for norms in subjects:
+            if self._find(norms.in_force[rule], norms, partial(applies, norms), readable=False):
+                return
+        name = rule.name
+        if self.world.counts_further and any(part.op == "sum" for part in rule.when.expression.walk()):
+            self.proof.bounds.append(f"{name} applies to no list that short, and longer ones were not tried")
+        elif example := self._find(norms.holds[rule], norms, lambda each: rule in held(norms, each)):
+            winners = ", ".join(sorted({each.id for each in held(norms, example)} - {rule.id}))
+            when = example.told(with_time=norms.subject.reads_clock)
+            line = example.as_json(self.book, norms.act)
+            self._add(
+                "dead_rule", (rule,), f"{name} is overridden wherever it holds: by {winners} {when}", line
+            )
+        else:
+            self._add(
+                "dead_rule",
+                (rule,),
+                f'{name} can never apply: no record meets both its condition and "assume"',
+            )
+
+    def _keeping(self, event: Event) -> None:
+        def broken(example: Example) -> list[str]:
+            now = example.moment(self.book)
+            if event.possible.run(now.state) is not True:
+                return []
+            before, after = (
+                [each.source for each in self.book.assumptions if each.run(moment.state) is False]
+                for moment in (now, now.after(event))
+            )
+            return [] if before else after
+
+        possible, after = self.translation(event.possible.expression), self.translation.after(event)
+        names = self.assumed_names | event.possible.expression.names()
+        if example := self.search.find(
+            z3.And(self.assumed, possible, z3.Not(after.assumed())),
+            names,
+            None,
+            lambda each: bool(broken(each)),
+        ):
+            when = example.essence(lambda each: broken(each) == broken(example)).told(
+                with_time=event.possible.expression.reads_clock()
+            )
+            line = replace(example, plan=(event.name,)).as_json(
+                self.book, request=next(iter(self.book.requests))
+            )
+            self._add(
+                "broken_assumption", (), f'the event {event.name} breaks "{broken(example)[0]}" {when}', line
+            )
+
+
+def list_bounds(world: World) -> list[str]:
+    lists = [name for name, type_ in world.types.items() if type_.kind == "list"]
+    return [f"the proofs hold for up to {world.bound} entries in {name}" for name in lists]
+
+
+def _told_by(book: Book, request: str) -> Subject:
+    tells = book.requests[request].tells
+    assert tells
+    return tells
+
+
+def _alone(statement: Rule) -> Subject:
+    return subject_of(None, [(statement, "tell")], {})
+
+
+def _disagreements(standing: Standing, act: str | None) -> Iterator[tuple[tuple[Rule, Rule], str]]:
+    """Each pair of rules that disagree, in the book's order, and how."""
+    reasons: tuple[Reason, ...] = standing.reasons if standing.doubt == "conflict" else ()
+    for one, other in product(reasons, repeat=2):
+        first, second = sorted((one.rule, other.rule), key=lambda rule: rule.line)
+        if (one.norm, other.norm) == ("obliged", "forbidden"):
+            yield (first, second), f"{one.rule.id} obliges {act} and {other.rule.id} forbids it"
+        elif one.norm == other.norm == "obliged" and one.rule is first and other.rule is not first:
+            for name in [
+                name for name in one.values if other.values.get(name, one.values[name]) != one.values[name]
+            ][:1]:
+                values = f"{as_json(one.values[name])} and {as_json(other.values[name])}"
+                yield (
+                    (first, second),
+                    f"{first.id} and {second.id} give {act} two values of {name} ({values})",
+                )

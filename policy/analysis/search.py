@@ -1,0 +1,93 @@
+"""Asks the solver for a case, and believes it only when the evaluator agrees."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+import z3
+
+from policy.analysis.calendars import Term
+from policy.analysis.example import Example
+from policy.analysis.world import World
+from policy.mistakes import InputError
+
+PATIENCE = 10.0
+"""Seconds for one question."""
+
+
+class GaveUp(Exception):
+    """There is neither a proof nor an example."""
+
+
+class Search:
+    def __init__(self, world: World, patience: float = PATIENCE) -> None:
+        self._world = world
+        self._patience = int(patience * 1000) or 1
+        self._solver = z3.Solver()
+        self._axioms = 0
+
+    def find(
+        self,
+        goal: Term,
+        names: Collection[str],
+        per: str | None,
+        confirms: Callable[[Example], bool],
+        *,
+        readable: bool = True,
+    ) -> Example | None:
+        """None is a proof that there is no such case. `readable` is worth its time for one to be shown."""
+        world, solver = self._world, self._solver
+        solver.add(world.axioms[self._axioms :])
+        self._axioms = len(world.axioms)
+
+        def confirmed(model: Any) -> Example | None:
+            example = world.example(model, names, per)
+            try:
+                return example if confirms(example) else None
+            except InputError:
+                return None
+
+        scopes = solver.num_scopes()
+        solver.push()
+        try:
+            solver.add(goal)
+            if (model := self._solve()) is None:
+                return None
+            if not readable and (found := confirmed(model) or confirmed(self._prefer(world.plain, model))):
+                return found
+            solver.push()
+            near = self._prefer(world.preferences(names), model)
+            solver.pop(solver.num_scopes() - scopes - 1)
+            if found := confirmed(near):
+                return found
+            solver.add(goal, *world.calendars.exact_near(near))
+            if (exact := self._solve()) and (
+                found := confirmed(self._prefer(world.preferences(names), exact))
+            ):
+                return found
+            raise GaveUp("the solver's case does not hold on the real calendar, or cannot be computed")
+        finally:
+            solver.pop(solver.num_scopes() - scopes)
+
+    def _solve(self, patience: int | None = None) -> Any:
+        self._solver.set("timeout", patience or self._patience)
+        result = self._solver.check()
+        if result == z3.unknown:
+            raise GaveUp("the solver ran out of time")
+        return self._solver.model() if result == z3.sat else None
+
+    def _prefer(self, wanted: Sequence[Term], model: Any) -> Any:
+        """Keeps as many as can be had, the earlier first. Each one kept leaves a scope open."""
+        if not wanted:
+            return model
+        self._solver.push()
+        self._solver.add(wanted)
+        try:
+            if better := self._solve(min(self._patience, 200)):
+                return better
+        except GaveUp:
+            pass
+        self._solver.pop()
+        if len(wanted) == 1:
+            return model
+        middle = len(wanted) // 2
+        return self._prefer(wanted[middle:], self._prefer(wanted[:middle], model))
