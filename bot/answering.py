@@ -12,6 +12,7 @@ from bot.reading import usable_answers
 from guard import Violation, plain_wording
 from guard.plan import check_plan, check_promises
 from policy import Decision, Record, decide
+from policy.book import Request
 from policy.evaluator import present, request_standing
 from policy.standing import Standing
 from policy.types import KEY, LABEL, Unknown
@@ -48,6 +49,7 @@ def answer(conversation: Conversation, records: Sequence[Record | None], scene: 
                 continue
             decision, violations, followed = _decide(inquiry, request, record, scene)
             inquiry = replace(inquiry, promises=())
+            conversation = conversation.naming("item", _items(record, decision.request, scene))
             effects += [decision, *violations]
             if alarm := _doubt(decision):
                 effects.append(Say(plain_wording(decision, voice.language).text))
@@ -94,9 +96,9 @@ def _decide(
 ) -> tuple[Decision, list[Violation], bool]:
     """The decision, what the model got wrong, and whether its plan could be followed."""
     book = scene.book
-    act = book.requests[request].act
-    per = book.acts[act].per if act else None
-    say = usable_answers(book, inquiry.say) | _item(inquiry, record, per, scene)
+    asked = book.requests[request]
+    per = _per(asked, scene)
+    say = usable_answers(book, inquiry.say) | _item(inquiry, _items(record, asked, scene), scene)
     plan = check_plan(present(book, record, at=scene.at, say=say, per=per), inquiry.events, inquiry.wait)
     violations = [*plan.violations, *check_promises(book, inquiry.promises, plan.moments)]
     decision = decide(book, request, record, at=scene.at, plan=plan.steps, say=say)
@@ -109,13 +111,17 @@ def _decide(
     return decision, violations, not plan.violations
 
 
-def _items(record: Record | None, per: str | None) -> list[Option]:
+def _per(request: Request, scene: Scene) -> str | None:
+    return scene.book.acts[request.act].per if request.act else None
+
+
+def _items(record: Record | None, request: Request, scene: Scene) -> list[Option]:
+    per = _per(request, scene)
     items = record.facts[per] if record and per else ()
-    return [] if isinstance(items, Unknown) else [Option(item[LABEL], "answer", item[KEY]) for item in items]
+    return [] if isinstance(items, Unknown) else [Option(item[LABEL], "item", item[KEY]) for item in items]
 
 
-def _item(inquiry: Inquiry, record: Record | None, per: str | None, scene: Scene) -> dict[str, bool | str]:
-    options = _items(record, per)
+def _item(inquiry: Inquiry, options: list[Option], scene: Scene) -> dict[str, bool | str]:
     picked = next((option for option in options if option.value == inquiry.say.get("item")), None)
     picked = picked or named_option(options, scene.text)
     return {"item": picked.value} if picked else {}
@@ -127,8 +133,8 @@ def _ask(conversation: Conversation, question: str, decision: Decision, scene: S
         conversation = replace(conversation, inquiry=replace(conversation.inquiry, say=say))
     if question != "item":
         return ask_question(conversation, scene.book.questions[question], scene)
-    options = _items(decision.record, scene.book.acts[decision.request.act or ""].per)
-    return ask(conversation, "awaiting_answer", scene.voice("which_item"), scene, options, about="item")
+    options = _items(decision.record, decision.request, scene)
+    return ask(conversation, "awaiting_answer", scene.voice("which_item"), scene, options)
 
 
 def _now(decision: Decision) -> Standing:

@@ -1,7 +1,7 @@
 """All that is remembered of one person between turns. None of it is in their own words."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -35,7 +35,7 @@ class Option:
     """One entry of a menu."""
 
     label: str
-    means: Literal["request", "answer", "record", "person", "nothing"]
+    means: Literal["request", "answer", "item", "record", "person", "nothing"]
     value: bool | str = ""
 
 
@@ -46,7 +46,7 @@ class Prompt:
     text: str
     options: tuple[Option, ...] = ()
     about: str | None = None
-    """The claim or choice, `item`, or the reference to be proved."""
+    """The claim or choice, or the reference to be proved."""
     token: str = ""
     """Its buttons carry this, so that those of an earlier question cannot answer it."""
 
@@ -72,6 +72,8 @@ class Conversation:
     reference: str | None = None
     """The last record spoken of. Ownership is checked again at each use."""
     proven: tuple[str, ...] = ()
+    names: tuple[Option, ...] = ()
+    """The customer's records and the last record's items, which a follow-up may name: "and October?" """
     language: str | None = None
     heard_at: datetime | None = None
     case: Case | None = None
@@ -79,6 +81,9 @@ class Conversation:
     @property
     def state(self) -> State:
         return "flagged" if self.case else self.stage
+
+    def naming(self, means: Literal["item", "record"], options: Iterable[Option]) -> "Conversation":
+        return replace(self, names=(*(each for each in self.names if each.means != means), *options))
 
     def as_of(self, at: datetime) -> "Conversation":
         if self.heard_at and at - self.heard_at > PATIENCE:

@@ -18,6 +18,8 @@ from policy.evaluator import present
 from policy.provisions import OTHER
 
 MAX_LENGTH = 4000
+FEW_WORDS = 5
+"""A message this short may be just a name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +67,7 @@ class Ears:
             clear = (
                 WANTS_PERSON in events
                 or set(reading.requests) - {OTHER}
-                or len(words_of(text)) > 5
+                or len(words_of(text)) > FEW_WORDS
                 or "?" in text
             )
             meant = events if clear and events != (Mumbled(),) else ()
@@ -83,7 +85,7 @@ def _without_reading(book: Book, conversation: Conversation, message: Message) -
         return Heard((Misfired("too_long"),))
     if not text:
         return Heard((Misfired("attachment" if message.attachments else "empty"),))
-    labelled = [each for each in prompt.options if each.means == "record" or prompt.about == "item"]
+    labelled = [each for each in prompt.options if each.means in ("record", "item")]
     if option := typed_option(prompt.options, text) or named_option(labelled, text):
         return Heard((_picked(option, prompt),))
     if found := shortcut(text):
@@ -103,6 +105,8 @@ def _picked(option: Option, prompt: Prompt) -> Event:
             return Strayed() if option.value == OTHER else Asked(Inquiry(requests=(str(option.value),)))
         case "answer":
             return Asked(Inquiry(say={prompt.about or "": option.value}))
+        case "item":
+            return Asked(Inquiry(say={"item": option.value}))
         case "record":
             return Asked(Inquiry(references=(str(option.value),)))
         case "person":
@@ -146,6 +150,8 @@ def _events(
         return (asked,)
     if conversation.stage == "awaiting_answer" and reading.say:
         return (Asked(replace(inquiry, requests=())),)
+    if len(words_of(spotted.text)) <= FEW_WORDS and (named := named_option(conversation.names, spotted.text)):
+        return (_picked(named, Prompt("")),)
     if reading.requests or reading.signals:
         return (Strayed(next(iter(spotted.references), None)),)
     if spotted.references or reading.events or reading.wait or reading.say:

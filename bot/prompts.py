@@ -78,7 +78,7 @@ def typed_option(options: Sequence[Option], text: str) -> Option | None:
     for option in options:
         if words and words == words_of(option.label):
             return option
-    number = re.fullmatch(r"\W*(\d{1,2})\W*", text, re.ASCII)
+    number = re.fullmatch(r"[#(\[]?(\d{1,2})[.)\]]?", text, re.ASCII)
     return options[int(number[1]) - 1] if number and 0 < int(number[1]) <= len(options) else None
 
 

@@ -131,7 +131,7 @@ def _use_own(conversation: Conversation, records: dict[str, Record], scene: Scen
     if not records:
         return _no_record(conversation, scene)
     options = [Option(record.label, "record", reference) for reference, record in records.items()]
-    named = named_option(options, scene.text)
+    conversation, named = conversation.naming("record", options), named_option(options, scene.text)
     meant = (
         *conversation.inquiry.references,
         *([str(named.value)] if named else []),

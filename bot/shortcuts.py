@@ -48,6 +48,8 @@ _PATTERNS: dict[str, list[tuple[Event, str]]] = {
     ],
 }  # fmt: skip
 
+_THUMBS_UP = re.compile("[👍👌]|:(\\+1|thumbsup|ok_hand):(:skin-tone-.:)?")
+
 # What people put around a reference when they say nothing else.
 _FILLER = frozenset(
     "a ah also and about code confirmation er for here heres hi hello how i id is it its meant my no "  # noqa: SIM905
@@ -62,7 +64,7 @@ class Shortcut(NamedTuple):
 
 
 def shortcut(text: str) -> Shortcut | None:
-    folded = " ".join(words_of(text))
+    folded = " ".join(words_of(_THUMBS_UP.sub(" ok ", text)))
     for language, patterns in _PATTERNS.items():
         for event, pattern in patterns:
             if re.fullmatch(pattern, folded):

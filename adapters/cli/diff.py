@@ -20,10 +20,10 @@ if TYPE_CHECKING:
     from policy.analysis.diff import Comparison
 
 _COUNTED = {
-    "gains": "gain",
-    "loses": "lose",
-    "differs": "get other terms",
-    "unanswered": "cannot be counted without an answer",
+    "gains": "gaining",
+    "loses": "losing",
+    "differs": "on other terms",
+    "unanswered": "not counted, for want of an answer",
 }
 
 

@@ -18,9 +18,10 @@ class Norms:
         self.per = subject.act.per if subject.act else None
         self._world = world = translation.world
         self._translate = translate = translation.for_item(self.per)
-        self.names = subject.reads.union(*(each.expression.names() for each in translation.book.assumptions))
+        assumed = (each.expression.names() for each in translation.book.assumptions)
+        self.names = subject.reads.union(*assumed, [self.per] if self.per else [])
         """All that an example needs."""
-        self.has_item = world.item < world.values[self.per].length if self.per else z3.BoolVal(True)
+        self.has_item = world.values[self.per].length > 0 if self.per else z3.BoolVal(True)
         self.holds = {rule: translate(rule.when.expression) for rule, _ in subject.rules}
         overriding = defaultdict(list)
         for rule, holds in self.holds.items():

@@ -19,7 +19,6 @@ _PLAIN: dict[str, Callable[..., Term]] = {
     "<=": operator.le,
     "+": operator.add,
     "-": operator.sub,
-    "*": operator.mul,
     "not": z3.Not,
     "and": z3.And,
     "or": z3.Or,
@@ -36,6 +35,7 @@ class Translation:
         self.book = book
         self.world = world
         self._values = values or world.values
+        self._unit = z3.RealVal(f"{book.conventions.unit:f}")
         self._done: dict[Expression, Any] = {}
 
     def _having(self, values: Mapping[str, Any]) -> "Translation":
@@ -51,21 +51,17 @@ class Translation:
         )
 
     def for_item(self, per: str | None) -> "Translation":
-        if per is None:
-            return self
-        members = self._values[per].members
-        return self._having(
-            {"item": _first([(self.world.item == n, each) for n, each in enumerate(members)])}
-        )
+        """The first stands for any, since nothing in the language depends on a list's order."""
+        return self._having({"item": self._values[per].members[0]}) if per else self
 
     def assumed(self) -> Term:
         return z3.And([self(each.expression) for each in self.book.assumptions])
 
     def reported(self, expression: Expression) -> Term:
-        """A value as a decision gives it."""
-        term = self(expression)
-        is_whole = expression.op in ("share", "name", "field")
-        return self._rounded(term) if expression.type.kind == "money" and not is_whole else term
+        """A value as a decision gives it. Money is a count of cents, since integers suit the solver."""
+        if expression.op == "share":
+            return self._share(expression)
+        return self._units(self(expression)) if expression.type.kind == "money" else self(expression)
 
     def __call__(self, expression: Expression) -> Any:
         if expression not in self._done:
@@ -98,9 +94,9 @@ class Translation:
             case "band":
                 return args[0](args[1])
             case "share":
-                amount, part, whole = map(_real, args)
-                world.plain += [] if expression.args[2].op == "const" else [whole != 0]
-                return self._rounded(amount * part / whole)
+                return z3.simplify(z3.ToReal(self._share(expression)) * self._unit)
+            case "*":
+                return _times(*args)
         return _PLAIN[op](*args)
 
     def _constant(self, value: Any, real: bool = False) -> Any:
@@ -131,10 +127,15 @@ class Translation:
             return z3.Or([z3.And(counts, term) for counts, term in terms])
         return z3.And([z3.Implies(counts, term) for counts, term in terms])
 
-    def _rounded(self, amount: Term) -> Term:
-        conventions = self.book.conventions
-        unit = z3.RealVal(f"{conventions.unit:f}")
-        units, half = z3.simplify(_real(amount) / unit), z3.RealVal("0.5")
+    def _share(self, expression: Expression) -> Term:
+        amount, part, whole = map(self, expression.args)
+        self.world.plain += [] if expression.args[2].op == "const" else [whole != 0]
+        return self._units(_real(_times(amount, part)) / _real(whole))
+
+    def _units(self, amount: Term) -> Term:
+        units, half = z3.simplify(_real(amount) / self._unit), z3.RealVal("0.5")
+        if z3.is_app_of(units, z3.Z3_OP_TO_REAL):
+            return units.arg(0)
         floor, ceiling = z3.ToInt(units), -z3.ToInt(-units)
         tie_up, tie_down = z3.ToInt(units + half), -z3.ToInt(half - units)
         whole = {
@@ -145,12 +146,27 @@ class Translation:
             "half_up": z3.If(units >= 0, tie_up, tie_down),
             "half_down": z3.If(units >= 0, tie_down, tie_up),
             "half_even": z3.If(tie_up % 2 == 0, tie_up, tie_down),
-        }[conventions.rounding]
-        return z3.simplify(z3.ToReal(whole) * unit)
+        }[self.book.conventions.rounding]
+        return z3.simplify(whole)
 
 
 def _real(term: Term) -> Term:
     return z3.ToReal(term) if z3.is_int(term) else term
+
+
+def _times(one: Term, other: Term) -> Term:
+    """A product with a table's entry is spread over the table, which keeps it linear."""
+    for table, factor in ((one, other), (other, one)):
+        if z3.is_app_of(table, z3.Z3_OP_ITE) and _is_table(table):
+            test, then, otherwise = table.children()
+            return z3.If(test, _times(then, factor), _times(otherwise, factor))
+    return one * other
+
+
+def _is_table(term: Term) -> bool:
+    if z3.is_app_of(term, z3.Z3_OP_ITE):
+        return all(map(_is_table, term.children()[1:]))
+    return bool(z3.is_int_value(term) or z3.is_rational_value(z3.simplify(term)))
 
 
 def _first(cases: list[tuple[Term, Any]]) -> Any:
@@ -162,12 +178,9 @@ def _first(cases: list[tuple[Term, Any]]) -> Any:
 
 
 def _either(test: Term, then: Any, otherwise: Any) -> Any:
-    """`If`, over items, lists, maps and tables as well as terms."""
+    """`If`, over tables as well as terms."""
     if z3.is_expr(then):
         return z3.If(test, then, otherwise)
     if isinstance(then, dict):
         return {key: _either(test, each, otherwise[key]) for key, each in then.items()}
-    if isinstance(then, Items):
-        members = [_either(test, *pair) for pair in zip(then.members, otherwise.members, strict=True)]
-        return Items(z3.If(test, then.length, otherwise.length), members)
     return lambda number: _either(test, then(number), otherwise(number))

@@ -52,8 +52,6 @@ class World:
         self.values = {name: self._declare(type_) for name, type_ in self.types.items()}
         self.now = self._between(*_INSTANTS)
         self.granted = {act: z3.FreshBool(act) for book in books for act in book.acts}
-        self.item = self._between(0, self.bound - 1)
-        """The position of the item asked about."""
 
     def option(self, name: str) -> Term:
         return z3.IntVal(self._options.setdefault(name, len(self._options)))
@@ -136,12 +134,11 @@ class World:
         given = {
             name: self._given(self.types[name], self.values[name], read)
             for name in self.types
-            if name in names or name == per
+            if name in names
         }
         say = {name: each for name, each in given.items() if name not in self._facts}
         if per:
-            position = read(self.item).as_long()
-            say["item"] = str(given[per][position].get(self.types[per].key, position + 1))
+            say["item"] = str(given[per][0].get(self.types[per].key, 1))
         return Example(
             {name: each for name, each in given.items() if name in self._facts},
             say,

@@ -14,6 +14,8 @@ from tests.customer import SAMPLES, Customer, airline_with, reads
         ("ok thanks", "You are welcome."),
         ("are you a bot?", "Yes, I am a bot."),
         ("bye", "Goodbye!"),
+        ("👍🏽", "All right."),
+        (":+1:", "All right."),
         ("", "Your message was empty."),
         (" \t ", "Your message was empty."),
         (

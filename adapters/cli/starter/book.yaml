@@ -14,6 +14,10 @@ facts:
   price: money
   delivered_on: date
 
+# True of every record. One that breaks it goes to an agent.
+assume:
+  - price >= money(0)
+
 # What only the customer can say. Whatever rests on one is promised as a condition.
 claims:
   unused:

@@ -112,6 +112,15 @@ def is_unwanted(text: str, start: int) -> bool:
     return bool(_UNWANTED.search(text[:start]))
 
 
+def is_question(text: str) -> bool:
+    return bool(re.match(r"(how|whats?|whos?|where|when|which|can|do|does|is|are) ", text))
+
+
+def qualifies(text: str, end: int) -> bool:
+    """Whether the word that ends there only describes the next, as in "return postage"."""
+    return not re.match(r"$| (and|or|but|for|on|of|to|if|because|as|please|my|it|this|the|i)\b", text[end:])
+
+
 def is_denied(text: str, start: int) -> bool:
     return bool(_DENIED.search(text[:start]))
 

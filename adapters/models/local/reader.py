@@ -29,12 +29,6 @@ _CLAUSE_ENDS = re.compile(
 log = structlog.get_logger()
 
 
-def _bears_out(scores: Scores, request: str) -> bool:
-    """A keyword counts unless the text is far from its request, or clearly about something else."""
-    own = scores.requests[request]
-    return not scores.anchors or (own >= WITH_KEYWORD and scores.anchors.get(OTHER, 0) < max(own, CLEAR))
-
-
 class LocalReader:
     def __init__(self, book: Book, model: str | None) -> None:
         """With no `model`, or one that cannot be loaded, it goes by keywords and otherwise offers a menu."""
@@ -107,7 +101,7 @@ class LocalReader:
         scored = [(clause, self._scores(clause, language)) for clause in few]
         found = [name for clause, each in scored for name in self._asked_in(clause, each, CLEAR)]
         if found and any(
-            re.match("(how|what|where|when|can|do|is) ", clause)
+            cues.is_question(clause)
             and each.anchors.get(OTHER, 0) >= max(LIKELY, *each.requests.values())
             and not self._asked_in(clause, each, CLEAR)
             for clause, each in scored
@@ -125,8 +119,14 @@ class LocalReader:
             for match in self._lexicon.requests[request].finditer(plain):
                 if cues.is_unwanted(plain, match.start()):
                     unwanted.add(request)
-                elif _bears_out(scores, request):
-                    wanted[match.start()] = request
+                    continue
+                own = scores.requests[request]
+                is_elsewhere = scores.anchors.get(OTHER, 0) >= max(own, CLEAR)
+                if (scores.anchors and own < WITH_KEYWORD) or (
+                    is_elsewhere and cues.qualifies(plain, match.end())
+                ):
+                    continue
+                wanted |= {match.start(): request} | ({len(plain): OTHER} if is_elsewhere else {})
         best = ranked[0]
         score = scores.requests[best]
         is_near = score >= bar and score > max(scores.anchors.values(), default=0)
@@ -153,10 +153,12 @@ class LocalReader:
         for remark in REMARKS:
             if kind == remark and nearest >= LIKELY:
                 return replace(bare, remark=remark)
-        if (len(words) <= 5 or "thank" in text) and nearest < CLEAR and (answer := cues.yes_or_no(text)):
+        if (len(words) <= 3 or "thank" in text) and nearest < CLEAR and (answer := cues.yes_or_no(text)):
             return replace(bare, remark=answer)
         best = max(scores.requests.values())
         if not scores.anchors or (best >= MAYBE and best > nearest):
             return replace(bare, unsure=True)
-        knows = self._likeness.knows if self._likeness else bool
-        return replace(bare, requests=(OTHER,)) if sum(map(knows, words)) > 2 or nearest >= MAYBE else bare
+        known = sum(map(self._likeness.knows, words)) if self._likeness else 0
+        # A few words that ask nothing may be a piece of something else: "its booking I think".
+        is_whole = known > (2 if cues.is_question(text) else 4)
+        return replace(bare, requests=(OTHER,)) if is_whole or nearest >= LIKELY else bare

@@ -27,6 +27,7 @@ facts:
 assume:
   - first_paid_on <= period_start
   - period_start < renews_on
+  - price >= money(0) and all(m.fee >= money(0) for m in months)
 
 tables:
   credit_percent:

@@ -29,6 +29,8 @@ async def read(local_reader):
         ("can I take my cat on the plane", ["other"]),
         ("what is my credit score", ["other"]),
         ("who wrote Hamlet", ["other"]),
+        ("can i get a refund and change my seat", ["refund", "other"]),
+        ("its booking i think", []),
         ("Kowalski", []),
     ],
 )

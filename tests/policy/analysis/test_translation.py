@@ -40,7 +40,8 @@ PARTS = {
 GRAMMAR = {
     "B": ["flag", "sworn", "kind == 'a'", "pick != kind", "pick in ['a', 'b']",
           "granted('refund')", "ITEM",
-          "not ({B})", "({B}) and ({B})", "({B}) or ({B})", "{M} < {M}", "{M} >= {M}", "{I} == {I}", "{I} <= {I}",
+          "not ({B})", "({B}) and ({B})", "({B}) or ({B})", "{M} < {M}", "{M} >= {M}",
+          "{I} == {I}", "{I} <= {I}",
           "{R} > {R}", "today <= {D}", "today == {D}", "now - at <= hours({I})", "now > at + days({I})",
           "any(i.flag and i.price > {M} for i in items)", "all(i.flag for i in items if i.price > price)"],
     "I": ["n", "2", "-1", "band[rate]", "len(items)", "({I} + {I})", "min({I}, {I})", "({I} if {B} else {I})",
@@ -103,7 +104,7 @@ def random_example(rng):
     }
     facts |= {"rate": rng.choice(["0", "1", "2.5", "0.005"]), "at": instant().isoformat()}
     facts["on"] = (date(2026, rng.choice([8, 9, 10]), 22) + timedelta(days=rng.randint(0, 9))).isoformat()
-    say = {"sworn": rng.random() < 0.5, "pick": rng.choice(KINDS), "item": str(rng.randint(1, len(items)))}
+    say = {"sworn": rng.random() < 0.5, "pick": rng.choice(KINDS), "item": "1"}
     return Example(facts, say, ("refund",) if rng.random() < 0.2 else (), instant())
 
 
@@ -144,14 +145,14 @@ def test_the_solver_and_the_evaluator_reach_the_same_verdict_and_amount(seed):
         solver.add(
             pins(world, world.values, moment.state),
         )
-        solver.add(world.now == moment.state["now"], world.item == int(example.say["item"]) - 1)
+        solver.add(world.now == moment.state["now"])
         solver.add(world.granted["refund"] == bool(example.granted))
         assert solver.check() == z3.sat
         solver.add(world.calendars.exact_near(solver.model()))
         assert solver.check() == z3.sat, "the calendar's bounds exclude the real calendar"
         agreed = [verdicts["owed" if standing.is_owed else standing.verdict]]
         if isinstance(owed := owed_values(standing).get("amount"), Money):
-            agreed.append(amount == z3.RealVal(str(owed.amount)))
+            agreed.append(amount == int(owed.amount * 100))
         assert solver.check(z3.Not(z3.And(agreed))) == z3.unsat, (book.source, example)
         solver.pop()
 
