@@ -53,7 +53,7 @@ events:
 acts:
   refund: {says: a refund, words: [refund, money back, reimburse, back my money, pay me back]}
   travel_credit: {says: a travel credit, words: [credit]}
-  bereavement_fare: {says: the bereavement fare, words: [bereavement, compassionate fare]}
+  bereavement_fare: {says: the bereavement fare, words: [bereavement fare, compassionate fare]}
 
 requests:
   refund:
@@ -79,12 +79,17 @@ requests:
       - Can I use what I paid on another flight?
   bereavement_fare:
     act: bereavement_fare
+    words: [bereavement]
     examples:
       - Can I get the bereavement fare?
       - My father died and I have to fly to the funeral. Is there a lower fare?
       - Do you have compassionate fares?
       - Is there a discount when there has been a death in the family?
       - I am travelling because a relative passed away.
+
+courtesies:
+  sorry: I am sorry about that.
+  condolences: I am sorry for your loss.
 
 rules:
   - id: REF-1

@@ -92,12 +92,12 @@ events:
     words: [move to business, upgrade to business]
 
 acts:
-  cancel: {says: a cancellation, words: [cancel my, cancel the, cancel this, cancel it, cancel reservation, to cancel, i cancel, refund, money back]}
-  change_cabin: {says: a change of cabin, repeatable: yes, words: [cabin, upgrade, downgrade]}
+  cancel: {says: a cancellation, words: [cancel my, cancel the, cancel this, cancel it, cancel reservation, to cancel, i cancel, can cancel, cannot cancel, be cancelled]}
+  change_cabin: {says: a change of cabin, repeatable: yes, words: [change cabin, change the cabin, cabin change, upgrade, downgrade]}
   change_flights: {says: a change of flights, repeatable: yes, words: [rebook, reschedule, change my flight, change the flight, change flight, another flight, different flight]}
-  set_bags: {says: a change of checked bags, repeatable: yes, words: [add a bag, add bag, extra bag, more bag, another bag, in total, remove a bag]}
-  compensation: {says: compensation, words: [compensation, compensate, certificate]}
-  change_passenger_details: {says: a change of passenger details, repeatable: yes, words: [name, date of birth, passenger details]}
+  set_bags: {says: a change of checked bags, repeatable: yes, words: [add a bag, add bag, extra bag, more bag, another bag, check bags, remove a bag]}
+  compensation: {says: compensation, words: [compensate]}
+  change_passenger_details: {says: a change of passenger details, repeatable: yes, words: [passenger details]}
   change_passenger_count: {says: a change in the number of passengers, words: [add a passenger, remove a passenger, another passenger, number of passengers]}
   add_insurance: {says: added insurance, words: [add insurance, buy insurance, add travel insurance, get insurance]}
 
@@ -109,9 +109,11 @@ statements:
 requests:
   cancel:
     act: cancel
+    words: [refund, money back]
     examples: [I want to cancel my reservation., Can I call off this trip and be refunded?, I can no longer travel.]
   change_cabin:
     act: change_cabin
+    words: [cabin]
     examples: [Can I upgrade to business?, Move us down to economy., I would like a better class of seat.]
   change_flights:
     act: change_flights
@@ -123,12 +125,15 @@ requests:
     examples: [How many bags can I bring?, What is my baggage allowance?, How much luggage is included?]
   set_bags:
     act: set_bags
+    words: [in total]
     examples: [I want to add a checked bag., Make it three bags in total., What would an extra suitcase cost?]
   compensation:
     act: compensation
+    words: [compensation, certificate]
     examples: [I want compensation for my delayed flight., You cancelled my flight. What do I get for the trouble?]
   change_passenger_details:
     act: change_passenger_details
+    words: [name, date of birth]
     examples: [My name is spelled wrongly on the ticket., Can I correct a passenger's date of birth?]
   change_passenger_count:
     act: change_passenger_count

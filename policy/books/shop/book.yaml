@@ -21,7 +21,7 @@ acts:
   return:
     says: {en: a return, pl: zwrot}
     words:
-      en: [return, send back, send it back, send them back, give it back, take it back, refund, money back]
+      en: [return, send back, send it back, send them back, give it back, take it back]
       pl: [zwrot, zwrócić, zwracam, oddać, oddam, odesłać, odeślę, odstąpić, odstąpienie]
 
 statements:
@@ -41,6 +41,7 @@ statements:
 requests:
   return:
     act: return
+    words: {en: [refund, money back], pl: [pieniądze]}
     examples:
       en:
         - Can I return my order?
@@ -86,6 +87,9 @@ requests:
     examples:
       en: [Can you make an exception?, Could you extend the deadline just this once?]
       pl: [Czy możecie zrobić wyjątek?, Proszę przedłużyć termin.]
+
+courtesies:
+  sorry: {en: I am sorry about that., pl: Przykro mi z tego powodu.}
 
 rules:
   - id: RET-1

@@ -42,7 +42,7 @@ define:
 
 acts:
   refund: {says: a refund, words: [refund, money back, reimburse]}
-  service_credit: {says: a service credit, per: months, words: [credit, sla, outage, downtime, uptime]}
+  service_credit: {says: a service credit, per: months, words: [credit]}
 
 requests:
   refund:
@@ -54,6 +54,7 @@ requests:
       - Will you pay back the months that I have not used?
   service_credit:
     act: service_credit
+    words: [sla, outage, downtime, uptime]
     examples:
       - Can I get a service credit?
       - The service was down last month. What do I get for that?
