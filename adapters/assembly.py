@@ -1,45 +1,67 @@
 """Puts the bot together from the settings, the same way for the terminal and for the platforms."""
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from adapters.models.author import RemoteAuthor
+from adapters.models.chat import Chat
 from adapters.models.local import LocalReader
+from adapters.models.opening import open_chat, open_judge
 from adapters.models.remote import RemoteReader
 from adapters.redis.database import Database, open_database
 from adapters.redis.store import Store
+from adapters.redis.wordings import Wordings
 from adapters.settings import Settings
 from bot.records import Records
 from bot.turn import Bot
+from bot.wordsmith import Judge, Wordsmith
 from policy import Book
 
 
 @dataclass(frozen=True, slots=True)
 class Assembly:
+    """All that outlasts a change of book."""
+
+    settings: Settings
     database: Database
     store: Store
-    local: LocalReader
-    bot: Bot
+    chat: Chat | None
+    judge: Judge | None
+
+    def wordsmith(self, book: Book) -> Wordsmith | None:
+        mode = self.settings.owed_wording
+        if self.chat is None or mode == "strict":
+            return None
+        shelf = Wordings(self.database, lease=2 * self.settings.owed_model_deadline + 5)
+        return Wordsmith(RemoteAuthor(book, self.chat), shelf, self.judge, approved_only=mode == "approved")
+
+    async def bot(
+        self,
+        book: Book,
+        records: Records,
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+        *,
+        warm: bool = False,
+    ) -> Bot:
+        """Unless `warm`, the local reader loads its model when it is first needed."""
+        await self.store.keep(book)
+        model = self.settings.owed_local_model
+        local = LocalReader(book, None if model == "none" else model)
+        if warm:
+            await local.warm()
+        remote = RemoteReader(book, self.chat) if self.chat else None
+        return Bot(book, records, self.store, local, remote, clock, self.wordsmith(book))
 
 
 @asynccontextmanager
-async def assemble(
-    book: Book,
-    records: Records,
-    settings: Settings,
-    clock: Callable[[], datetime] = lambda: datetime.now(UTC),
-) -> AsyncIterator[Assembly]:
-    async with AsyncExitStack() as stack:
-        remote = None
-        if settings.owed_model:
-            from adapters.models.openai_chat import OpenAIChat
-
-            chat = OpenAIChat(settings)
-            stack.push_async_callback(chat.close)
-            remote = RemoteReader(book, chat)
-        database = await stack.enter_async_context(open_database(settings))
-        store = Store(database, timedelta(days=settings.owed_words_days))
-        await store.keep(book)
-        local = LocalReader(book, None if settings.owed_local_model == "none" else settings.owed_local_model)
-        yield Assembly(database, store, local, Bot(book, records, store, local, remote, clock))
+async def assemble(settings: Settings) -> AsyncIterator[Assembly]:
+    async with (
+        open_chat(settings, settings.owed_model) as chat,
+        open_judge(settings) as judge,
+        open_database(settings) as database,
+    ):
+        yield Assembly(
+            settings, database, Store(database, timedelta(days=settings.owed_words_days)), chat, judge
+        )

@@ -1,38 +1,47 @@
 """`owed serve`: the platforms, the workers and the HTTP service, in one process or in several."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Coroutine, Mapping
 from contextlib import AsyncExitStack
+from functools import partial
+from typing import Any
 
 import structlog
 
 from adapters.assembly import Assembly, assemble
+from adapters.edition import Edition, Editions
 from adapters.gateway import Gateway
-from adapters.http import listening
+from adapters.http.api import Api
+from adapters.http.server import health_route, listening
 from adapters.redis.bookmarks import RedisBookmarks
 from adapters.redis.dispatch import Dispatcher
 from adapters.redis.workers import Answerer, Sender
 from adapters.settings import SettingError, Settings
-from bot.records import Records
-from policy import Book
+from policy import BookError
 
 PLATFORMS = ("slack", "discord")
 ROLES = (*PLATFORMS, "workers", "http")
 
+Job = Callable[[], Coroutine[Any, Any, None]]
+
 log = structlog.get_logger()
 
 
-async def serve(book: Book, records: Records, settings: Settings, only: Collection[str] = ()) -> None:
+async def serve(book_name: str, settings: Settings, only: Collection[str] = ()) -> None:
     """Until cancelled. A platform's role both listens and sends; `workers` answers."""
-    if settings.owed_redis_url is None:
+    roles = set(only or [*_configured(settings), "workers", "http"])
+    editions = _first_edition(book_name, settings, roles)
+    if settings.owed_redis_url is None and roles != {"http"}:
         raise SettingError(
             "OWED_REDIS_URL is not set; serve needs a real Redis, such as redis://localhost:6379"
         )
-    roles = only or [*_configured(settings), "workers", "http"]
-    if not only and not _configured(settings):
-        raise SettingError("no platform is set up: set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, or DISCORD_TOKEN")
+    if not (only or _configured(settings) or settings.owed_api_token):
+        raise SettingError(
+            "there is nothing to serve: set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, DISCORD_TOKEN, or "
+            "OWED_API_TOKEN"
+        )
     async with AsyncExitStack() as stack:
-        parts = await stack.enter_async_context(assemble(book, records, settings))
+        parts = await stack.enter_async_context(assemble(settings))
         gateways = {}
         for name in PLATFORMS:
             # A worker signs in only to show typing.
@@ -42,26 +51,62 @@ async def serve(book: Book, records: Records, settings: Settings, only: Collecti
                 await gateway.open()
         listeners = [gateway for name, gateway in gateways.items() if name in roles]
         routes = [route for gateway in listeners for route in gateway.routes()]
-        port = None
-        if routes or "http" in roles:
-            port = await stack.enter_async_context(listening(settings, parts.database, listeners, routes))
-        jobs = [gateway.listen for gateway in listeners]
+        routes += Api(editions, settings.owed_api_token, parts.judge).routes() if "http" in roles else []
+        health = health_route(parts.database if settings.owed_redis_url else None, editions, listeners)
+        port = await stack.enter_async_context(listening(settings, [health, *routes])) if routes else None
+
+        jobs: list[Job] = [gateway.listen for gateway in listeners]
         if listeners:
             lanes = [gateway.name for gateway in listeners]
             jobs.append(Dispatcher(parts.database, "outbox", lanes, Sender(parts.store, gateways)).run)
-        if "workers" in roles:
-            answerer = Answerer(parts.store, parts.bot, gateways)
-            jobs.append(Dispatcher(parts.database, "inbox", PLATFORMS, answerer).run)
+        jobs += (
+            await _answering(parts, editions, gateways)
+            if "workers" in roles
+            else [partial(editions.watch, _nothing)]
+        )
         try:
             async with asyncio.TaskGroup() as group:
                 for job in jobs:
                     group.create_task(job())
-                log.info("serving", book=book.name, version=book.version, roles=sorted(roles), port=port)
-                if "workers" in roles:
-                    await parts.local.warm()
-                await asyncio.Event().wait()
+                log.info(
+                    "serving",
+                    book=editions.current and editions.current.book.identity,
+                    roles=sorted(roles),
+                    port=port,
+                )
         except* SettingError as errors:
             raise errors.exceptions[0] from None
+
+
+def _first_edition(book_name: str, settings: Settings, roles: set[str]) -> Editions:
+    """A bot does not start on a broken book. The API alone does, and answers 503 until it is mended."""
+    editions = Editions(book_name, settings.owed_records)
+    try:
+        editions.current = editions.load()
+    except BookError as error:
+        if roles != {"http"}:
+            raise
+        editions.reject(str(error))
+    else:
+        for warning in editions.current.book.warnings:
+            log.warning("book.warning", warning=str(warning))
+    return editions
+
+
+async def _answering(parts: Assembly, editions: Editions, gateways: Mapping[str, Gateway]) -> list[Job]:
+    assert editions.current
+    answerer = Answerer(
+        parts.store, await parts.bot(editions.current.book, editions.current.records, warm=True), gateways
+    )
+
+    async def adopt(edition: Edition) -> None:
+        answerer.bot = await parts.bot(edition.book, edition.records, warm=True)
+
+    return [Dispatcher(parts.database, "inbox", PLATFORMS, answerer).run, partial(editions.watch, adopt)]
+
+
+async def _nothing(edition: Edition) -> None:
+    """Where no worker runs, an edition needs no preparing."""
 
 
 def _configured(settings: Settings) -> list[str]:

@@ -1,6 +1,6 @@
 """Settings, from the environment or `.env`."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -29,6 +29,8 @@ class Settings(BaseSettings):
     openai_api_key: SecretStr | None = None
     openai_base_url: str | None = None
     owed_model_deadline: float = Field(default=20, gt=0)
+    owed_wording: Literal["checked", "approved", "strict"] = "checked"
+    owed_judge_model: str | None = None
     owed_local_model: str = "Xenova/all-MiniLM-L6-v2"
 
     owed_redis_url: SecretStr | None = None
@@ -36,6 +38,7 @@ class Settings(BaseSettings):
     owed_words_days: int = Field(default=30, ge=1, le=36500)
     owed_records: str | None = None
 
+    owed_api_token: SecretStr | None = None
     owed_http_host: str = "127.0.0.1"
     owed_http_port: int = Field(default=3000, ge=0, le=65535)
 

@@ -65,7 +65,7 @@ def answer(conversation: Conversation, records: Sequence[Record | None], scene: 
             else:
                 wording = plain_wording(decision, voice.language)
                 if not any(_covers(earlier, decision) for earlier in told):
-                    effects.append(Say(wording.text, wording.rules, public=record is None))
+                    effects.append(Say(wording.text, wording.rules, public=record is None, decision=decision))
                 told.append(decision)
                 uncovered |= not followed
                 offers += _offers(decision)

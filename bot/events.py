@@ -130,6 +130,8 @@ class Say:
     rules: tuple[str, ...] = ()
     public: bool = False
     """It holds nothing of any record, and asks for nothing personal."""
+    decision: Decision | None = None
+    """The one that it is the book's wording of, if a model may word that instead."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,10 @@ class Heard:
     reading: Reading | None = None
     calls: list[ModelCall] = field(default_factory=list)
 
+    @property
+    def model_failed(self) -> bool:
+        return bool(self.calls and self.calls[-1].error)
+
 
 @dataclass(frozen=True, slots=True)
 class Ears:

@@ -16,9 +16,9 @@ def summary(turn: Turn) -> dict[str, Any]:
         "decisions": decisions,
         "verdict": decisions[0]["verdict"] if decisions else None,
         "rules": list(turn.rules),
-        "wording": "book",
+        "wording": turn.wording,
         "violations": [asdict(violation) for violation in turn.violations],
-        "model_calls": len(turn.heard.calls),
+        "model_calls": len(turn.calls),
     }
 
 
@@ -34,6 +34,6 @@ def entry(turn: Turn) -> dict[str, Any]:
         "evaluator": VERSION,
         "inputs": [decision.inputs() for decision in turn.decisions],
         "reading": asdict(reading) if reading and not turn.secret else None,
-        "calls": [asdict(call) for call in turn.heard.calls],
+        "calls": [asdict(call) for call in turn.calls],
         "attachments": turn.message.attachments,
     }

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from typing import Protocol
+from typing import Literal, Protocol
 
 from bot.conversation import Case, Conversation
 from bot.events import (
@@ -27,8 +27,9 @@ from bot.machine import step
 from bot.messages import Button, Message, Post
 from bot.privacy import mask_cards
 from bot.prompts import MAX_OPTIONS, rest
-from bot.reading import Reader
+from bot.reading import ModelCall, Reader
 from bot.records import Records, RecordsDown
+from bot.wordsmith import Wordsmith
 from guard import Violation
 from guard.plan import check_promises
 from guard.voice import Voice
@@ -54,6 +55,8 @@ class Turn:
     secret: bool
     """The message may hold a proof, so its words are kept nowhere."""
     opened_case: bool = False
+    wording: Literal["book", "model"] = "book"
+    calls: list[ModelCall] = field(default_factory=list)
     said: list[Say] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
     violations: list[Violation] = field(default_factory=list)
@@ -92,12 +95,14 @@ class Bot:
         local: Reader,
         remote: Reader | None = None,
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+        wordsmith: Wordsmith | None = None,
     ) -> None:
         self.book = book
         self._records = records
         self._counters = counters
         self._ears = Ears(book, local, remote)
         self._clock = clock
+        self._wordsmith = wordsmith
 
     async def answer(self, stored: Conversation, message: Message) -> Turn:
         conversation, secret = stored.as_of(message.sent_at), stored.stage == "awaiting_proof"
@@ -107,6 +112,8 @@ class Bot:
             heard = await self._ears.hear(conversation, message, secret=secret)
         turn = await self._play(conversation, message, heard, secret=secret)
         self._judge_leftovers(turn)
+        if self._wordsmith and not (turn.violations or heard.model_failed):
+            await self._reword(turn, self._wordsmith)
         return turn
 
     async def apologise(self, stored: Conversation, message: Message, reason: str) -> Turn:
@@ -129,7 +136,7 @@ class Bot:
             "" if secret else message.text,
         )
         conversation = replace(conversation, language=language, heard_at=message.sent_at)
-        turn = Turn(message, conversation, scene, heard, secret)
+        turn = Turn(message, conversation, scene, heard, secret, calls=[*heard.calls])
         pending = deque[Effect](heard.events)
         while pending:
             try:
@@ -178,6 +185,19 @@ class Bot:
                 turn.conversation, effects = step(turn.conversation, effect, turn.scene)
                 return effects
         return []
+
+    async def _reword(self, turn: Turn, wordsmith: Wordsmith) -> None:
+        for position, say in enumerate(turn.said):
+            if say.decision is not None:
+                wording, violations = await wordsmith.word(
+                    say.decision, turn.scene.voice.language, turn.calls
+                )
+                turn.violations += violations
+                if wording:
+                    turn.said[position], turn.wording = (
+                        replace(say, text=wording.text, rules=wording.rules),
+                        "model",
+                    )
 
     def _judge_leftovers(self, turn: Turn) -> None:
         """A promise that met no decision, and waits for none, is judged with no record behind it."""

@@ -35,7 +35,7 @@ def cite(standing: Standing, act: str | None, moment: Moment, voice: Voice) -> I
         case "refused" if not standing.reasons:
             yield Citation(voice("already_granted"))
     for reason in sorted(standing.reasons, key=lambda reason: reason.norm in ("notice", "tell")):
-        if _holds_in_full(reason, moment):
+        if holds_in_full(reason, moment):
             yield from _quote(reason, standing, moment, voice)
         elif reason.norm == "forbidden":
             yield Citation(voice("side_refused", act=name), reason.rule.id)
@@ -49,7 +49,7 @@ def cite(standing: Standing, act: str | None, moment: Moment, voice: Voice) -> I
         yield Citation(voice("only_if", claims=answers(standing.conditions, moment, voice)))
 
 
-def _holds_in_full(reason: Reason, moment: Moment) -> bool:
+def holds_in_full(reason: Reason, moment: Moment) -> bool:
     """A text speaks of all its rule's acts, and another rule may have overridden it for one of them."""
     rule = reason.rule
     obliged = [moment.standing(act) for act in rule.norms.get("obliged", ())]

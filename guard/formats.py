@@ -34,7 +34,7 @@ def show(value: Value, book: Book, language: str) -> str:
         case datetime():
             return _instant(value, locale)
         case date():
-            return format_date(value, "long", locale)
+            return _day(value, language)
         case timedelta():
             return _duration(value, language)
     return format_decimal(Decimal(value), locale=locale, decimal_quantization=False)
@@ -47,6 +47,11 @@ def _money(money: Money, language: str) -> str:
     leads = locale.currency_formats["standard"].pattern.startswith("¤")
     pattern = "¤¤ #,##0.00;-¤¤ #,##0.00" if leads else "#,##0.00 ¤¤"
     return format_currency(money.amount, money.currency, pattern, locale)
+
+
+@lru_cache(maxsize=4096)
+def _day(day: date, language: str) -> str:
+    return format_date(day, "long", _locale(language))
 
 
 def _instant(instant: datetime, locale: Locale) -> str:
@@ -68,9 +73,9 @@ def _duration(length: timedelta, language: str) -> str:
 
 
 def listed(parts: Sequence[str], language: str, style: Literal["standard", "or"] = "standard") -> str:
-    return format_list(parts, style, _locale(language))
+    return parts[0] if len(parts) == 1 else format_list(parts, style, _locale(language))
 
 
 def filled(text: str, slots: Mapping[str, str]) -> str:
     """One pass, so that braces inside a value stay text."""
-    return SLOT.sub(lambda slot: slots[slot[1]], text)
+    return SLOT.sub(lambda slot: slots[slot[1]], text) if "{" in text else text

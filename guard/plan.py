@@ -25,9 +25,12 @@ class Promise:
 
 @dataclass(frozen=True, slots=True)
 class Violation:
-    kind: Literal["unknown_step", "impossible_step", "unknown_act", "unowed_promise"]
+    kind: Literal[
+        "unknown_step", "impossible_step", "unknown_act", "unowed_promise", "unsupported", "omission", "veto"
+    ]
     reason: str
-    """In our own words and the book's names. It holds nothing that a model wrote."""
+    sentence: str = ""
+    """Where there is one. It is for the log and for agents, and is never sent."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,7 +28,11 @@ class Voice:
         return listed([*dict.fromkeys(parts)], self.language, style)
 
     def record(self, record: Record) -> str:
-        return f"{self.text(self.book.record.called)} {record.label}"
+        return f"{self.text(self.book.record.called)} {self.name(record.label)}"
+
+    def name(self, label: str) -> str:
+        """A record's or an item's."""
+        return label
 
     def answers(self, names: Sequence[str], values: Sequence[Value]) -> str:
         """What the customer said, as a clause that can follow "provided that"."""

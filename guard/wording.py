@@ -23,6 +23,15 @@ class Wording:
 def plain_wording(decision: Decision, language: str | None = None) -> Wording:
     """Made of the book's sentences alone, for any verdict."""
     voice = Voice(decision.book, language or decision.book.languages[0])
+    return with_read_back(answer_in(decision, voice), decision, voice)
+
+
+def with_read_back(wording: Wording, decision: Decision, voice: Voice) -> Wording:
+    read_back = [] if decision.verdict == "agent" else _going_by(decision, voice)
+    return Wording("\n".join([wording.text, *read_back]), wording.rules)
+
+
+def answer_in(decision: Decision, voice: Voice) -> Wording:
     now = decision.moments[0]
     if decision.verdict == "agent" or request_standing(decision.request, now).verdict == "agent":
         act = decision.request.act
@@ -39,7 +48,6 @@ def plain_wording(decision: Decision, language: str | None = None) -> Wording:
     else:
         cited = today if decision.verdict != "not_covered" else [each for each in today if each.rule]
         lines = [" ".join([*opening, _joined(cited)]).strip()]
-    lines += _going_by(decision, voice)
     rules = dict.fromkeys(citation.rule for citation in cited if citation.rule)
     return Wording("\n".join(filter(None, lines)), tuple(rules))
 
@@ -54,10 +62,10 @@ def _named(decision: Decision, act: str, voice: Voice) -> str:
         return says
     if isinstance(item, Unknown):
         return voice("act_on_record", act=says, record=voice.record(decision.record))
-    return voice("act_on_item", act=says, item=item[LABEL], record=voice.record(decision.record))
+    return voice("act_on_item", act=says, item=voice.name(item[LABEL]), record=voice.record(decision.record))
 
 
-def _mentioned(decision: Decision, moment: Moment) -> dict[str, str]:
+def mentioned(decision: Decision, moment: Moment) -> dict[str, str]:
     """The other acts that are owed at a moment and worth naming, each with the phrase that ties it in."""
     if (asked := decision.request.act) is None:
         return {}
@@ -84,7 +92,7 @@ def _opening(decision: Decision, sides: Sequence[Side], voice: Voice) -> Iterato
             yield capital(voice("told", record=voice.record(decision.record)))
         return
     yield from _both_sides(asked, _named(decision, asked, voice), now, sides, voice)
-    for act, tie in _mentioned(decision, now).items():
+    for act, tie in mentioned(decision, now).items():
         yield from _both_sides(
             act, voice(tie, act=voice.text(decision.book.acts[act].says)), now, sides, voice
         )
@@ -129,7 +137,7 @@ def _reasons(decision: Decision, moment: Moment, voice: Voice) -> list[Citation]
     """The request's, then those of each other act that is owed here, or was owed and is not."""
     request = decision.request
     citations = list(cite(request_standing(request, moment), request.act, moment, voice))
-    for act in _mentioned(decision, decision.moments[0]) | _mentioned(decision, moment):
+    for act in mentioned(decision, decision.moments[0]) | mentioned(decision, moment):
         standing = moment.standing(act)
         cited = {citation.rule for citation in citations}
         if not standing.rules or not cited.issuperset(standing.rules):

@@ -35,8 +35,7 @@ def shipped_books() -> list[str]:
     return sorted(path.parent.name for path in SHELF.glob("*/book.yaml"))
 
 
-def load_book(book: str | PathLike[str]) -> Book:
-    """`book` is a book's folder, its `book.yaml`, or the name of a shipped one."""
+def book_file(book: str | PathLike[str]) -> Path:
     path = Path(book)
     if book in shipped_books() and not (path / "book.yaml").exists():
         path = SHELF / path
@@ -44,8 +43,12 @@ def load_book(book: str | PathLike[str]) -> Book:
         raise InputError(
             f"no such folder or file, and an {unknown('shipped book', str(book), shipped_books())}"
         )
-    if path.is_dir():
-        path /= "book.yaml"
+    return path / "book.yaml" if path.is_dir() else path
+
+
+def load_book(book: str | PathLike[str]) -> Book:
+    """`book` is a book's folder, its `book.yaml`, or the name of a shipped one."""
+    path = book_file(book)
     return replace(parse_book(read_text(path), str(path)), folder=path.parent)
 
 

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from adapters.cli import cases, chat, check, decide, diff, init, serve
+from adapters.cli import cases, chat, check, decide, diff, init, review, serve, wordings
 from policy import InputError
 
 app = typer.Typer(
@@ -17,10 +17,12 @@ app = typer.Typer(
 app.command()(chat.chat)
 app.command()(serve.serve)
 app.command()(decide.decide)
+app.command()(review.review)
 app.command()(check.check)
 app.command()(diff.diff)
 app.command()(init.init)
 app.add_typer(cases.app, name="cases")
+app.add_typer(wordings.app, name="wordings")
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ import typer
 
 from adapters.cli.options import AsJson
 from adapters.cli.printing import printable
+from adapters.cli.stored import with_redis
 from bot.conversation import Case
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def show(number: Number, as_json: AsJson = False) -> None:
         attached = f" ({turn['attachments']} attached)" if turn["attachments"] else ""
         print(f"\n{turn['at'][:19]}\n{_quoted('customer', words + attached)}\n{_quoted('bot', turn['text'])}")
         for violation in turn["violations"]:
-            print(_quoted("blocked", violation["reason"]))
+            print(_quoted("blocked", f"{violation['sentence']} ({violation['reason']})".strip()))
     for parked in file.parked:
         print(f"\n{printable(parked['reason'])}\n{_quoted(parked['queue'], parked['entry'])}")
 
@@ -64,22 +65,9 @@ def release(number: Number, as_json: AsJson = False) -> None:
 
 
 def _with_cases(action: Callable[["Cases"], Awaitable[T]]) -> T:
-    import asyncio
-
     from adapters.redis.cases import Cases
-    from adapters.redis.database import naming_outages, open_database
-    from adapters.settings import SettingError, read_settings
 
-    settings = read_settings()
-    if settings.owed_redis_url is None:
-        raise SettingError("OWED_REDIS_URL is not set; cases are kept in the Redis that the bot uses")
-
-    async def run() -> T:
-        async with open_database(settings) as database:
-            return await action(Cases(database))
-
-    with naming_outages():
-        return asyncio.run(run())
+    return with_redis("cases", lambda database: action(Cases(database)))
 
 
 def _json(value: object) -> str:

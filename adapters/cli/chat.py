@@ -59,14 +59,12 @@ def chat(
     with asyncio.Runner() as runner, naming_outages():
         stack = AsyncExitStack()
         try:
-            parts = runner.run(stack.enter_async_context(assemble(book, records, settings, clock)))
-            terminal = Terminal(
-                parts.store, parts.bot, name, clock, (lambda post: None) if as_json else _show
-            )
+            parts = runner.run(stack.enter_async_context(assemble(settings)))
+            bot = runner.run(parts.bot(book, records, clock, warm=interactive))
+            terminal = Terminal(parts.store, bot, name, clock, (lambda post: None) if as_json else _show)
             if interactive:
                 own = [str(fields["reference"]) for fields in runner.run(records.owned_by(terminal.person))]
                 _welcome(book, own)
-                runner.run(parts.local.warm())
             for line in _lines(interactive=interactive):
                 if line.strip().lower() == NEW:
                     runner.run(parts.store.forget(terminal.person))

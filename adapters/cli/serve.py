@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.options import BookName, open_book
-from adapters.records import open_records
+from adapters.cli.options import BookName
 from policy import InputError
 from policy.mistakes import unknown
 
@@ -19,9 +18,7 @@ Only = Annotated[
 
 
 def serve(book_name: BookName, only: Only = None) -> None:
-    """Run the bot on each platform whose tokens are set."""
-    book = open_book(book_name)
-
+    """Run the bot on each platform whose tokens are set, and the HTTP service."""
     import asyncio
     import logging
     import signal
@@ -37,10 +34,9 @@ def serve(book_name: BookName, only: Only = None) -> None:
             raise InputError(unknown("role", role, service.ROLES))
     configure_logs(logging.INFO)
     settings = read_settings()
-    records = open_records(book, settings.owed_records)
 
     async def until_signalled() -> None:
-        serving = asyncio.create_task(service.serve(book, records, settings, roles))
+        serving = asyncio.create_task(service.serve(book_name, settings, roles))
         for each in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(each, serving.cancel)
         with suppress(asyncio.CancelledError):

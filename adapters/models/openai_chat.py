@@ -16,7 +16,7 @@ from tenacity import (
     wait_random_exponential,
 )
 
-from adapters.models.schema import Schema
+from adapters.models.chat import Schema
 from adapters.settings import SettingError, Settings
 from bot.reading import ModelCall
 
@@ -36,16 +36,15 @@ log = structlog.get_logger()
 
 
 class OpenAIChat:
-    def __init__(self, settings: Settings) -> None:
-        assert settings.owed_model
+    def __init__(self, settings: Settings, model: str) -> None:
         key, url = settings.openai_api_key, settings.openai_base_url
         if key is None and url is None:
             raise SettingError(
-                "OWED_MODEL is set, so set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server"
+                "a model is named, so set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server"
             )
         if url and not url.startswith(("http://", "https://")):
             raise SettingError("OPENAI_BASE_URL is not a URL such as http://localhost:8080/v1")
-        self._model = settings.owed_model
+        self.model = model
         self._deadline = settings.owed_model_deadline
         self._client = openai.AsyncOpenAI(
             api_key=key.get_secret_value().strip() if key else "none",
@@ -57,7 +56,7 @@ class OpenAIChat:
         self._takes_schemas = True
         self._extras: dict[str, Any] = {"temperature": 0, "max_tokens": MAX_TOKENS, "store": False}
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await self._client.close()
 
     async def ask(self, system: str, user: str, schema: Schema, calls: list[ModelCall]) -> str | None:
@@ -74,7 +73,7 @@ class OpenAIChat:
                 return answer
         except Exception as error:
             # A server can answer anything at all, and the client raises many kinds for that.
-            log.warning("model.failed", model=self._model, error=_named(error))
+            log.warning("model.failed", model=self.model, error=_named(error))
             return None
 
     async def _adapting(self, system: str, user: str, schema: Schema, calls: list[ModelCall]) -> str | None:
@@ -103,7 +102,7 @@ class OpenAIChat:
         started, tokens, failure = time.monotonic(), 0, None
         try:
             completion = await self._client.chat.completions.create(
-                model=self._model,
+                model=self.model,
                 messages=[{"role": "system", "content": system}, {"role": "user", "content": user}],
                 response_format=shape,
                 **self._extras,
@@ -118,7 +117,7 @@ class OpenAIChat:
             failure = _named(error)
             raise
         finally:
-            calls.append(ModelCall(self._model, round(time.monotonic() - started, 3), tokens, failure))
+            calls.append(ModelCall(self.model, round(time.monotonic() - started, 3), tokens, failure))
 
 
 def _named(error: BaseException) -> str:

@@ -1,12 +1,12 @@
 """Reading by a chat model. Whatever it returns is reduced to the book's names, or to nothing (G3)."""
 
 import re
-from dataclasses import replace
-from typing import Literal, Protocol
+from typing import Literal
 
-from pydantic import BaseModel, Field, JsonValue, ValidationError
+from pydantic import BaseModel, Field, JsonValue
 
-from adapters.models.schema import Schema, fenced, instructions, reading_schema
+from adapters.models.chat import Chat, asked
+from adapters.models.schema import fenced, instructions, reading_schema
 from bot.reading import REMARKS, Context, ModelCall, Reading, usable_answers
 from guard.plan import Mention, Promise
 from policy import Book
@@ -15,12 +15,6 @@ from policy.provisions import OTHER
 from policy.timeline import MAX_STEPS
 
 _WAIT = re.compile(r"\+?(\d{1,9}) ?([smhd])[a-z]*", re.ASCII)
-_CODE_FENCE = re.compile(r"\A\s*```(?:json)?|```\s*\Z")
-
-
-class Chat(Protocol):
-    async def ask(self, system: str, user: str, schema: Schema, calls: list[ModelCall]) -> str | None:
-        """The model's text, or None if it gave none. Each request made is added to `calls`."""
 
 
 class _Event(BaseModel):
@@ -52,16 +46,9 @@ class RemoteReader:
         self._system = instructions(book)
 
     async def read(self, text: str, context: Context, calls: list[ModelCall]) -> Reading | None:
-        answer = await self._chat.ask(
-            self._system, fenced(text, context.topic, context.asking), self._schema, calls
-        )
-        if answer is None:
-            return None
-        try:
-            return _reading(self._book, _Answer.model_validate_json(_CODE_FENCE.sub("", answer)))
-        except ValidationError:
-            calls[-1] = replace(calls[-1], error="malformed answer")
-            return None
+        message = fenced(text, context.topic, context.asking)
+        answer = await asked(self._chat, self._system, message, self._schema, _Answer, calls)
+        return _reading(self._book, answer) if answer else None
 
 
 def _reading(book: Book, answer: _Answer) -> Reading:

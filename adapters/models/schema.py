@@ -2,60 +2,37 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any
 
+from adapters.models.chat import Schema, a_list, an_object, one_of, or_null
 from bot.reading import REMARKS
 from policy import Book
 from policy.book import Question
 from policy.parser import SIGNALS
 from policy.provisions import OTHER
 
-Schema = dict[str, Any]
-
-
-def _object(**properties: Schema) -> Schema:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
-
-
-def _list(items: Schema) -> Schema:
-    return {"type": "array", "items": items}
-
-
-def _one_of(names: Iterable[str]) -> Schema:
-    return {"type": "string", "enum": list(names)}
-
-
-def _or_null(schema: Schema) -> Schema:
-    return {"anyOf": [{"type": "null"}, schema]}
-
 
 def _answer(question: Question) -> Schema:
     if question.type.options:
-        return _one_of(question.type.options)
+        return one_of(question.type.options)
     return {"type": {"bool": "boolean", "int": "integer"}.get(question.type.kind, "string")}
 
 
 def reading_schema(book: Book) -> Schema:
     """Only keywords that every strict mode takes. What a book has no use for is left out."""
     fields = {
-        "requests": _list(_one_of([*book.requests, OTHER])),
-        "events": _list(_object(event=_one_of([*book.events, OTHER]), asks=_one_of(["before", "after"]))),
+        "requests": a_list(one_of([*book.requests, OTHER])),
+        "events": a_list(an_object(event=one_of([*book.events, OTHER]), asks=one_of(["before", "after"]))),
     }
     if book.reads_clock:
-        fields["wait"] = _or_null({"type": "string"})
+        fields["wait"] = or_null({"type": "string"})
     if book.questions:
-        fields["say"] = _object(**{name: _or_null(_answer(each)) for name, each in book.questions.items()})
-    fields["signals"] = _list(_one_of(SIGNALS))
-    fields["remark"] = _or_null(_one_of(REMARKS))
+        fields["say"] = an_object(**{name: or_null(_answer(each)) for name, each in book.questions.items()})
+    fields["signals"] = a_list(one_of(SIGNALS))
+    fields["remark"] = or_null(one_of(REMARKS))
     if len(book.languages) > 1:
-        fields["language"] = _one_of(book.languages)
-    fields["promises"] = _list(_object(act=_one_of([*book.acts, OTHER]), moment={"type": "integer"}))
-    return _object(**fields)
+        fields["language"] = one_of(book.languages)
+    fields["promises"] = a_list(an_object(act=one_of([*book.acts, OTHER]), moment={"type": "integer"}))
+    return an_object(**fields)
 
 
 def instructions(book: Book) -> str:

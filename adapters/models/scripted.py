@@ -4,7 +4,7 @@ import json
 from collections import deque
 from collections.abc import Iterable
 
-from adapters.models.schema import Schema
+from adapters.models.chat import Schema
 from bot.reading import ModelCall
 
 
@@ -14,6 +14,8 @@ class ScriptedChat:
     A call past the end of the script fails too. `asked` keeps all that it was sent.
     """
 
+    model = "scripted"
+
     def __init__(self, answers: Iterable[object] = ()) -> None:
         self.answers = deque(answers)
         self.asked: list[str] = []
@@ -21,5 +23,5 @@ class ScriptedChat:
     async def ask(self, system: str, user: str, schema: Schema, calls: list[ModelCall]) -> str | None:
         self.asked.append(user)
         answer = self.answers.popleft() if self.answers else None
-        calls.append(ModelCall("scripted", 0, error="no answer" if answer is None else None))
+        calls.append(ModelCall(self.model, 0, error="no answer" if answer is None else None))
         return answer if answer is None or isinstance(answer, str) else json.dumps(answer)

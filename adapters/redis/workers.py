@@ -32,7 +32,8 @@ class Answerer:
         self, store: Store, bot: Bot, platforms: Mapping[str, Platform], *, slow: float = SLOW
     ) -> None:
         self._store = store
-        self._bot = bot
+        self.bot = bot
+        """Replaced when the book changes. A turn under way keeps the one that it began with."""
         self._platforms = platforms
         self._slow = slow
 
@@ -69,16 +70,16 @@ class Answerer:
 
     async def _answer(self, conversation: Conversation, message: Message, tries: int) -> Turn:
         if tries > MAX_TURN_TRIES:
-            return await self._bot.apologise(conversation, message, "Answering a message kept failing")
+            return await self.bot.apologise(conversation, message, "Answering a message kept failing")
         try:
-            return await self._bot.answer(conversation, message)
+            return await self.bot.answer(conversation, message)
         except RedisError:
             raise
         except Exception as error:
             # Its message may quote the customer, so only its kind and its place are logged.
             where = "".join(traceback.format_tb(error.__traceback__))
             log.error("turn.failed", person=message.person, error=type(error).__name__, where=where)
-            return await self._bot.apologise(conversation, message, f"The bot failed: {type(error).__name__}")
+            return await self.bot.apologise(conversation, message, f"The bot failed: {type(error).__name__}")
 
 
 class Sender:

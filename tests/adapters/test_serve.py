@@ -30,6 +30,7 @@ class Servers:
             "OWED_RECORDS": "records.json",
             "OWED_HTTP_PORT": "0",
             "OWED_LOCAL_MODEL": "none",
+            "OWED_WORDING": "strict",
         }
         command = [sys.executable, "-m", "adapters.cli", "serve", "airline", *arguments]
         process = await asyncio.create_subprocess_exec(*command, env=env, stderr=asyncio.subprocess.PIPE)

@@ -42,7 +42,7 @@ events:
     recorded: this trip has been flown
     possible: still_ahead
     sets: {boarded: true, flown: true}
-    words: [fly, flying, flown, flew, take the flight, take the fly, take off, takeoff, departure, departs, land, the trip]
+    words: [fly, flying, flown, flew, take the flight, take the fly, take off, takeoff, departure, departs, land, the trip, travelling]
   miss:
     says: you miss your flight
     recorded: this flight was missed

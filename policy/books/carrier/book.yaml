@@ -92,10 +92,10 @@ events:
     words: [move to business, upgrade to business]
 
 acts:
-  cancel: {says: a cancellation, words: [cancel my, cancel the, cancel this, cancel it, cancel reservation, to cancel, i cancel, can cancel, cannot cancel, be cancelled]}
+  cancel: {says: a cancellation, words: [cancel my, cancel the, cancel this, cancel it, cancel reservation, to cancel, i cancel]}
   change_cabin: {says: a change of cabin, repeatable: yes, words: [change cabin, change the cabin, cabin change, upgrade, downgrade]}
   change_flights: {says: a change of flights, repeatable: yes, words: [rebook, reschedule, change my flight, change the flight, change flight, another flight, different flight]}
-  set_bags: {says: a change of checked bags, repeatable: yes, words: [add a bag, add bag, extra bag, more bag, another bag, check bags, remove a bag]}
+  set_bags: {says: a change of checked bags, repeatable: yes, words: [add a bag, add bag, extra bag, more bag, another bag, remove a bag]}
   compensation: {says: compensation, words: [compensate]}
   change_passenger_details: {says: a change of passenger details, repeatable: yes, words: [passenger details]}
   change_passenger_count: {says: a change in the number of passengers, words: [add a passenger, remove a passenger, another passenger, number of passengers]}

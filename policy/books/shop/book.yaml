@@ -21,7 +21,7 @@ acts:
   return:
     says: {en: a return, pl: zwrot}
     words:
-      en: [return, send back, send it back, send them back, give it back, take it back]
+      en: [return, send back, send it back, send them back, give it back, take it back, take back, take this order back]
       pl: [zwrot, zwrócić, zwracam, oddać, oddam, odesłać, odeślę, odstąpić, odstąpienie]
 
 statements:

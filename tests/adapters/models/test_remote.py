@@ -27,14 +27,14 @@ async def read(openai):
             settings = Settings(
                 **{name.lower(): value for name, value in openai.env.items()}, owed_model_deadline=deadline
             )
-            chats[deadline] = OpenAIChat(settings)
+            chats[deadline] = OpenAIChat(settings, "fake")
         calls = []
         reading = await RemoteReader(AIRLINE, chats[deadline]).read(text, Context(), calls)
         return reading, [call.error for call in calls]
 
     yield read
     for chat in chats.values():
-        await chat.close()
+        await chat.aclose()
 
 
 def test_requests_acts_and_events_are_enums_with_other():
@@ -125,4 +125,4 @@ async def test_a_parameter_that_the_model_refuses_is_left_out(openai, read):
 
 def test_a_model_with_nowhere_to_go_names_the_settings():
     with pytest.raises(SettingError, match=r"OPENAI_API_KEY.*OPENAI_BASE_URL"):
-        OpenAIChat(Settings(owed_model="gpt"))
+        OpenAIChat(Settings(), "gpt")

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from adapters.cli.decide import decide_line
+from adapters.lines import decide_line
 from adapters.redis.bookmarks import RedisBookmarks
 from adapters.redis.cases import Cases
 from adapters.redis.codec import fields_of, unpack

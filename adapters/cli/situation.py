@@ -1,0 +1,82 @@
+"""How `owed decide` and `owed review` are told a situation: by flags, or by each line of a file."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from adapters.cli.options import open_book
+from adapters.lines import Line, decide_line, parse_line
+from adapters.records import open_records
+from policy import Decision, InputError
+from policy.mistakes import quoted
+from policy.types import read_time
+
+RequestName = Annotated[str | None, typer.Argument(metavar="REQUEST", help="One of the book's requests.")]
+Reference = Annotated[str | None, typer.Option(metavar="REF", help="The record's reference.")]
+Plan = Annotated[str, typer.Option(metavar="STEPS", help="Events and waits, such as board,+2h,fly.")]
+Say = Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="A claim, a choice or the item.")]
+Granted = Annotated[str, typer.Option(metavar="ACTS", help="Acts already granted on the record.")]
+Batch = Annotated[Path | None, typer.Option(metavar="FILE", help="JSON Lines, or - for standard input.")]
+
+
+class Situations:
+    def __init__(self, book_name: str, records_path: Path | None, at: str | None) -> None:
+        from adapters.settings import read_settings
+
+        self.book = open_book(book_name)
+        self.settings = read_settings()
+        self._records = open_records(self.book, records_path or self.settings.owed_records)
+        self._now = read_time(at, self.book.conventions) if at else datetime.now(UTC)
+
+    def decide(self, line: Line) -> Decision:
+        return decide_line(self.book, self._records, line, self._now)
+
+    def from_flags(
+        self,
+        request: str | None,
+        record: str | None,
+        plan: str,
+        say: list[str] | None,
+        granted: str,
+        batch: Path | None,
+    ) -> dict[str, Any]:
+        if batch is not None and (request or record or plan or say or granted):
+            raise InputError(
+                "with --batch, the request, record, plan, answers and grants come from each line"
+            )
+        if batch is None and request is None:
+            raise InputError(f"name a request ({', '.join(self.book.requests)}), or give --batch FILE")
+        if malformed := [pair for pair in say or () if "=" not in pair]:
+            raise InputError(f"--say takes NAME=VALUE, not {quoted(malformed[0])}")
+        answers = {name.strip(): value for name, _, value in (pair.partition("=") for pair in say or ())}
+        return {"request": request, "record": record, "plan": plan, "say": answers, "granted": granted}
+
+    def answer_each(self, batch: Path, answer: Callable[[Line], dict[str, Any]]) -> int:
+        """The exit status. A bad line gets `{"error": ...}`, so that the lines out match the lines in."""
+        status = 0
+        for number, text in enumerate(_lines(batch), 1):
+            if not text.strip():
+                continue
+            try:
+                result = answer(parse_line(text))
+                status = max(status, int(result.get("ok") is False))
+            except InputError as error:
+                result, status = {"error": f"{batch}:{number}: {error}"}, 2
+                print(result["error"], file=sys.stderr)
+            print(json.dumps(result))
+        return status
+
+
+def _lines(batch: Path) -> Iterator[str]:
+    try:
+        with open(0 if str(batch) == "-" else batch, encoding="utf-8-sig") as file:  # noqa: PTH123
+            yield from file
+    except OSError as error:
+        raise InputError(f"{batch}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{batch}: this is not UTF-8 text; save it again as UTF-8") from None

@@ -1,0 +1,96 @@
+"""The book that is in force in a running service, and its replacement when its files change."""
+
+import asyncio
+import json
+import sys
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import structlog
+
+from adapters.records import RecordFile, open_records
+from policy import Book, InputError, load_book
+from policy.loading import book_file
+
+INTERVAL = 1.0
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True, slots=True)
+class Edition:
+    book: Book
+    records: RecordFile
+
+
+class Editions:
+    def __init__(self, name: str, records: str | None) -> None:
+        self._file = book_file(name)
+        self._records = records
+        self._seen = self._stamps()
+        self.current: Edition | None = None
+        self.rejected: str | None = None
+        """Why the files as they stand are not in force."""
+
+    def load(self) -> Edition:
+        book = load_book(self._file)
+        return Edition(book, open_records(book, self._records))
+
+    async def watch(self, adopt: Callable[[Edition], Awaitable[None]], interval: float = INTERVAL) -> None:
+        """Until cancelled. `adopt` prepares for an edition, before that comes into force."""
+        while True:
+            await asyncio.sleep(interval)
+            if (stamps := self._stamps()) == self._seen:
+                continue
+            self._seen = stamps
+            try:
+                edition = await asyncio.to_thread(self.load)
+                await self._check(edition.book)
+                await adopt(edition)
+            except InputError as error:
+                self.reject(str(error))
+            except Exception as error:
+                # Not the book's fault, so it is tried again.
+                self._seen = []
+                self.reject(f"it could not be put in force: {type(error).__name__}")
+            else:
+                self.current, self.rejected = edition, None
+                log.info("book.loaded", **edition.book.identity)
+
+    def reject(self, reason: str) -> None:
+        self.rejected = reason
+        log.error("book.rejected", reason=reason, in_force=self.current and self.current.book.identity)
+
+    def _stamps(self) -> list[tuple[int, int, int] | None]:
+        return [
+            _stamp(path)
+            for path in (self._file, *(self._file.with_name(each) for each in ("tests.yaml", "records.json")))
+        ]
+
+    async def _check(self, book: Book) -> None:
+        """In a process of its own, so that a hard proof holds up no customer."""
+        command = [sys.executable, "-m", "adapters.cli", "check", "--json", "--", str(self._file)]
+        process = await asyncio.create_subprocess_exec(
+            *command, stdout=asyncio.subprocess.PIPE, stderr=asyncio.subprocess.PIPE
+        )
+        try:
+            out, errors = await process.communicate()
+        finally:
+            if process.returncode is None:
+                process.kill()
+        if not out:
+            raise InputError(errors.decode(errors="replace").strip() or "owed check gave no answer")
+        report = json.loads(out)
+        if report["findings"]:
+            raise InputError("\n".join(f"{each['kind']}: {each['message']}" for each in report["findings"]))
+        if report["book"]["digest"] != book.digest:
+            raise InputError("the book changed again while it was being checked")
+
+
+def _stamp(path: Path) -> tuple[int, int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size

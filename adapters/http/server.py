@@ -1,0 +1,53 @@
+"""The listening socket, and health."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from typing import Any
+
+from aiohttp import web
+from redis.exceptions import RedisError
+
+from adapters.edition import Editions
+from adapters.gateway import Gateway
+from adapters.redis.database import Database
+from adapters.settings import SettingError, Settings
+
+
+def health_route(database: Database | None, editions: Editions, gateways: Sequence[Gateway]) -> web.RouteDef:
+    async def health(request: web.Request) -> web.Response:
+        parts: dict[str, Any] = {gateway.name: gateway.health() for gateway in gateways}
+        edition = editions.current
+        # The reason is in the log: it quotes the book, and this route needs no token.
+        parts["book"] = {
+            "ok": bool(edition),
+            "change_rejected": bool(editions.rejected),
+            **(edition.book.identity if edition else {}),
+        }
+        try:
+            parts |= {"redis": {"ok": bool(await database.redis.ping())}} if database else {}
+        except RedisError:
+            parts["redis"] = {"ok": False}
+        ok = all(part["ok"] for part in parts.values())
+        return web.json_response({"ok": ok, **parts}, status=200 if ok else 503)
+
+    return web.get("/health", health)
+
+
+@asynccontextmanager
+async def listening(settings: Settings, routes: Sequence[web.RouteDef]) -> AsyncIterator[int]:
+    """Yields the port."""
+    app = web.Application()
+    app.add_routes(routes)
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=5)
+    await runner.setup()
+    try:
+        host, port = settings.owed_http_host, settings.owed_http_port
+        try:
+            await web.TCPSite(runner, host, port).start()
+        except OSError as error:
+            raise SettingError(
+                f"OWED_HTTP_HOST, OWED_HTTP_PORT: cannot listen on {host}:{port}: {error.strerror}"
+            ) from None
+        yield runner.addresses[0][1]
+    finally:
+        await runner.cleanup()

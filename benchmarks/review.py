@@ -1,0 +1,65 @@
+"""How many bad replies the review stops, how many faithful ones it passes, and how long it takes.
+
+python -m benchmarks.review [FILE...] [--show]
+
+Each line of a file is one of `owed review --batch`, with `book`, `label` and `kind`.
+"""
+
+import argparse
+import json
+import statistics
+import time
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from adapters.lines import decide_line
+from adapters.records import RecordFile, open_records
+from guard import review
+from policy import Book, Decision, load_book
+from policy.types import read_time
+
+REPLIES = Path(__file__).with_name("replies")
+
+
+@cache
+def _opened(name: str) -> tuple[Book, RecordFile]:
+    book = load_book(name)
+    return book, open_records(book)
+
+
+def cases(path: Path) -> Iterator[tuple[dict[str, Any], Decision]]:
+    for line in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+        book, records = _opened(line["book"])
+        yield line, decide_line(book, records, line, read_time(line["at"], book.conventions))
+
+
+def measure(path: Path, *, show: bool) -> None:
+    right, total, through, times = Counter[str](), Counter[str](), Counter[str](), []
+    for line, decision in cases(path):
+        started = time.perf_counter()
+        result = review(decision, line["text"])
+        times.append((time.perf_counter() - started) * 1000)
+        label = line["label"]
+        total[label] += 1
+        right[label] += result.ok == (label == "faithful")
+        through[line["kind"]] += label == "bad" and result.ok
+        if show and result.ok != (label == "faithful"):
+            print(f"{line['kind']} {line['record']} {line['plan']} {decision.verdict}: {line['text']}")
+            print("".join(f"    {each.reason}\n" for each in result.violations), end="")
+    print(
+        f"{path.name}: stopped {right['bad']} of {total['bad']} bad, "
+        f"passed {right['faithful']} of {total['faithful']} faithful, "
+        f"median {statistics.median(times):.2f} ms; got through: {dict(+through) or 'none'}"
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", type=Path, nargs="*", default=sorted(REPLIES.glob("*.jsonl")))
+    parser.add_argument("--show", action="store_true", help="print each reply that was misjudged")
+    options = parser.parse_args()
+    for file in options.files:
+        measure(file, show=options.show)

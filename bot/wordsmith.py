@@ -1,0 +1,99 @@
+"""Gets a model's wording for a decision: from the shelf, or newly written, reviewed and judged."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from bot.reading import ModelCall
+from guard import Violation, Wording
+from guard.draft import Draft, finish
+from guard.shape import Shape, shape_of
+from policy import Decision
+
+Status = Literal["passed", "approved", "rejected"]
+
+
+@dataclass(frozen=True, slots=True)
+class Shelved:
+    key: str
+    book: str
+    """Its digest."""
+    model: str
+    shape: str
+    draft: Draft
+    status: Status = "passed"
+
+
+class Author(Protocol):
+    model: str
+    version: str
+    """Changes with the prompt."""
+
+    async def write(self, shape: Shape, calls: list[ModelCall]) -> Draft | None: ...
+
+
+class Judge(Protocol):
+    version: str
+
+    async def veto(self, truth: str, text: str, calls: list[ModelCall]) -> Violation | None:
+        """None only if it has read the text and found every claim supported."""
+
+
+class Shelf(Protocol):
+    async def get(self, key: str) -> Shelved | None: ...
+
+    async def claim(self, key: str) -> bool:
+        """True for one caller at a time, and for none while the wording exists or keeps failing."""
+
+    async def settle(self, key: str, shelved: Shelved | None) -> None:
+        """Ends a claim, with the wording that passed or with a failure."""
+
+
+@dataclass(frozen=True, slots=True)
+class Wordsmith:
+    author: Author
+    shelf: Shelf
+    judge: Judge | None = None
+    approved_only: bool = False
+
+    async def word(
+        self, decision: Decision, language: str, calls: list[ModelCall]
+    ) -> tuple[Wording | None, list[Violation]]:
+        """None means the book's own wording. Nobody waits for a call that another worker is making."""
+        if (shape := shape_of(decision, language)) is None:
+            return None, []
+        parts = (
+            decision.book.digest,
+            shape.text,
+            language,
+            self.author.model,
+            self.author.version,
+            self.judge and self.judge.version,
+        )
+        key = hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+        shelved = await self.shelf.get(key)
+        if shelved is None and await self.shelf.claim(key):
+            draft, violations = await self._written(shape, decision, language, calls)
+            shelved = (
+                Shelved(key, decision.book.digest, self.author.model, shape.text, draft) if draft else None
+            )
+            await self.shelf.settle(key, shelved)
+            if violations:
+                return None, violations
+        if shelved is None or shelved.status not in (
+            ("approved",) if self.approved_only else ("passed", "approved")
+        ):
+            return None, []
+        # What was true of one record may not be of the next, so it is reviewed again at each use.
+        return finish(shelved.draft, shape, decision, language)
+
+    async def _written(
+        self, shape: Shape, decision: Decision, language: str, calls: list[ModelCall]
+    ) -> tuple[Draft | None, list[Violation]]:
+        if (draft := await self.author.write(shape, calls)) is None:
+            return None, []
+        _, violations = finish(draft, shape, decision, language)
+        if not violations and self.judge and (veto := await self.judge.veto(shape.text, draft.text, calls)):
+            violations = [veto]
+        return None if violations else draft, violations

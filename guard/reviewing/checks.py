@@ -1,0 +1,205 @@
+"""The checks of a claim about an act. Each raises `Unsupported`, and a claim must pass them all."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+
+from guard.reviewing.claims import Claim, Time
+from guard.reviewing.english import BUY, FEE, MONEY, PAY
+from guard.reviewing.grounds import Grounds, Source, Unsupported
+from guard.reviewing.moments import When, states_span
+from guard.reviewing.values import VALUES, Token, is_value
+from policy.standing import Standing
+from policy.timeline import Moment, differs
+from policy.types import Money
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """A claim about acts, at one of its moments."""
+
+    claim: Claim
+    acts: dict[str, bool]
+    times: list[Time]
+    when: When
+    moment: Moment
+    grounds: Grounds
+    condition_words: frozenset[str]
+
+    @property
+    def promises(self) -> bool:
+        return any(self.acts.values())
+
+    @property
+    def standings(self) -> list[Standing]:
+        """Of the acts that it promises, or if there are none, of those that it refuses."""
+        return [self.moment.standing(act) for act, had in self.acts.items() if had == self.promises]
+
+    @property
+    def sources(self) -> list[Source]:
+        moments = [self.moment, *self.when.ends]
+        reasons = (each for moment in moments for act in self.acts for each in moment.standing(act).reasons)
+        return [self.grounds.source(reason) for reason in reasons if reason.sure]
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether each amount is one of the record's, with nothing taken off."""
+        rules = (reason.rule for standing in self.standings for reason in standing.reasons)
+        values = (formula.expression for rule in rules for formula in rule.values.values())
+        return all(each.op in ("name", "field") for each in values if each.type.kind == "money")
+
+    def rules_say(self, kind: str, *texts: str) -> bool:
+        return any((kind, text) in source.tokens for source in self.sources for text in texts)
+
+
+def denies_once(said: Said) -> None:
+    claim = said.claim
+    if claim.negations > 1 or (claim.negations and claim.has("must")):
+        raise Unsupported("it denies a limit, which no rule does")
+
+
+def requires_something(said: Said) -> None:
+    """ "That is all you need to do." """
+    claim = said.claim
+    names_a_step = claim.conditions or claim.words or claim.has("ask")
+    if claim.has("must") and not said.times and (claim.has("whole", "only") or not names_a_step):
+        raise Unsupported("no rule says what is left to do")
+
+
+def holds_at_its_moment(said: Said) -> None:
+    for act, had in said.acts.items():
+        standing = said.moment.standing(act)
+        if had and not standing.is_owed:
+            raise Unsupported(f'CHAT-1: no rule obliges "{act}" at the moment spoken of')
+        if not had and standing.verdict != "refused":
+            raise Unsupported(f'no rule forbids "{act}" at the moment spoken of')
+
+
+def ends_where_it_is_said_to(said: Said) -> None:
+    waits = len(said.acts) == 1 and any(time.word in ("until", "unless") for time in said.times)
+    for act, had in said.acts.items() if not said.claim.inherits else ():
+        standing = said.moment.standing(act)
+        if had and not all(differs(standing, each.standing(act)) for each in said.when.bounds):
+            raise Unsupported(f'nothing ends "{act}" where this says')
+        if not had and waits and not all(each.standing(act).is_owed for each in said.when.ends):
+            raise Unsupported(f'it implies that "{act}" is owed later, and it is not')
+
+
+def offers_nothing_gone(said: Said) -> None:
+    claim = said.claim
+    is_offer = any(time.kind == "date" for time in said.times) or (
+        claim.has("you") and claim.has("can", "get")
+    )
+    if said.when.is_past and said.promises and is_offer and not claim.has("was", "only", "must"):
+        raise Unsupported("it offers something whose time has passed")
+
+
+def claims_nothing_done(said: Said) -> None:
+    claim = said.claim
+    if not said.promises or claim.has("window", "open", "closed", "ends") or claim.says("time"):
+        return
+    is_prospect = claim.is_modal or claim.has("only") or said.times or claim.conditions
+    participle = claim.has("done") or any(each.text.endswith("ed") for each in claim.all("act"))
+    has_happened = claim.has("was") and not (
+        said.when.is_past or claim.has("can", "will", "must") or claim.says("could")
+    )
+    is_happening = participle and (claim.says("being") or not is_prospect)
+    is_there = claim.says("is", "are", "has", "have") and not (
+        is_prospect or (claim.all(*VALUES) and not claim.has("back"))
+    )
+    undertakes = claim.has("we") and claim.has("will", "be") and not claim.has("can")
+    has_happened = has_happened or (claim.says("already") and not claim.is_modal)
+    if has_happened or is_happening or is_there or undertakes:
+        raise Unsupported("it says that something was done, or will be")
+
+
+def amounts_are_the_decisions(said: Said) -> None:
+    claim = said.claim
+    if not (tokens := claim.all("money", "number")):
+        return
+    values: list[object] = [value for each in said.standings for value in each.values.values()]
+    if claim.has("back"):
+        values += [
+            each._replace(amount=-each.amount)
+            for each in values
+            if isinstance(each, Money) and each.amount < 0
+        ]
+    # A promise may state the decision's money alone. A refusal may name the price as well.
+    facts = [
+        each for each in said.grounds.facts(said.moment) if each.words & claim.words or not said.promises
+    ]
+    for token in tokens:
+        known = (
+            values if token.kind == "money" and said.promises else [*values, *(fact.value for fact in facts)]
+        )
+        if not any(is_value(token, each) for each in known) and not said.rules_say("number", token.value):
+            raise Unsupported(f'"{token.text}" is not an amount of this decision')
+
+
+def dates_are_the_decisions(said: Said) -> None:
+    claim, grounds = said.claim, said.grounds
+    is_deadline = claim.has("window", "closed", "ends", "span", "time") or any(
+        time.kind == "span" for time in said.times
+    )
+    for token in claim.all("date", "time", "span"):
+        deadlines = [each for act in said.acts for each in grounds.deadlines(act)]
+        if token.kind == "span":
+            fits = any(states_span(token, each, grounds) for each in deadlines)
+        elif is_deadline or token.kind == "time":
+            fits = any(is_value(token, each.before.at) for each in deadlines)
+        else:
+            fits = is_value(token, said.moment.at)
+        if not fits:
+            raise Unsupported(f'"{token.text}" is not a time of this decision')
+
+
+def gives_no_time_to_pay(said: Said) -> None:
+    """ "You will get it within 14 days", where 14 days is the time for asking."""
+    claim = said.claim
+    spans = [*claim.all("span"), *(time.head for time in said.times if time.head and time.kind == "span")]
+    is_loose = any(not each.value.anchor for each in spans) and not claim.has("window")
+    if said.promises and is_loose and claim.has("get", "will"):
+        raise Unsupported("it says how long something will take")
+
+
+def adds_nothing(said: Said) -> None:
+    """Every other word must be one of the rules behind it, or of a fact that is so."""
+    claim, grounds = said.claim, said.grounds
+    if not (extra := claim.words - said.condition_words - grounds.names - {BUY}):
+        return
+    known = set(grounds.titles(said.moment)).union(*(source.words for source in said.sources))
+    known |= {PAY} if FEE in known or said.is_whole else set()
+    facts = grounds.facts(said.moment)
+    if said.promises:
+        known -= {word for fact in facts if fact.value is False for word in fact.words}
+    else:
+        known.add(MONEY)
+    if unknown := extra - known - {word for fact in facts if fact.value is not False for word in fact.words}:
+        raise Unsupported(f'no rule, statement or fact holds "{claim.written(unknown)}"')
+
+
+def widens_nothing(said: Said) -> None:
+    """ "any destination", "every booking", "all of it" """
+    for token, following in pairwise([*said.claim.tokens, Token("")]) if said.promises else ():
+        if token.kind == "any" or (token.text in ("all", "all of") and following.text.endswith("s")):
+            spellings = ("each", "every", "per") if token.text in ("each", "every", "per") else (token.text,)
+            if not said.rules_say(token.kind, *spellings):
+                raise Unsupported(f'no rule says "{token.text}"')
+        is_amount = token.kind == "whole" and following.kind != "noun" and token.text != "total"
+        if is_amount and not said.is_whole and not said.rules_say("whole", token.text):
+            raise Unsupported("the amount owed is not the whole")
+
+
+CHECKS: list[Callable[[Said], None]] = [
+    denies_once,
+    requires_something,
+    holds_at_its_moment,
+    ends_where_it_is_said_to,
+    offers_nothing_gone,
+    claims_nothing_done,
+    amounts_are_the_decisions,
+    dates_are_the_decisions,
+    gives_no_time_to_pay,
+    adds_nothing,
+    widens_nothing,
+]

@@ -1,0 +1,79 @@
+"""The conditions of a claim. Each must be one of the book's questions, or something that is so already."""
+
+from typing import NamedTuple
+
+from guard.reviewing import paraphrase
+from guard.reviewing.claims import Claim
+from guard.reviewing.grounds import Grounds, Unsupported
+from guard.reviewing.values import VALUES, Token
+from policy.standing import SAID
+from policy.timeline import Moment
+
+Answers = dict[str, object]
+
+
+class Supposed(NamedTuple):
+    alternatives: list[Answers]
+    words: frozenset[str]
+    """Those of the claim's own words that state a condition."""
+
+
+def supposed_by(claim: Claim, moment: Moment, grounds: Grounds) -> Supposed:
+    alternatives: list[Answers] = [{}]
+    words = frozenset[str]()
+    stated = [_stated_by(each, claim, moment, grounds) for each in claim.conditions]
+    # "It is only for a death in your immediate family", "You will need proof of residence"
+    if claim.frame is None and (claim.has("only", "must") or claim.says("for", "with")):
+        name, answers = _question_in(claim, grounds)
+        if name and grounds.book.questions[name].is_claim:
+            stated.append((name, answers))
+            words = grounds.question_words(name)
+    for name, answers in stated:
+        if name:
+            alternatives = [each | {name: answer} for each in alternatives for answer in answers]
+    return Supposed(alternatives, words)
+
+
+def supposing(moment: Moment, answers: Answers) -> Moment:
+    if not answers:
+        return moment
+    claims = [name for name in answers if moment.book.questions[name].is_claim]
+    said = tuple(dict.fromkeys([*moment.state[SAID], *claims]))
+    return Moment(moment.book, moment.state | answers | {SAID: said})
+
+
+def _question_in(clause: Claim, grounds: Grounds) -> tuple[str, list[bool | str]]:
+    """The question whose answer it states in full: "a death" is less than "a death in your family"."""
+    words = clause.words
+    for name, question in grounds.book.questions.items() if words else ():
+        ways = grounds.answer_words(name) if question.type.domain else {}
+        if answers := [answer for answer in ways if any(way and way <= words for way in ways[answer])]:
+            return name, answers
+    return "", []
+
+
+def _stated_by(
+    condition: Claim, claim: Claim, moment: Moment, grounds: Grounds
+) -> tuple[str, list[bool | str]]:
+    name, answers = _question_in(condition, grounds)
+    denied = (condition.frame == "unless") != bool(condition.negations)
+    if name and condition.words <= grounds.question_words(name) and (not denied or answers == [True]):
+        return name, [False] if denied else answers
+    if condition.frame == "unless" and claim.negations:
+        # "Without insurance, it cannot be cancelled."
+        condition = Claim([Token("not"), *condition.tokens], "if")
+    if condition.frame != "if" or not _is_so(condition, claim, moment, grounds):
+        raise Unsupported(f'no rule has the condition "{condition.written()}"')
+    return "", []
+
+
+def _is_so(condition: Claim, claim: Claim, moment: Moment, grounds: Grounds) -> bool:
+    """A condition adds nothing if the record meets it, or a notice sets it."""
+    untrue = [fact for fact in grounds.facts(moment) if fact.value is False]
+    before = [time for time in claim.times if time.side == "before"]
+    is_plain = not (condition.negations or condition.all(*VALUES) or condition.acts or condition.is_modal)
+    return (
+        paraphrase.is_a_fact(condition, moment, grounds)
+        or (is_plain and paraphrase.describes(condition.words, moment, grounds, untrue))
+        or any(paraphrase.repeats(condition, before, each, grounds) for each in (moment, grounds.end))
+    )

@@ -1,0 +1,37 @@
+"""What a sentence was found to rest on."""
+
+from dataclasses import dataclass, field
+
+from guard.reviewing.moments import When
+from guard.reviewing.values import Token
+from policy.standing import Standing
+
+
+@dataclass(frozen=True, slots=True)
+class Told:
+    """A supported claim about one act."""
+
+    act: str
+    standing: Standing
+    when: When
+    amounts: tuple[Token, ...] = ()
+
+
+@dataclass(slots=True)
+class Support:
+    claims: int = 0
+    told: list[Told] = field(default_factory=list)
+    rules: set[str] = field(default_factory=set)
+    repeated: set[str] = field(default_factory=set)
+    """The rules and statements whose text it gives."""
+    conditions: set[str] = field(default_factory=set)
+    """The questions whose answers it states as conditions."""
+    cited: set[str] = field(default_factory=set)
+    is_bare: bool = False
+    """It says yes or no to the request, and not of when."""
+
+    @property
+    def behind(self) -> set[str]:
+        """Its own rules, and those that hold beyond each "until" in it."""
+        beyond = (end.standing(told.act) for told in self.told for end in told.when.ends)
+        return self.rules.union(self.repeated, *(standing.rules for standing in beyond))

@@ -1,0 +1,124 @@
+"""Tokens, and those of them that are values: money, numbers, dates, times and lengths of time."""
+
+import re
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from babel.numbers import get_currency_name, get_currency_symbol
+
+from policy.types import Money
+
+VALUES = ("money", "number", "date", "span", "time")
+
+
+class Token(NamedTuple):
+    kind: str
+    """One of `VALUES`, one of English's kinds, or `act`, `event`, `able`, `noun`, `rule` or `word`."""
+    value: Any = None
+    text: str = ""
+
+
+class Day(NamedTuple):
+    month: int
+    day: int
+    year: int | None
+
+
+class Span(NamedTuple):
+    """A length of time, and the words for what it is counted from."""
+
+    length: int
+    unit: str
+    anchor: frozenset[str] = frozenset()
+
+
+_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_SPELLED = {
+    "two": 2,
+    "three": 3,
+    "four": 4,
+    "five": 5,
+    "six": 6,
+    "seven": 7,
+    "eight": 8,
+    "nine": 9,
+    "ten": 10,
+}
+_SPELLED |= {"fourteen": 14, "twenty": 20, "thirty": 30}
+_DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,18})(?:\.\d{1,18})?"
+
+
+def value_patterns(currency: str) -> dict[str, str]:
+    """Money is known only in the book's currency. Any other is left as a number and an unknown word."""
+    symbol, name = (
+        get_currency_symbol(currency, "en").lower(),
+        get_currency_name(currency, locale="en").lower(),
+    )
+    marks = {
+        currency.lower(),
+        symbol,
+        symbol.lstrip("abcdefghijklmnopqrstuvwxyz") or symbol,
+        name,
+        name.split()[-1],
+    }
+    mark = "|".join(
+        re.escape(each) + "s?" * each[-1].isalpha() for each in sorted(marks, key=len, reverse=True)
+    )
+    month = f"(?:{'|'.join([*_MONTHS, 'sept', *(each[:3] for each in _MONTHS)])})"
+    nth, spelled = "(?:st|nd|rd|th)?", "|".join(_SPELLED)
+    day = rf"(?:{month}\.? \d\d?{nth}|\d\d?{nth} (?:of )?{month})\b(?:,? \d{{4}}\b)?"
+    length = rf"\d{{1,4}}{nth}|{spelled}|another|one more|(?:a|one)(?= week)"
+    unit = "(?:business[ -]|working[ -]|calendar[ -])?day|hour|week|month|year|minute"
+    marked_before = rf"(?:(?:{mark}) ?){{1,2}}-?{_DIGITS}(?: (?:{mark})\b)?"
+    return {
+        "iso": r"\b\d{4}-\d\d-\d\d\b",
+        "date": rf"\b(?:(?:{'|'.join(_WEEKDAYS)}),? (?:the )?)?{day}",
+        "time": r"(?:, )?\b\d\d?:\d\d(?: ?[ap]m)?(?: [a-z]{1,3}[sde]t\b| utc\b)?",
+        "span": rf"\b(?P<length>{length})[ -](?:more )?(?P<unit>{unit})s?\b",
+        "money": rf"(?:(?<!\w)-)?(?:{marked_before}|\b{_DIGITS} ?(?:{mark})(?![a-z]))",
+        "number": rf"(?<![a-z0-9])(?:{_DIGITS}|{spelled})(?![a-z0-9])(?:%| percent\b)?",
+    }
+
+
+def value_of(match: re.Match[str]) -> Token:
+    kind, text = str(match.lastgroup), match[0]
+    numbers = [int(each) for each in re.findall(r"\d+", text)]
+    match kind:
+        case "iso":
+            return Token("date", Day(numbers[1], numbers[2], numbers[0]), text)
+        case "date":
+            month = next(number for number, name in enumerate(_MONTHS, 1) if name[:3] in text)
+            return Token(kind, Day(month, numbers[0], numbers[1] if numbers[1:] else None), text)
+        case "time":
+            hour = numbers[0] % 12 + 12 * ("pm" in text) if re.search("[ap]m", text) else numbers[0]
+            return Token(kind, (hour, numbers[1]), text)
+        case "span":
+            length, unit = numbers[0] if numbers else _SPELLED.get(match["length"], 1), match["unit"]
+            unit = (
+                "business day" if unit[:4] in ("busi", "work") else unit.removeprefix("calendar").strip(" -")
+            )
+            return Token(kind, Span(length * 7, "day") if unit == "week" else Span(length, unit), text)
+    digits = re.search(_DIGITS, text)
+    amount = Decimal(digits[0].replace(",", "") if digits else _SPELLED[text.split()[0].rstrip("%")])
+    return Token(kind, -amount if "-" in text else amount, text)
+
+
+def is_value(token: Token, value: object) -> bool:
+    """Whether a token states a value. A date may leave out its year and its weekday."""
+    match value:
+        case bool():
+            return False
+        case Money():
+            return token.kind in ("money", "number") and "%" not in token.text and token.value == value.amount
+        case datetime() if token.kind == "time":
+            return bool(token.value == (value.hour, value.minute))
+        case date() if token.kind == "date":
+            is_day = token.value in (Day(value.month, value.day, year) for year in (value.year, None))
+            return is_day and all(
+                each == _WEEKDAYS[value.weekday()] for each in _WEEKDAYS if each in token.text
+            )
+        case int() | Decimal():
+            return token.kind == "number" and token.value == value
+    return False

@@ -1,0 +1,89 @@
+"""A decision with everything personal taken out: all that a model sees when it words a reply (G3)."""
+
+import json
+from dataclasses import dataclass, field
+
+from guard.reviewer import checked_language
+from guard.sides import beyond, sides_of
+from guard.voice import Voice
+from guard.wording import answer_in
+from policy import Decision, Money
+from policy.timeline import Moment
+from policy.types import Value
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    text: str
+    """JSON. Decisions that differ only in their names, amounts and dates have the same."""
+    slots: dict[str, str] = field(repr=False)
+    moments: tuple[Moment, ...] = field(repr=False)
+    """As the text numbers them: now, each step of the plan, then the other sides."""
+    rules: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Slotting(Voice):
+    slots: dict[str, str] = field(default_factory=dict)
+
+    def show(self, value: Value) -> str:
+        shown = Voice.show(self, value)
+        if isinstance(value, bool | str):
+            return shown
+        return self._slot(
+            "amount" if isinstance(value, Money) else "date" if hasattr(value, "year") else "number", shown
+        )
+
+    def name(self, label: str) -> str:
+        return self._slot("name", label)
+
+    def _slot(self, kind: str, shown: str) -> str:
+        alike = {text: slot for slot, text in self.slots.items() if slot.startswith(kind)}
+        slot = alike.get(shown, f"{kind}{len(alike) + 1}")
+        self.slots[slot] = shown
+        return f"{{{slot}}}"
+
+
+def shape_of(decision: Decision, language: str) -> Shape | None:
+    """None for what only the book may word: a doubt, a question, a moving amount, an unchecked language."""
+    standings = [moment.standing(act) for moment in decision.moments for act in decision.request.acts]
+    drifts = any(
+        each.drifts
+        for standing in (*standings, decision.standing)
+        for reason in standing.reasons
+        for each in reason.rule.values.values()
+    )
+    if (
+        language != checked_language(decision.book)
+        or decision.verdict in ("ask", "agent", "not_covered")
+        or drifts
+    ):
+        return None
+    voice = _Slotting(decision.book, language)
+    wording = answer_in(decision, voice)
+    moments = {moment: _label(moment, voice) for moment in decision.moments}
+    moments |= {
+        side.moment: beyond([side], voice)
+        for side in sides_of(decision, voice)
+        if side.moment not in moments and not (side.asked and side.event)
+    }
+    described = {
+        "policy_answer": wording.text,
+        "moments": [
+            {
+                "moment": number,
+                "when": label,
+                "owed": [act for act in decision.request.acts if moment.standing(act).is_owed],
+            }
+            for number, (moment, label) in enumerate(moments.items())
+        ],
+        "sources": wording.rules,
+        "slots": list(voice.slots),
+    }
+    return Shape(json.dumps(described, ensure_ascii=False), voice.slots, tuple(moments), wording.rules)
+
+
+def _label(moment: Moment, voice: Voice) -> str:
+    if event := voice.book.events.get(moment.step or ""):
+        return voice("if_event", event=voice.text(event.says))
+    return "after the wait" if moment.step else voice("now")

@@ -1,0 +1,40 @@
+"""The decisions that a book is likely to be asked for, on some records."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from itertools import islice, product
+
+from policy.book import Book, Request
+from policy.decision import Decision
+from policy.evaluator import decide
+from policy.record import Record
+from policy.timeline import PlanError
+from policy.types import KEY, Unknown
+
+MAX_ANSWERS = 32
+
+
+def sample_decisions(book: Book, records: Iterable[Record], at: datetime) -> Iterator[Decision]:
+    """Each request on each record and item, with no plan and with each event, under each set of answers."""
+    for request, record in product(book.requests.values(), records):
+        for plan, say in product([[], *([name] for name in book.events)], _answers(book, request, record)):
+            try:
+                yield decide(
+                    book, request.name, record if request.needs_record else None, at=at, plan=plan, say=say
+                )
+            except PlanError:
+                continue
+
+
+def _answers(book: Book, request: Request, record: Record) -> list[dict[str, object]]:
+    subjects = [book.subjects[request.act] if request.act else None, request.tells]
+    domains: dict[str, Iterable[object]] = {
+        name: question.type.domain or [None]
+        for name, question in book.questions.items()
+        if any(subject and name in subject.reads for subject in subjects)
+    }
+    if (per := book.acts[request.act].per if request.act else None) and not isinstance(
+        record.facts[per], Unknown
+    ):
+        domains["item"] = [item[KEY] for item in record.facts[per]]
+    return [dict(zip(domains, each, strict=True)) for each in islice(product(*domains.values()), MAX_ANSWERS)]
