@@ -25,6 +25,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.decision
 	$(BIN)/python -m benchmarks.turn
 	$(BIN)/python -m benchmarks.check
+	$(BIN)/python -m benchmarks.review
 
 install: $(INSTALLED)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from guard.formats import filled
 from guard.plan import Promise, Violation, check_promises
-from guard.reviewer import Review, review
+from guard.reviewer import examine
 from guard.reviewing.grounds import sentences_of
 from guard.reviewing.support import Support
 from guard.shape import Shape
@@ -38,7 +38,8 @@ class _Filled:
     draft: Draft
     shape: Shape
     decision: Decision
-    review: Review
+    violations: list[Violation]
+    omissions: tuple[str, ...]
     supports: list[list[Support]]
     """For each sentence of the draft, which may itself hold several."""
 
@@ -50,11 +51,9 @@ def finish(
     if violations := list(_undeclared(draft, shape, decision)):
         return None, violations
     texts = [" ".join(filled(each.text, shape.slots).split()) for each in draft.sentences]
-    result = review(decision, " ".join(texts), language)
-    supports = [
-        [result.supports[each] for each in sentences_of(text) if each in result.supports] for text in texts
-    ]
-    whole = _Filled(draft, shape, decision, result, supports)
+    unsupported, omissions, found = examine(decision, " ".join(texts))
+    supports = [[found[each] for each in sentences_of(text) if each in found] for text in texts]
+    whole = _Filled(draft, shape, decision, unsupported, omissions, supports)
     if violations := [each for check in _CHECKS for each in check(whole)]:
         return None, violations
 
@@ -96,7 +95,7 @@ def _promises_are_owed(whole: _Filled) -> Iterator[Violation]:
 
 
 def _sentences_are_supported(whole: _Filled) -> Iterator[Violation]:
-    yield from whole.review.violations
+    yield from whole.violations
 
 
 def _sources_hold_their_sentences(whole: _Filled) -> Iterator[Violation]:
@@ -109,7 +108,7 @@ def _sources_hold_their_sentences(whole: _Filled) -> Iterator[Violation]:
 
 
 def _nothing_is_left_out(whole: _Filled) -> Iterator[Violation]:
-    if omissions := whole.review.omissions:
+    if omissions := whole.omissions:
         yield Violation("omission", f"it leaves out {', '.join(omissions)}")
 
 

@@ -4,9 +4,10 @@ import json
 from dataclasses import dataclass, field
 
 from guard.reviewer import checked_language
+from guard.reviewing.grounds import statements_at
 from guard.sides import beyond, sides_of
 from guard.voice import Voice
-from guard.wording import answer_in
+from guard.wording import answer_in, is_settled
 from policy import Decision, Money
 from policy.timeline import Moment
 from policy.types import Value
@@ -46,18 +47,7 @@ class _Slotting(Voice):
 
 def shape_of(decision: Decision, language: str) -> Shape | None:
     """None for what only the book may word: a doubt, a question, a moving amount, an unchecked language."""
-    standings = [moment.standing(act) for moment in decision.moments for act in decision.request.acts]
-    drifts = any(
-        each.drifts
-        for standing in (*standings, decision.standing)
-        for reason in standing.reasons
-        for each in reason.rule.values.values()
-    )
-    if (
-        language != checked_language(decision.book)
-        or decision.verdict in ("ask", "agent", "not_covered")
-        or drifts
-    ):
+    if language != checked_language(decision.book) or not is_settled(decision) or _drifts(decision):
         return None
     voice = _Slotting(decision.book, language)
     wording = answer_in(decision, voice)
@@ -67,6 +57,14 @@ def shape_of(decision: Decision, language: str) -> Shape | None:
         for side in sides_of(decision, voice)
         if side.moment not in moments and not (side.asked and side.event)
     }
+    statements = {
+        reason.rule.id: voice.text(
+            reason.rule.text, **{name: voice.show(each) for name, each in reason.values.items()}
+        )
+        for reason in statements_at(decision.moments[-1])
+        if reason.rule.id not in wording.rules
+    }
+    rules = (*wording.rules, *statements)
     described = {
         "policy_answer": wording.text,
         "moments": [
@@ -77,10 +75,17 @@ def shape_of(decision: Decision, language: str) -> Shape | None:
             }
             for number, (moment, label) in enumerate(moments.items())
         ],
-        "sources": wording.rules,
+        "statements": statements,
+        "sources": rules,
         "slots": list(voice.slots),
     }
-    return Shape(json.dumps(described, ensure_ascii=False), voice.slots, tuple(moments), wording.rules)
+    return Shape(json.dumps(described, ensure_ascii=False), voice.slots, tuple(moments), rules)
+
+
+def _drifts(decision: Decision) -> bool:
+    standings = [moment.standing(act) for moment in decision.moments for act in decision.request.acts]
+    rules = (reason.rule for standing in (*standings, decision.standing) for reason in standing.reasons)
+    return any(formula.drifts for rule in rules for formula in rule.values.values())
 
 
 def _label(moment: Moment, voice: Voice) -> str:

@@ -26,14 +26,23 @@ def plain_wording(decision: Decision, language: str | None = None) -> Wording:
     return with_read_back(answer_in(decision, voice), decision, voice)
 
 
+def is_in_doubt(decision: Decision) -> bool:
+    return "agent" in (decision.verdict, _at_start(decision).verdict)
+
+
+def is_settled(decision: Decision) -> bool:
+    """Whether it grants, refuses or tells. Only the book words anything else."""
+    return decision.verdict not in ("ask", "not_covered") and not is_in_doubt(decision)
+
+
 def with_read_back(wording: Wording, decision: Decision, voice: Voice) -> Wording:
-    read_back = [] if decision.verdict == "agent" else _going_by(decision, voice)
+    read_back = [] if is_in_doubt(decision) else _going_by(decision, voice)
     return Wording("\n".join([wording.text, *read_back]), wording.rules)
 
 
 def answer_in(decision: Decision, voice: Voice) -> Wording:
     now = decision.moments[0]
-    if decision.verdict == "agent" or request_standing(decision.request, now).verdict == "agent":
+    if is_in_doubt(decision):
         act = decision.request.act
         return Wording(
             voice("needs_agent", act=_named(decision, act, voice)) if act else voice("cannot_tell"), ()

@@ -163,7 +163,7 @@ def _clocked(
         a, b = left(state), right(state)
         if type(a) is Unknown or type(b) is Unknown:
             return _missing(a, b)
-        level = state[clock] - Fraction(a - b) / slope
+        level = state[clock] - ((a - b) * slope if slope in (1, -1) else Fraction(a - b) / slope)
         for tick in (ceil(level), floor(level) + 1):
             if tick > state[clock]:
                 with suppress(OverflowError, ValueError):  # beyond the year 9999

@@ -46,7 +46,7 @@ def message(text, person="terminal:me", at=NOW, **fields):
 
 
 class Customer:
-    def __init__(self, database, book=AIRLINE, records=None, name="me", local=None):
+    def __init__(self, database, book=AIRLINE, records=None, name="me", local=None, wordsmith=None):
         self.person = f"terminal:{name}"
         self.now = NOW
         self.model = ScriptedChat()
@@ -58,6 +58,7 @@ class Customer:
             local or LocalReader(book, None),
             None if local else RemoteReader(book, self.model),
             lambda: self.now,
+            wordsmith,
         )
 
     async def say(self, text, *answers, waited=timedelta(), **fields):

@@ -21,6 +21,7 @@ You reword a support desk's answer, "policy_answer", as a few short and natural 
 - Never say that anything has been done, approved or paid.
 - Where the answer can change, open with both sides. Never open with a bare yes or no.
 - Keep each slot, such as {amount1}, exactly as it is. Write plain text, with no rule ids, bullets or markup.
+- You may add one of "statements", word for word, where it explains the answer.
 - "source" is the one of "sources" that holds the sentence.
 - "promise" is the act that the sentence says they can have, with the number of its moment, or null.
 - "courtesy" is the id of one of these, if it suits, or null: COURTESIES

@@ -1,7 +1,6 @@
 """What a sentence is parsed into."""
 
 from dataclasses import dataclass, field
-from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from guard.reviewing.lexicon import stems_in
@@ -13,8 +12,6 @@ REASONS = ("because", "due_to")
 CONDITIONS = ("if", "unless")
 
 Side = Literal["before", "after"]
-
-_KIND = itemgetter(0)
 
 
 class Time(NamedTuple):
@@ -39,7 +36,10 @@ class Run:
     tokens: list[Token]
 
     def has(self, *kinds: str) -> bool:
-        return not frozenset(kinds).isdisjoint(map(_KIND, self.tokens))
+        for token in self.tokens:  # noqa: SIM110 (the review's hottest line)
+            if token.kind in kinds:
+                return True
+        return False
 
     def says(self, *texts: str) -> bool:
         return any(token.text in texts for token in self.tokens)

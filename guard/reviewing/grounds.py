@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from guard.citations import holds_in_full
@@ -100,9 +100,9 @@ class Grounds:
         self.voice = Voice(decision.book, language)
         self.lexicon = lexicon_of(decision.book, language)
         self.now, self.end = decision.moments[0], decision.moments[-1]
-        self.sources = cache(self._sources)
-        self.facts = cache(self._all_facts)
-        self.deadlines = cache(self._deadlines)
+        self._sources: dict[Moment, list[tuple[Reason, Source]]] = {}
+        self._facts: dict[Moment, list[Fact]] = {}
+        self._deadlines: dict[str | None, list[Deadline]] = {}
 
     def source(self, reason: Reason) -> Source:
         slots = {name: self.voice.show(value) for name, value in reason.values.items()}
@@ -110,17 +110,17 @@ class Grounds:
             reason.rule, " ".join(self.voice.text(reason.rule.text, **slots).split()), self.lexicon
         )
 
-    def _sources(self, moment: Moment) -> list[tuple[Reason, Source]]:
+    def sources(self, moment: Moment) -> list[tuple[Reason, Source]]:
+        if moment not in self._sources:
+            self._sources[moment] = self._in_force(moment)
+        return self._sources[moment]
+
+    def _in_force(self, moment: Moment) -> list[tuple[Reason, Source]]:
         """The texts that are true at a moment: the statements, and the request's rules in force."""
-        standings = [moment.standing(act) for act in self.decision.request.acts]
-        standings += [moment.of(each) for each in _statements(self.book)]
-        decided = (each for each in standings if each.verdict in ("owed", "owed_if", "refused", "told"))
-        return [
-            (reason, self.source(reason))
-            for each in decided
-            for reason in each.reasons
-            if holds_in_full(reason, moment)
-        ]
+        standings = (moment.standing(act) for act in self.decision.request.acts)
+        decided = (each for each in standings if each.is_owed or each.verdict == "refused")
+        reasons = [reason for each in decided for reason in each.reasons if holds_in_full(reason, moment)]
+        return [(reason, self.source(reason)) for reason in (*reasons, *statements_at(moment))]
 
     def titles(self, moment: Moment) -> frozenset[str]:
         """The words in which the rules in force describe the case, as "unused" does."""
@@ -128,10 +128,12 @@ class Grounds:
             *(_stems(self.lexicon, source.rule.title) for _, source in self.sources(moment))
         )
 
-    def _deadlines(self, act: str | None) -> list[Deadline]:
+    def deadlines(self, act: str | None) -> list[Deadline]:
         """Past ones too. With no act, those of what the request tells."""
         subject = self.book.subjects[act] if act else self.decision.request.tells
-        return list(self._walk(subject)) if subject and subject.reads_clock else []
+        if act not in self._deadlines:
+            self._deadlines[act] = list(self._walk(subject)) if subject and subject.reads_clock else []
+        return self._deadlines[act]
 
     def _walk(self, subject: Subject) -> Iterator[Deadline]:
         last = self.now.later(max(self.now.state["now"] - _LOOK_BACK, 0))
@@ -167,29 +169,36 @@ class Grounds:
             self.lexicon, " , ".join(name for name, type_ in self.book.facts.items() if type_.options)
         )
 
+    def facts(self, moment: Moment) -> list[Fact]:
+        if moment not in self._facts:
+            self._facts[moment] = self._all_facts(moment)
+        return self._facts[moment]
+
     def _all_facts(self, moment: Moment) -> list[Fact]:
         """The record's, and the answers that promise nothing: choices, and claims that were denied."""
         book, state = self.book, moment.state
         found = [
             fact
             for name, type_ in book.facts.items()
-            for fact in self._facts(name, type_, state[name], state["item"])
+            for fact in self._facts_of(name, type_, state[name], state["item"])
         ]
         for name, question in book.questions.items():
             if state[name] is False:
                 found.append(Fact(self.question_words(name), False))
             elif not question.is_claim:
-                found += self._facts(name, question.type, state[name], None)
+                found += self._facts_of(name, question.type, state[name], None)
         return found
 
-    def _facts(self, name: str, type_: Type, value: Any, item: Any) -> Iterator[Fact]:
+    def _facts_of(self, name: str, type_: Type, value: Any, item: Any) -> Iterator[Fact]:
         words = _fact_words(self.lexicon, name)
         if isinstance(value, Unknown) or type_.kind == "map":
             return
         if type_.kind == "list":
             members = [each for each in value if each is item] or value
             for field, each in type_.fields.items():
-                facts = [fact for member in members for fact in self._facts(field, each, member[field], None)]
+                facts = [
+                    fact for member in members for fact in self._facts_of(field, each, member[field], None)
+                ]
                 # What is so of one entry is not denied because of another.
                 yield from (
                     fact
@@ -239,6 +248,13 @@ def _stems(lexicon: Lexicon, text: str) -> frozenset[str]:
 def _fact_words(lexicon: Lexicon, name: str) -> frozenset[str]:
     """With any act in it, as in `address_has_permit`."""
     return lexicon.stems(name) | {f"act {each}" for each in lexicon.acts(name)}
+
+
+def statements_at(moment: Moment) -> list[Reason]:
+    """Those of the book's that hold, whatever the customer claims."""
+    standings = (moment.of(each) for each in _statements(moment.book))
+    sure = (each for each in standings if each.verdict == "told" and not each.conditions)
+    return [reason for each in sure for reason in each.reasons if reason.sure]
 
 
 @lru_cache(maxsize=32)

@@ -49,7 +49,7 @@ class Lexicon:
         cited = rf"{bracketed}|\b(?:under |per )?(?:rule )?(?=[a-z]+-\d){ids}\b"
         patterns = {"rule": cited, **value_patterns(book.conventions.currency), **_SIGNS}
         marked = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in patterns.items())
-        self._marked = re.compile(f"(?<![a-z](?=[a-z]))(?:{marked})")
+        self._marked = re.compile(f"(?<![a-z](?=[a-z]))(?! [^-])(?:{marked})")
 
     def _learn(self, phrases: Iterable[str], kind: str, value: str | None = None) -> None:
         for phrase in phrases:
@@ -94,7 +94,7 @@ class Lexicon:
 
     def _tokens(self, text: str) -> Iterator[Token]:
         """The longest phrase that matches at each place."""
-        words = words_in(text)
+        words = words_in(text) if text.strip() else []
         stems, start = [*map(stem, words)], 0
         while start < len(words):
             longest = max(self._longest.get(words[start], 0), self._longest.get(stems[start], 0))

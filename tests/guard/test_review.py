@@ -282,7 +282,7 @@ def test_the_corpus_is_judged_at_the_published_rates_or_better(path):
 
 
 def test_no_jumble_of_real_words_breaks_the_review():
-    rng, lines = random.Random(1), list(cases(REPLIES / "first.jsonl"))
+    rng, lines = random.Random(1), list(cases(REPLIES / "seen.jsonl"))
     for _ in range(3000):
         (line, decision), (other, _) = rng.choice(lines), rng.choice(lines)
         words = f"{line['text']} {other['text']}".split()

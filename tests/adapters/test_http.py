@@ -1,0 +1,155 @@
+"""The guard as a service, as a process."""
+
+import asyncio
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import aiohttp
+import pytest
+
+from adapters.http.api import OPENAPI
+from tests.customer import AIRLINE, reads
+from tests.fakes.openai import error
+from tests.fakes.slack import FakeSlack
+
+REFUND = {"request": "refund", "record": "RFD512"}
+SCHEMAS = json.loads(OPENAPI.read_text())["components"]["schemas"]
+
+
+class Service:
+    async def start(self, *arguments, **env):
+        env = {
+            **os.environ,
+            "OWED_API_TOKEN": "sesame",
+            "OWED_HTTP_PORT": "0",
+            "OWED_LOCAL_MODEL": "none",
+            **env,
+        }
+        command = [sys.executable, "-m", "adapters.cli", "serve", "book", *arguments]
+        self.process = await asyncio.create_subprocess_exec(*command, env=env, stderr=asyncio.subprocess.PIPE)
+        self.url = f"http://127.0.0.1:{(await self.logged('serving'))['port']}"
+
+    async def logged(self, event):
+        async with asyncio.timeout(60):
+            while (line := json.loads(await self.process.stderr.readline()))["event"] != event:
+                pass
+        return line
+
+    async def call(self, path, body=None, token="sesame"):
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body)
+        method, headers = "GET" if body is None else "POST", {"Authorization": f"Bearer {token}"}
+        async with aiohttp.request(method, self.url + path, data=data, headers=headers) as response:
+            return response.status, await response.json()
+
+
+@pytest.fixture
+async def service():
+    shutil.copytree(AIRLINE.folder, "book")
+    service = Service()
+    yield service
+    service.process.kill()
+    await service.process.communicate()
+
+
+def own_the_samples(person):
+    samples = Path("book/records.json")
+    samples.write_text(samples.read_text().replace("terminal:me", person))
+
+
+def edit(old, new):
+    assert old in AIRLINE.source
+    Path("book/next").write_text(AIRLINE.source.replace(old, new))
+    Path("book/next").replace("book/book.yaml")
+
+
+async def test_it_decides_and_reviews_as_its_document_says(service):
+    await service.start("--only", "http")
+    assert (await service.call("/openapi.json"))[1]["paths"].keys() == {"/v1/decide", "/v1/review"}
+    status, decision = await service.call("/v1/decide", REFUND | {"plan": ["fly"]})
+    assert (status, decision["verdict"], decision["book"]) == (200, "refused", AIRLINE.identity)
+    assert decision.keys() == SCHEMAS["Decision"]["properties"].keys()
+
+    facts = {"price": 10.10, "cancelled_by_airline": True, "flown": False, "missed": False}
+    status, result = await service.call(
+        "/v1/review", {"request": "refund", "facts": facts, "text": "You can have $10.11 back."}
+    )
+    assert (status, result["ok"], "CAD 10.10" in result["reply"]) == (200, False, True)
+    assert result.keys() == SCHEMAS["Review"]["properties"].keys()
+
+    for token in ("", "sesam", "sesame2"):
+        assert (await service.call("/v1/decide", REFUND, token))[0] == 401
+    mistakes = [
+        (b"{", 400, "body"),
+        (b"\xff\xfe\x00", 400, "body"),
+        (b"[" * 100_000, 400, "body"),
+        (b" " * 300_000, 413, "body"),
+        ({}, 422, "request"),
+        (REFUND | {"paln": ["fly"]}, 422, "paln"),
+        (REFUND | {"plan": ["swim"]}, 422, "plan"),
+        (REFUND | {"plan": ["+1s"] * 21}, 422, "plan"),
+        (REFUND | {"plan": 0}, 422, "plan"),
+        (REFUND | {"record": "NOP000"}, 422, "record"),
+        (REFUND | {"record": ["RFD512"]}, 422, "record"),
+        (REFUND | {"facts": {"flwon": True}}, 422, "facts"),
+        (REFUND | {"facts": {"price": "lots"}}, 422, "facts"),
+        (REFUND | {"say": {"flown": False}}, 422, "say"),
+        (REFUND | {"granted": ["voucher"]}, 422, "granted"),
+        (REFUND | {"at": "soon"}, 422, "at"),
+        (REFUND, 422, "text"),
+        (REFUND | {"text": "a" * 4001}, 422, "text"),
+        (REFUND | {"text": "", "language": ["pl"]}, 422, "language"),
+    ]
+    for body, *expected in mistakes:
+        status, answer = await service.call("/v1/review", body)
+        assert [status, answer["field"], answer["book"]] == [*expected, AIRLINE.identity], answer
+
+
+async def test_with_no_token_set_nobody_gets_in(service):
+    await service.start("--only", "http", OWED_API_TOKEN="")
+    assert await service.call("/v1/decide", REFUND, "") == (401, {"error": "OWED_API_TOKEN is not set"})
+
+
+async def test_a_dead_judge_is_a_veto(service, openai):
+    openai.answers += [{"claims": [{"claim": "a refund", "supported": True}]}, error(401)]
+    await service.start(
+        "--only", "http", OWED_JUDGE_MODEL="judge", OPENAI_BASE_URL=openai.env["OPENAI_BASE_URL"]
+    )
+    body = REFUND | {"text": "You can have a refund."}
+    assert [(await service.call("/v1/review", body))[1]["ok"] for _ in range(2)] == [True, False]
+
+
+async def test_with_no_valid_book_it_decides_nothing_until_one_is_saved(service):
+    edit("when: flown\n", "when: flwon\n")
+    await service.start("--only", "http")
+    assert [(await service.call(*each))[0] for each in (("/v1/decide", REFUND), ("/health",))] == [503, 503]
+    edit("when: flown\n", "when: flown\n")
+    await service.logged("book.loaded")
+    assert (await service.call("/v1/decide", REFUND))[0] == 200
+
+
+async def test_a_changed_book_is_taken_up_by_the_api_and_the_bot_only_if_it_passes_check(
+    service, redis_server, openai
+):
+    own_the_samples("slack:T1:U1")
+    async with FakeSlack() as slack:
+        env = {"OWED_REDIS_URL": redis_server.url, "OWED_REDIS_PREFIX": "reload", "OWED_WORDING": "strict"}
+        await service.start(**slack.env, **openai.env, **env)
+        edit('"refundable" and not flown and not missed', '"refundable" and not flown')
+        rejected = await service.logged("book.rejected")
+        assert (rejected["level"], rejected["reason"][:25]) == ("error", "conflict: REF-1 obliges r")
+        assert (await service.call("/v1/decide", REFUND))[1]["book"] == AIRLINE.identity
+        assert (await service.call("/health"))[1]["book"]["change_rejected"]
+
+        edit("whatever your fare", "on any fare at all")
+        loaded = await service.logged("book.loaded")
+        assert (
+            (await service.call("/v1/decide", REFUND))[1]["book"]["digest"]
+            == loaded["digest"]
+            != AIRLINE.digest
+        )
+        openai.answers.append(reads("refund"))
+        await slack.dm("U1", "refund CXL777")
+        assert "on any fare at all" in (await slack.next_post()).text
