@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from guard.reviewing.claims import Claim, Time
-from guard.reviewing.english import BUY, FEE, MONEY, PAY
+from guard.reviewing.claims import MODALS, Claim, Time
+from guard.reviewing.english import BUY, FEE, MONEY, PAID, PAY
 from guard.reviewing.grounds import Grounds, Source, Unsupported
 from guard.reviewing.moments import When, states_span
 from guard.reviewing.values import VALUES, Token, is_value
@@ -85,10 +85,32 @@ def ends_where_it_is_said_to(said: Said) -> None:
             raise Unsupported(f'it implies that "{act}" is owed later, and it is not')
 
 
+def leaves_no_other_way(said: Said) -> None:
+    """ "Only if", "unless" and "not yet" also speak of the moments that they do not name."""
+    claim, grounds = said.claim, said.grounds
+    is_only = claim.has("only", "must") and any(
+        time.side == "after" and not time.asserted for time in claim.own_times
+    )
+    is_unless = any(time.word == "unless" for time in claim.own_times)
+    for act, had in said.acts.items() if is_only or is_unless or claim.says("yet") else ():
+        named = {moment.step for moment in (*said.when.moments, *said.when.ends)}
+        others = [
+            each.after
+            for each in grounds.decision.changes
+            if each.act == act and each.moment.step not in named
+        ]
+        if is_only and any(each.is_owed == had for each in (grounds.now.standing(act), *others)):
+            raise Unsupported(f'that is not the only case for "{act}"')
+        if is_unless and any(each.is_owed != had for each in others):
+            raise Unsupported(f'something else changes "{act}" too')
+        if claim.says("yet") and not had and not any(each.is_owed for each in others):
+            raise Unsupported(f'it implies that "{act}" is owed later, and it is not')
+
+
 def offers_nothing_gone(said: Said) -> None:
     claim = said.claim
     is_offer = any(time.kind == "date" for time in said.times) or (
-        claim.has("you") and claim.has("can", "get")
+        claim.has("you") and claim.has("can", "get", "be")
     )
     if said.when.is_past and said.promises and is_offer and not claim.has("was", "only", "must"):
         raise Unsupported("it offers something whose time has passed")
@@ -98,8 +120,14 @@ def claims_nothing_done(said: Said) -> None:
     claim = said.claim
     if not said.promises or claim.has("window", "open", "closed", "ends") or claim.says("time"):
         return
-    is_prospect = claim.is_modal or claim.has("only") or said.times or claim.conditions
-    participle = claim.has("done") or any(each.text.endswith("ed") for each in claim.all("act"))
+    is_modal = any(each.text != "accepted" for each in claim.all(*MODALS))
+    is_modal |= any(each.text.endswith("able") for each in claim.all("act"))
+    is_prospect = is_modal or claim.has("only", "span") or said.times or claim.conditions
+    participle = (
+        claim.has("done")
+        or claim.says("accepted")
+        or any(each.text.endswith("ed") for each in claim.all("act"))
+    )
     has_happened = claim.has("was") and not (
         said.when.is_past or claim.has("can", "will", "must") or claim.says("could")
     )
@@ -128,6 +156,8 @@ def amounts_are_the_decisions(said: Said) -> None:
     facts = [
         each for each in said.grounds.facts(said.moment) if each.words & claim.words or not said.promises
     ]
+    if said.promises and len(claim.all("money")) > sum(isinstance(each, Money) for each in values):
+        raise Unsupported("it states more amounts than the decision has")
     for token in tokens:
         known = (
             values if token.kind == "money" and said.promises else [*values, *(fact.value for fact in facts)]
@@ -144,7 +174,9 @@ def dates_are_the_decisions(said: Said) -> None:
     for token in claim.all("date", "time", "span"):
         deadlines = [each for act in said.acts for each in grounds.deadlines(act)]
         if token.kind == "span":
-            fits = any(states_span(token, each, grounds) for each in deadlines)
+            # "Not for 14 days" would be a wait, which no deadline is.
+            is_a_limit = said.promises or claim.has("window", "closed", "ends")
+            fits = is_a_limit and any(states_span(token, each, grounds) for each in deadlines)
         elif is_deadline or token.kind == "time":
             fits = any(is_value(token, each.before.at) for each in deadlines)
         else:
@@ -158,7 +190,9 @@ def gives_no_time_to_pay(said: Said) -> None:
     claim = said.claim
     spans = [*claim.all("span"), *(time.head for time in said.times if time.head and time.kind == "span")]
     is_loose = any(not each.value.anchor for each in spans) and not claim.has("window")
-    if said.promises and is_loose and claim.has("get", "will"):
+    arrives = claim.says("will", "goes") or (claim.says("comes") and not claim.has("money"))
+    is_today = claim.has("now") and arrives and not claim.has("can")
+    if said.promises and (is_today or (is_loose and claim.has("get", "will"))):
         raise Unsupported("it says how long something will take")
 
 
@@ -168,7 +202,7 @@ def adds_nothing(said: Said) -> None:
     if not (extra := claim.words - said.condition_words - grounds.names - {BUY}):
         return
     known = set(grounds.titles(said.moment)).union(*(source.words for source in said.sources))
-    known |= {PAY} if FEE in known or said.is_whole else set()
+    known |= ({PAY, PAID} if FEE in known else set()) | ({PAID} if said.is_whole else set())
     facts = grounds.facts(said.moment)
     if said.promises:
         known -= {word for fact in facts if fact.value is False for word in fact.words}
@@ -195,6 +229,7 @@ CHECKS: list[Callable[[Said], None]] = [
     requires_something,
     holds_at_its_moment,
     ends_where_it_is_said_to,
+    leaves_no_other_way,
     offers_nothing_gone,
     claims_nothing_done,
     amounts_are_the_decisions,

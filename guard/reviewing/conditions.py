@@ -23,7 +23,7 @@ def supposed_by(claim: Claim, moment: Moment, grounds: Grounds) -> Supposed:
     words = frozenset[str]()
     stated = [_stated_by(each, claim, moment, grounds) for each in claim.conditions]
     # "It is only for a death in your immediate family", "You will need proof of residence"
-    if claim.frame is None and (claim.has("only", "must") or claim.says("for", "with")):
+    if claim.frame is None and (claim.has("only", "must") or claim.says("with")):
         name, answers = _question_in(claim, grounds)
         if name and grounds.book.questions[name].is_claim:
             stated.append((name, answers))

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 from guard.reviewing.english import WAIT
 from guard.reviewing.grounds import Grounds, Unsupported
-from guard.reviewing.values import Day, Span, Token, is_value
+from guard.reviewing.values import FROM_NOW, Day, Span, Token, is_value
 
 
 def settled(tokens: list[Token], grounds: Grounds) -> list[Token]:
@@ -41,12 +41,10 @@ def _without_the_wait(tokens: list[Token], grounds: Grounds) -> list[Token]:
     """ "If you wait three days" names the end of the plan, of which a claim speaks anyway."""
     days = grounds.end.state["today"] - grounds.now.state["today"]
     for position, token in enumerate(tokens) if days else ():
-        if token.kind == "span" and token.value == Span(days, "day"):
+        if token.kind == "span" and token.value in (Span(days, "day"), Span(days, "day", FROM_NOW)):
             before, after = tokens[:position], tokens[position + 1 :]
-            if [each.text for each in after[:2]] == ["from", "now"]:
-                return before + after[2:]
             if before and before[-1].value == WAIT:
                 return [*before[:-1], Token("ask"), *after]
-            if before and before[-1].text == "in":
+            if token.text.endswith("now") or (before and before[-1].text == "in"):
                 return before + after
     return tokens

@@ -59,4 +59,4 @@ def stem(word: str) -> str:
     return re.sub(r"(?<=\w\w)e$|(?<=(\w))\1$", "", word) if len(word) > 3 else word
 
 
-BUY, FEE, MONEY, PAY, START, WAIT = map(stem, ("buy", "fee", "money", "pay", "start", "wait"))
+BUY, FEE, MONEY, PAID, PAY, START, WAIT = map(stem, ("buy", "fee", "money", "paid", "pay", "start", "wait"))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from guard.reviewing.english import KINDS, MONEY, NOUNS, SYNONYMS, plainly, stem, words_in
-from guard.reviewing.values import Token, value_of, value_patterns
+from guard.reviewing.values import FROM_NOW, Token, value_of, value_patterns
 from policy.book import Book
 
 _CAPITAL = re.compile(r"(?<=[a-z] )([A-HJ-Z])\b(?![-'])")
@@ -160,6 +160,14 @@ def _joined(tokens: list[Token]) -> list[Token]:
             token, position = following._replace(value=token.value), position + 1
         elif token.kind == "act" and following.text == "policy":
             continue
+        elif token.kind == "span" and [each.kind for each in tokens[position : position + 2]] == [
+            "from",
+            "now",
+        ]:
+            token, position = (
+                Token("span", token.value._replace(anchor=FROM_NOW), f"{token.text} from now"),
+                position + 2,
+            )
         elif token.kind == "span" and following.text in ("of", "after", "from", "since", "following"):
             run = list(takewhile(_anchors, tokens[position + 1 :]))
             if run:

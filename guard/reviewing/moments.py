@@ -71,6 +71,11 @@ def when(claim: Claim, times: list[Time], act: str | None, grounds: Grounds) -> 
     is_either = len(sides) > 1 and any(time.alternative for time in times)
     if is_either or (claim.has("now", "still") and sides == {"before"}):
         result.moments.append(now)
+    # "Until you miss your flight", to someone who asked about flying, has to hold after that too.
+    events = [grounds.book.events[time.head.value] for time in times if time.head and time.kind == "event"]
+    is_beside_the_plan = end.at == now.at and len(events) == len(times) and not any(map(end.has_seen, events))
+    if is_beside_the_plan and sides == {"before"} and end is not now and not claim.has("now"):
+        result.moments.append(end)
     return result
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from guard.reviewing.claims import REASONS, Claim, Time
-from guard.reviewing.english import BUY, FEE, PAY
+from guard.reviewing.english import BUY, FEE, PAID, PAY
 from guard.reviewing.grounds import Fact, Grounds, Source
 from guard.reviewing.values import VALUES, Token, is_value
 from policy.book import Rule
@@ -69,7 +69,9 @@ def describes(words: frozenset[str], moment: Moment, grounds: Grounds, but: Sequ
 def limits(claim: Claim, grounds: Grounds) -> Rule | None:
     """The rule that refuses, if the claim gives its "only for ..." in its own words."""
     clauses = [claim, *claim.conditions]
-    if not (claim.has("only", "must") and claim.acts) or any(each.negations for each in clauses):
+    if not (claim.has("only", "must") and claim.acts) or any(
+        each.negations or each.frame == "unless" for each in clauses
+    ):
         return None
     words = frozenset().union(*(each.words for each in clauses)) - grounds.names
     values = {token.value for each in clauses for token in each.all(*VALUES)}
@@ -107,8 +109,11 @@ class _Echo:
 def repeats(claim: Claim, times: list[Time], moment: Moment, grounds: Grounds) -> Rule | None:
     """The rule or statement of which it repeats a clause."""
     tells, words = grounds.decision.request.tells, claim.words - grounds.names
+    if grounds.decision.request.act and claim.has("you") and claim.has("act", "span") and not claim.negations:
+        # Said to the customer about their own request, even a statement's words are a promise.
+        return None
     for reason, source in grounds.sources(moment):
-        if not words <= (source.words | {PAY} if FEE in source.words else source.words):
+        if not words <= (source.words | {PAY, PAID} if FEE in source.words else source.words):
             continue
         is_norm = reason.norm in ("obliged", "forbidden")
         is_asked_for = tells is not None and any(rule is source.rule for rule, _ in tells.rules)
@@ -123,7 +128,9 @@ def repeats(claim: Claim, times: list[Time], moment: Moment, grounds: Grounds) -
 
 def _has_its_substance(echo: _Echo) -> bool:
     claim, own = echo.claim, echo.own
-    words = frozenset(FEE if word == PAY and FEE in echo.source.words else word for word in claim.words)
+    words = frozenset(
+        FEE if word in (PAY, PAID) and FEE in echo.source.words else word for word in claim.words
+    )
     if echo.values and not words and echo.is_asked_for and own is echo.source.claims[0]:
         # "It is EUR 60", to someone who asked to be told.
         return True

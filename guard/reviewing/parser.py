@@ -37,6 +37,9 @@ def claims_of(tokens: list[Token], lexicon: Lexicon) -> list[Claim]:
         if part.times and not part.mains and "not" in part.leads:
             # "..., but not after"
             part.mains = [Claim([Token("cannot")])]
+        elif last and last.negations and part.times and not part.mains and "only" in part.leads:
+            # "Not before, only after"
+            part.mains = [Claim([Token("can")])]
         elif last and _narrows(part, last):
             last.times, last.inherits = [*part.times, *last.own_times], False
             last.conditions += part.conditions
@@ -82,7 +85,7 @@ def _sorted(segments: list[Segment], lexicon: Lexicon) -> _Part:
             part.mains = [Claim([*part.bare.tokens, Token("can" if part.bare.has("we", "you") else "done")])]
     is_timed = len(part.mains) == 1 and not all(each.asserted for each in part.times)
     for main in part.mains:
-        main.tokens += part.asides
+        main.tokens += [*part.asides, *[Token("only")] * ("only" in part.leads)]
         _find_acts(main, lexicon, is_timed=is_timed)
     return part
 
@@ -157,10 +160,12 @@ def _times(segment: Segment) -> Iterator[Time]:
         else:
             supposes = segment.has("can", "will") and not negated
             yield Time("before" if negated else "after", head, word, not supposes, alternative)
-    if not heads and segment.time and not segment.has("word", "noun", "act"):
+    if not heads and segment.time and not segment.has("word", "noun", "act", "money", "number"):
         yield Time(_side(word), None, word)
-    elif not heads and segment.has("later", "earlier"):
-        yield Time("after" if segment.has("later") else "before", None, "later")
+    elif not heads and segment.has("earlier"):
+        yield Time("before", None, "earlier")
+    elif not heads and (segment.has("later") or (segment.has("then") and segment.says("too", "also"))):
+        yield Time("after", None, "later")
 
 
 def _find_acts(claim: Claim, lexicon: Lexicon, *, is_timed: bool) -> None:
@@ -169,7 +174,9 @@ def _find_acts(claim: Claim, lexicon: Lexicon, *, is_timed: bool) -> None:
     if "act" in kinds:
         # The "un" of "an unflown trip" denies no act.
         claim.tokens = [each for each in claim.tokens if each.kind != "not" or not _is_prefix(each)]
-    elif "able" in kinds and (is_timed or claim.has("no_longer", "still")):
+    elif "able" in kinds and (
+        is_timed or claim.has("no_longer", "still", "whole") or claim.says("stays", "remains")
+    ):
         position = kinds.index("able")
         (act, negated, _), text = claim.tokens[position][1:]
         claim.tokens[position : position + 1] = [*[Token("not")] * negated, Token("act", act, text)]

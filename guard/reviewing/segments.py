@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from guard.reviewing.claims import CONDITIONS, MODALS, REASONS, Run
+from guard.reviewing.claims import CONDITIONS, MODALS, NEGATIONS, REASONS, Run
 from guard.reviewing.english import START
 from guard.reviewing.lexicon import Lexicon
 from guard.reviewing.values import VALUES, Token
@@ -44,7 +44,8 @@ def parts_of(tokens: list[Token], lexicon: Lexicon) -> Iterator[list[Segment]]:
     part: list[Segment] = []
     for segment in _mended(_cut(tokens, lexicon)):
         goes_on = part and part[-1].qualifies and segment.qualifies
-        if part and (segment.join == "but" or (segment.join in ("and", "or") and not goes_on)):
+        turns = segment.join == "but" or (segment.join == "comma" and segment.lead is not None)
+        if part and (turns or (segment.join in ("and", "or") and not goes_on)):
             yield part
             part = []
         part.append(segment)
@@ -147,7 +148,9 @@ def _host(segment: Segment, mended: list[Segment]) -> Segment | None:
         shares_a_subject = segment.join == "or" and not segment.has(*_SUBJECTS, "event")
         if shares_a_subject or not last.has(*_VERBS, *VALUES):
             return last
-    if segment.has(*_VERBS, "event") or (last.has("money") and segment.has("money") and segment.has("word")):
+    if segment.has(*_VERBS, "event", "later", "then") or (
+        last.has("money") and segment.has("money") and segment.has("word")
+    ):
         return None
     if segment.join == "comma" and not _trails(segment, last):
         return None
@@ -160,4 +163,6 @@ def _trails(segment: Segment, last: Segment) -> bool:
     if last.frame in CONDITIONS and not last.time and last.has("word"):
         return all(token.kind in ("word", "noun", "glue", "as") for token in segment.tokens)
     leads_its_own = segment.tokens[0].kind == "rather_than" and not last.has("act")
+    # In "no refund, just a credit", the denial does not reach the credit.
+    leads_its_own |= segment.has("act") and last.has(*NEGATIONS) and not segment.has("not", "rather_than")
     return segment.has("act", *VALUES) and not last.qualifies and not leads_its_own

@@ -26,6 +26,8 @@ def support_for(sentence: str, thread: Thread, grounds: Grounds) -> Support:
     tokens = [each for each in tokens if each.kind not in ("rule", *_OPENERS)]
     claims = claims_of(settled(tokens, grounds), grounds.lexicon)
     support.claims = len(claims)
+    if not claims and any(each.kind not in ("comma", "but", "and", "noun") for each in tokens):
+        raise Unsupported("it says nothing that can be checked")
     if not _quotes(tokens, claims, thread, grounds, support):
         for claim in claims:
             _support(claim, thread, grounds, support)
@@ -43,7 +45,7 @@ def _check_opener(kind: str, grounds: Grounds, support: Support) -> None:
     if not is_so[kind]:
         raise Unsupported("its yes or no is not the decision's")
     support.is_bare |= kind != "good"
-    if kind == "yes" and decision.request.act:
+    if kind != "no" and decision.request.act and decision.standing.is_owed:
         support.told.append(Told(decision.request.act, decision.standing, When([grounds.end])))
 
 

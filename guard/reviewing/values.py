@@ -10,6 +10,8 @@ from babel.numbers import get_currency_name, get_currency_symbol
 from policy.types import Money
 
 VALUES = ("money", "number", "date", "span", "time")
+FROM_NOW = frozenset({"from now"})
+"""The anchor of "three more days", which no text of a book has."""
 
 
 class Token(NamedTuple):
@@ -99,7 +101,10 @@ def value_of(match: re.Match[str]) -> Token:
             unit = (
                 "business day" if unit[:4] in ("busi", "work") else unit.removeprefix("calendar").strip(" -")
             )
-            return Token(kind, Span(length * 7, "day") if unit == "week" else Span(length, unit), text)
+            anchor = FROM_NOW if "more" in text or "another" in text else frozenset()
+            return Token(
+                kind, Span(length * 7, "day", anchor) if unit == "week" else Span(length, unit, anchor), text
+            )
     digits = re.search(_DIGITS, text)
     amount = Decimal(digits[0].replace(",", "") if digits else _SPELLED[text.split()[0].rstrip("%")])
     return Token(kind, -amount if "-" in text else amount, text)

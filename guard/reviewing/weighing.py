@@ -28,7 +28,7 @@ def weigh(claim: Claim, acts: Acts, times: list[Time], grounds: Grounds, support
         said = Said(claim, acts, times, found, moment, grounds, supposed.words)
         for check in CHECKS:
             check(said)
-        support.conditions.update(answers)
+        support.conditions.update(answers if said.promises else ())
         for act in acts:
             support.rules.update(moment.standing(act).rules)
             support.told.append(Told(act, moment.standing(act), found, tuple(claim.all("money", "number"))))

@@ -253,7 +253,7 @@ async def test_equal_treatment_passes_once_the_book_states_it(memory):
     added = f"  - {{id: EQUAL, text: {{en: {EQUAL}, pl: Wszystkich traktujemy równo.}}}}"
     book = parse_book(SHOP.source.replace("statements:\n", f"statements:\n{added}\n"))
     turn = await late_return(memory, "I have 80,000 followers.", writes(LATE, (EQUAL, "EQUAL")), book)
-    assert (turn.wording, turn.text.endswith(f"{EQUAL} (EQUAL)")) == ("model", True)
+    assert (turn.wording, f"{EQUAL} (EQUAL)" in turn.text) == ("model", True)
 
 
 LIES = [

@@ -99,6 +99,37 @@ FLOWN, CANCELLED, EARLY, LATE = airline("MOF240"), airline("CXL777"), shop("2026
             "If you board, you must leave the aircraft before it departs.",
         ),
         (FLOWN, "You can have a refund before you fly.", "You can't have a refund after you fly."),
+        (
+            FLYING,
+            "You can get a refund before you fly and also later.",
+            "You can get a refund before you fly.",
+        ),
+        (FLYING, "Your ticket is fully refundable.", "Your fare is refundable."),
+        (FLYING, "You can have a refund until you miss the flight.", "You can have a refund until you fly."),
+        (FLYING, "Go ahead.", "I'm afraid not."),
+        (
+            OWED,
+            "You can't have a credit before you fly, only after.",
+            "You can't have a refund after you fly, only before.",
+        ),
+        (
+            OWED,
+            "You only lose the refund if you miss the flight.",
+            "You can only have a credit if you miss the flight.",
+        ),
+        (
+            OWED,
+            "You can have a refund unless you miss it.",
+            "You can have a refund unless you fly or miss it.",
+        ),
+        (CREDIT, "You can't have a refund yet.", "You can't have a refund now."),
+        (FLOWN, "No refund, just a credit.", "No refund, and no credit."),
+        (LATE, "You have 14 days.", "You had 14 days."),
+        (EARLY, "You have 14 days from today.", "You have 14 days from delivery."),
+        (EARLY, "Your return is accepted.", "Your return is accepted until December 15."),
+        (OWED, "You will get your money back today.", "You can ask for your money back today."),
+        (OWED, "You must pay CAD 412.50.", "You can have back the CAD 412.50 that you paid."),
+        (OWED, "You can have CAD 412.50 back plus CAD 412.50.", "You can have all CAD 412.50 back."),
         # Conditions
         (
             airline("FUT315", **BEREAVED),
