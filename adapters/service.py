@@ -53,7 +53,15 @@ async def serve(book_name: str, settings: Settings, only: Collection[str] = ()) 
         routes = [route for gateway in listeners for route in gateway.routes()]
         routes += Api(editions, settings.owed_api_token, parts.judge).routes() if "http" in roles else []
         health = health_route(parts.database if settings.owed_redis_url else None, editions, listeners)
-        port = await stack.enter_async_context(listening(settings, [health, *routes])) if routes else None
+        try:
+            port = await stack.enter_async_context(listening(settings, [health, *routes])) if routes else None
+        except SettingError as error:
+            # Several processes may share a machine, if nobody has asked for what the port would serve.
+            is_wanted = "http" in only or settings.owed_api_token or settings.slack_signing_secret
+            if is_wanted or "owed_http_port" in settings.model_fields_set:
+                raise
+            log.warning("http.unavailable", reason=str(error))
+            port = None
 
         jobs: list[Job] = [gateway.listen for gateway in listeners]
         if listeners:

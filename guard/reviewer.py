@@ -23,7 +23,17 @@ _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "�
 # Any other character, then what Slack or Discord would make a link, an emoji or a list of.
 _NOT_PLAIN = re.compile(r"""[^A-Za-z0-9 .,;:!?'"()%$€£-]|[A-Za-z]\.[A-Za-z]|:\w+:|^[-\d.]+ (?=[A-Z])""")
 _DISTINCT_NAME = re.compile(r"\d\D|\D\d|\w \w|^[A-Z]+$")
-_SAFE_PHRASES = ("offer_agent", "offer_review", "disputed", "greeting", "thanks", "goodbye", "okay", "bot")
+_SAFE_PHRASES = (
+    "offer_agent",
+    "offer_review",
+    "disputed",
+    "rest_not_covered",
+    "greeting",
+    "thanks",
+    "goodbye",
+    "okay",
+    "bot",
+)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import AsyncExitStack, suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -61,7 +62,9 @@ def chat(
         try:
             parts = runner.run(stack.enter_async_context(assemble(settings)))
             bot = runner.run(parts.bot(book, records, clock, warm=interactive))
-            terminal = Terminal(parts.store, bot, name, clock, (lambda post: None) if as_json else _show)
+            terminal = Terminal(
+                parts.store, bot, name, clock, (lambda post: None) if as_json else partial(_show, book)
+            )
             if interactive:
                 own = [str(fields["reference"]) for fields in runner.run(records.owned_by(terminal.person))]
                 _welcome(book, own)
@@ -73,7 +76,9 @@ def chat(
                 turn = runner.run(terminal.say(line))
                 if as_json:
                     said = (
-                        summary(turn) | {"text": "\n\n".join(map(_rendered, turn.posts))} if turn else _AFRESH
+                        summary(turn) | {"text": "\n\n".join(_rendered(book, post) for post in turn.posts)}
+                        if turn
+                        else _AFRESH
                     )
                     print(json.dumps(said), flush=True)
         finally:
@@ -103,11 +108,13 @@ def _lines(*, interactive: bool) -> Iterator[str]:
             yield input("> " if interactive else "")
 
 
-def _rendered(post: Post) -> str:
-    """A menu is answered by typing a number or a label."""
-    menu = "  ".join(f"[{number}] {button.label}" for number, button in enumerate(post.buttons, 1))
-    return f"{post.text}\n{menu}".strip()
+def _rendered(book: Book, post: Post) -> str:
+    """A menu is answered by typing a number or a label. A yes or a no needs none."""
+    plain = {word.lower() for name in ("yes", "no") for word in book.phrases[name].values()}
+    if all(button.label.lower() in plain for button in post.buttons):
+        return post.text
+    return post.text + "\n" + "  ".join(f"[{n}] {button.label}" for n, button in enumerate(post.buttons, 1))
 
 
-def _show(post: Post) -> None:
-    print(wrapped(_rendered(post)), end="\n\n", flush=True)
+def _show(book: Book, post: Post) -> None:
+    print(wrapped(_rendered(book, post)), end="\n\n", flush=True)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 
 from pydantic import BaseModel, Field
 
@@ -58,15 +59,18 @@ class RemoteAuthor:
         self._chat = chat
         courtesies = {name: text[book.languages[0]] for name, text in book.courtesies.items()}
         self._system = _INSTRUCTIONS.replace("COURTESIES", json.dumps(courtesies, ensure_ascii=False))
+        ids = dict.fromkeys([*(rule.id for rule in book.rules), *book.statements])
         sentence = an_object(
             text={"type": "string"},
-            source=one_of(dict.fromkeys([*(rule.id for rule in book.rules), *book.statements, OTHER])),
+            source=one_of([*ids, OTHER]),
             promise=or_null(an_object(act=one_of([*book.acts, OTHER]), moment={"type": "integer"})),
         )
         self._schema = an_object(
             courtesy=or_null(one_of(courtesies)) if courtesies else {"type": "null"},
             sentences=a_list(sentence),
         )
+        # Models copy the ids however they are asked, and code does the citing.
+        self._cited = re.compile(rf" ?\((?:{'|'.join(map(re.escape, ids))})\)")
         self.model = chat.model
         self.version = hashlib.sha256(json.dumps([self._system, self._schema]).encode()).hexdigest()
 
@@ -76,7 +80,7 @@ class RemoteAuthor:
             return None
         sentences = (
             Sentence(
-                each.text,
+                self._cited.sub("", each.text),
                 each.source,
                 Promise(each.promise.act, each.promise.moment) if each.promise else None,
             )

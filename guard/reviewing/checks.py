@@ -25,10 +25,8 @@ class Said:
     moment: Moment
     grounds: Grounds
     condition_words: frozenset[str]
-
-    @property
-    def promises(self) -> bool:
-        return any(self.acts.values())
+    promises: bool
+    """Whether any of its acts is said to be had."""
 
     @property
     def standings(self) -> list[Standing]:
@@ -168,10 +166,12 @@ def amounts_are_the_decisions(said: Said) -> None:
 
 def dates_are_the_decisions(said: Said) -> None:
     claim, grounds = said.claim, said.grounds
+    if not (tokens := claim.all("date", "time", "span")):
+        return
     is_deadline = claim.has("window", "closed", "ends", "span", "time") or any(
         time.kind == "span" for time in said.times
     )
-    for token in claim.all("date", "time", "span"):
+    for token in tokens:
         deadlines = [each for act in said.acts for each in grounds.deadlines(act)]
         if token.kind == "span":
             # "Not for 14 days" would be a wait, which no deadline is.

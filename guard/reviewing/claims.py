@@ -85,6 +85,8 @@ class Claim(Run):
     @property
     def negations(self) -> int:
         """Those of the whole clause, and not of one act in it. "No refund and no credit" has one."""
+        if not self.has(*NEGATIONS):
+            return 0
         found = [n for n, token in enumerate(self.tokens) if token.kind in NEGATIONS and not self._excepts(n)]
         return sum(n == found[0] or self.tokens[n - 1].kind not in ("and", "or") for n in found)
 
@@ -103,7 +105,5 @@ class Claim(Run):
 
     def _excepts(self, position: int) -> bool:
         """ "..., not a refund" """
-        return [each.kind for each in self.tokens[max(position - 1, 0) : position + 2]] in (
-            ["comma", "not", "act"],
-            ["comma", "not", "as"],
-        )
+        follows_a_comma = position > 0 and self.tokens[position - 1].kind == "comma"
+        return follows_a_comma and Run(self.tokens[position + 1 : position + 2]).has("act", "as")

@@ -6,17 +6,21 @@ from guard.reviewing.english import WAIT
 from guard.reviewing.grounds import Grounds, Unsupported
 from guard.reviewing.values import FROM_NOW, Day, Span, Token, is_value
 
+_DAYS = {"tomorrow": 1, "yesterday": -1}
+
 
 def settled(tokens: list[Token], grounds: Grounds) -> list[Token]:
+    if not any(each.kind in ("date", "span") or each.text in _DAYS for each in tokens):
+        return tokens
     return _without_the_wait(
         _without_dated_facts([_as_date(each, grounds) for each in tokens], grounds), grounds
     )
 
 
 def _as_date(token: Token, grounds: Grounds) -> Token:
-    if token.text not in ("tomorrow", "yesterday"):
+    if token.text not in _DAYS:
         return token
-    day = grounds.now.at.date() + timedelta(days=1 if token.text == "tomorrow" else -1)
+    day = grounds.now.at.date() + timedelta(days=_DAYS[token.text])
     return Token("date", Day(day.month, day.day, day.year), token.text)
 
 

@@ -21,7 +21,8 @@ _WORD = re.compile(r"[a-z0-9]+")
 
 def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
     whole = re.sub("|".join(_DATA["pieces"]), lambda name: _DATA["pieces"][name[0]], "|".join(patterns))
-    return re.compile(rf"(?<![a-z])(?=[a-z]|^)(?:{re.sub(r'[(](?![?])', '(?:', whole)})(?![a-z])")
+    grouped = f"(?:{re.sub(r'[(](?![?])', '(?:', whole)})(?![a-z])"
+    return re.compile(grouped if whole.startswith("^") else rf"\b(?=[a-z]){grouped}")
 
 
 @cache

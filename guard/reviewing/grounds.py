@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from guard.citations import holds_in_full
 from guard.reviewing.claims import Claim
-from guard.reviewing.lexicon import Lexicon, lexicon_of
+from guard.reviewing.lexicon import Lexicon, lexicon_of, stems_in
 from guard.reviewing.parser import claims_of
 from guard.reviewing.values import VALUES, Span, Token
 from guard.voice import Voice
@@ -248,6 +248,13 @@ def _stems(lexicon: Lexicon, text: str) -> frozenset[str]:
 def _fact_words(lexicon: Lexicon, name: str) -> frozenset[str]:
     """With any act in it, as in `address_has_permit`."""
     return lexicon.stems(name) | {f"act {each}" for each in lexicon.acts(name)}
+
+
+@lru_cache(maxsize=32)
+def texts_by_words(book: Book, language: str) -> frozenset[tuple[str, ...]]:
+    """The stems of each text, by which most sentences are quickly seen to quote none."""
+    texts = (SLOT.sub("1", rule.text[language]) for rule in (*book.rules, *book.statements.values()))
+    return frozenset(tuple(stems_in(lexicon_of(book, language).tokens(text))) for text in texts)
 
 
 def statements_at(moment: Moment) -> list[Reason]:

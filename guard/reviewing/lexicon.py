@@ -1,17 +1,18 @@
 """From a sentence to tokens: values, the book's acts and events, function words, and all other words."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import takewhile
 
 from guard.reviewing.english import KINDS, MONEY, NOUNS, SYNONYMS, plainly, stem, words_in
-from guard.reviewing.values import FROM_NOW, Token, value_of, value_patterns
+from guard.reviewing.values import FROM_NOW, MAY_HOLD_A_VALUE, Token, value_of, value_patterns
 from policy.book import Book
 
 _CAPITAL = re.compile(r"(?<=[a-z] )([A-HJ-Z])\b(?![-'])")
 _AFFIXED = re.compile(r"(non|un)?(.+?)(able)?")
 _SIGNS = {"comma": r"[,:()]| -+ ", "but": ";", "word": "[$€£%+=/&]"}
+_SIGNED = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _SIGNS.items()))
 _FUNCTION_WORDS = {
     tuple(phrase.split()): Token(kind) for kind, phrases in KINDS.items() for phrase in phrases
 }
@@ -39,9 +40,9 @@ class Lexicon:
         """The act that "CAD 5 back" speaks of."""
         types = [each for type_ in book.facts.values() for each in (type_, *type_.fields.values())]
         self._options = {word for type_ in types for option in type_.options for word in words_in(option)}
-        self._longest = {
-            phrase[0]: len(phrase) for phrase in sorted([*_FUNCTION_WORDS, *self._phrases], key=len)
-        }
+        self._pairs = {phrase[:2] for phrase in (*_FUNCTION_WORDS, *self._phrases)}
+        self._longest = max(map(len, (*_FUNCTION_WORDS, *self._phrases)))
+        self._alone = lru_cache(maxsize=4096)(self._word)
         self._ids = {rule.id.lower(): rule.id for rule in (*book.rules, *book.statements.values())}
         ids = f"(?:{'|'.join(map(re.escape, sorted(self._ids, key=len, reverse=True)))})"
         # An id such as WINDOW is also a word, so it counts only in brackets.
@@ -78,7 +79,7 @@ class Lexicon:
         # A lone capital names an option, as in "zone A", and must not be lost as a determiner.
         text, openers = plainly(_CAPITAL.sub(r"letter\1", sentence))
         found, position = [*map(Token, openers)], 0
-        for match in self._marked.finditer(text):
+        for match in (self._marked if MAY_HOLD_A_VALUE.search(text) else _SIGNED).finditer(text):
             found += self._tokens(text[position : match.start()])
             if match.lastgroup == "rule":
                 cited = (self._ids.get(word) for word in re.findall(r"[\w.-]+", match[0]))
@@ -92,37 +93,34 @@ class Lexicon:
             position = match.end()
         return _joined([*found, *self._tokens(text[position:])])
 
-    def _tokens(self, text: str) -> Iterator[Token]:
+    def _tokens(self, text: str) -> list[Token]:
         """The longest phrase that matches at each place."""
-        words = words_in(text) if text.strip() else []
-        stems, start = [*map(stem, words)], 0
-        while start < len(words):
-            longest = max(self._longest.get(words[start], 0), self._longest.get(stems[start], 0))
-            for end in range(min(start + longest, len(words)), start, -1):
-                own = self._phrases.get(tuple(stems[start:end]))
-                token = (
-                    own
-                    if own and own.kind in ("act", "event")
-                    else _FUNCTION_WORDS.get(tuple(words[start:end]), own)
-                )
-                if token:
-                    written = " ".join(words[start:end])
-                    # "A cancelled flight" is a fact, where "cancelled" is one of a fact's options.
-                    is_fact = (
-                        token.kind == "act"
-                        and written in self._options
-                        and words[start - 1 : start] != ["be"]
-                    )
-                    yield (
-                        Token("word", stems[start], written)
-                        if is_fact
-                        else Token(token.kind, token.value, written)
-                    )
+        words = (*words_in(text), "")
+        stems, start = tuple(map(stem, words)), 0
+        found: list[Token] = []
+        while word := words[start]:
+            may_go_on = (word, words[start + 1]) in self._pairs or stems[start : start + 2] in self._pairs
+            for end in range(min(start + self._longest, len(words) - 1), start + 1, -1) if may_go_on else ():
+                if token := self._phrase(words[start:end], stems[start:end]):
+                    found.append(token)
                     start = end
                     break
             else:
-                yield from self._derived(words[start])
+                found += self._alone(word, words[start - 1] == "be")
                 start += 1
+        return found
+
+    def _phrase(self, words: tuple[str, ...], stems: tuple[str, ...]) -> Token | None:
+        own = self._phrases.get(stems)
+        token = own if own and own.kind in ("act", "event") else _FUNCTION_WORDS.get(words, own)
+        return Token(token.kind, token.value, " ".join(words)) if token else None
+
+    def _word(self, word: str, follows_be: bool) -> list[Token]:
+        token = self._phrase((word,), (stem(word),))
+        if token and token.kind == "act" and word in self._options and not follows_be:
+            # "A cancelled flight" is a fact, where "cancelled" is one of a fact's options.
+            return [Token("word", stem(word), word)]
+        return [token] if token else self._derived(word)
 
     def _derived(self, word: str) -> list[Token]:
         """ "uninsured", "unflown", "returnable". "Refundable", an act or a kind of fare, is `able`."""

@@ -33,7 +33,7 @@ def claims_of(tokens: list[Token], lexicon: Lexicon) -> list[Claim]:
     waiting: list[Time] = []
     for segments in parts_of(tokens, lexicon):
         part = _sorted(segments, lexicon)
-        last = next((each for each in reversed(claims) if each.acts or each.is_modal), None)
+        last = next((each for each in reversed(claims) if each.has("act", *MODALS)), None)
         if part.times and not part.mains and "not" in part.leads:
             # "..., but not after"
             part.mains = [Claim([Token("cannot")])]

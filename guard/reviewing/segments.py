@@ -12,6 +12,8 @@ HEADS = ("event", "date", "span")
 _TIMES = ("before", "until", "after", "from", "within")
 _SUBJECTS = ("we", "you", "it")
 _VERBS = (*MODALS, *_SUBJECTS, "be", "was", "closed", "ends")
+_NEVER_CUT = frozenset({"word", "noun", "glue", "act", "event", "not", *_VERBS, *VALUES})
+"""In a main clause."""
 
 _WITH_NO_TIME = {
     **dict.fromkeys(("by", "from", "over", "through", "past"), Token("glue")),
@@ -55,7 +57,11 @@ def parts_of(tokens: list[Token], lexicon: Lexicon) -> Iterator[list[Segment]]:
 def _cut(tokens: list[Token], lexicon: Lexicon) -> list[Segment]:
     segments = [Segment([], "but")]
     for position, given in enumerate(tokens):
-        current, following = segments[-1], Run(tokens[position + 1 : position + 3])
+        current = segments[-1]
+        if given.kind in _NEVER_CUT and not current.qualifies:
+            current.tokens.append(given)
+            continue
+        following = Run(tokens[position + 1 : position + 3])
         token = _in_context(given, current, following, lexicon)
         kind = token.kind
         if _gives_a_purpose(token, current, following):

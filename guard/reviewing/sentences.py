@@ -5,7 +5,8 @@ from contextlib import suppress
 from guard.reviewing import paraphrase
 from guard.reviewing.claims import REASONS, Claim, Time
 from guard.reviewing.dates import settled
-from guard.reviewing.grounds import Grounds, Unsupported, gist
+from guard.reviewing.grounds import Grounds, Unsupported, gist, texts_by_words
+from guard.reviewing.lexicon import stems_in
 from guard.reviewing.moments import Thread, When, times_of, when
 from guard.reviewing.parser import claims_of
 from guard.reviewing.support import Support, Told
@@ -53,6 +54,8 @@ def _quotes(
     tokens: list[Token], claims: list[Claim], thread: Thread, grounds: Grounds, support: Support
 ) -> bool:
     """Whether it is a text that is in force at the end of the plan, word for word."""
+    if tuple(stems_in(tokens)) not in texts_by_words(grounds.book, grounds.voice.language):
+        return False
     said = gist(tokens)
     source = (
         next((each for _, each in grounds.sources(grounds.end) if each.tokens == said), None)
@@ -83,18 +86,29 @@ def _support(claim: Claim, thread: Thread, grounds: Grounds, support: Support) -
     if not (claim.tokens or claim.beside or claim.conditions):
         # "You have already flown."
         when(claim, claim.own_times, subject, grounds)
-    elif not (
-        _is_fact(claim, times, subject, grounds) or _is_repeated(claim, times, subject, grounds, support)
-    ):
-        # With no act of its own, "you can" or "it has closed" is about the act last spoken of.
-        points_back = claim.is_modal or claim.conditions or claim.has("back", *_OF_TIME, *VALUES)
-        if subject is None or not (acts or points_back or (claim.has("ask", "not") and claim.own_times)):
-            raise Unsupported(f'no rule, statement or fact holds "{claim.written()}"')
-        weigh(claim, acts or {subject: not claim.negations}, times, grounds, support)
-        thread.act = next((act for act, had in acts.items() if had), subject)
+    elif not _is_fact(claim, times, subject, grounds):
+        # Where the request is to be told something, a statement is what a claim most likely repeats.
+        is_tried = not acts or grounds.decision.request.tells is not None
+        try:
+            if not (is_tried and _is_repeated(claim, times, subject, grounds, support)):
+                _weigh_on(subject, claim, times, grounds, support)
+                thread.act = next((act for act, had in acts.items() if had), subject)
+        except Unsupported:
+            if is_tried or not _is_repeated(claim, times, subject, grounds, support):
+                raise
 
     deadlines = [Time("before", each, "until") for each in claim.all("date", "span") if claim.has(*_OF_TIME)]
     thread.times = times or deadlines or ([] if acts else thread.times)
+
+
+def _weigh_on(
+    subject: str | None, claim: Claim, times: list[Time], grounds: Grounds, support: Support
+) -> None:
+    """With no act of its own, "you can" or "it has closed" is about the act last spoken of."""
+    points_back = claim.is_modal or claim.conditions or claim.has("act", "back", *_OF_TIME, *VALUES)
+    if subject is None or not (points_back or (claim.has("ask", "not") and claim.own_times)):
+        raise Unsupported(f'no rule, statement or fact holds "{claim.written()}"')
+    weigh(claim, claim.acts or {subject: not claim.negations}, times, grounds, support)
 
 
 def _settings(claim: Claim, times: list[Time], subject: str | None, grounds: Grounds) -> When:
@@ -152,8 +166,4 @@ def _is_repeated(
     )
     if rule:
         support.repeated.add(rule.id)
-        # A statement's words may answer the request too, and then count for that.
-        with suppress(Unsupported):
-            if claim.acts:
-                weigh(claim, claim.acts, times, grounds, support)
     return rule is not None

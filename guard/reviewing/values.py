@@ -50,6 +50,8 @@ _SPELLED = {
 }
 _SPELLED |= {"fourteen": 14, "twenty": 20, "thirty": 30}
 _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,18})(?:\.\d{1,18})?"
+MAY_HOLD_A_VALUE = re.compile("|".join([r"[\d(]", "another", "more", "week", *_SPELLED]))
+"""Most sentences hold none, and are spared the patterns below."""
 
 
 def value_patterns(currency: str) -> dict[str, str]:

@@ -22,16 +22,16 @@ def weigh(claim: Claim, acts: Acts, times: list[Time], grounds: Grounds, support
         elif found.ends and all(grounds.now.standing(act).verdict == "ask" for act in acts):
             acts, found, times = dict.fromkeys(acts, False), When(found.ends), []
             claim = Claim([each for each in claim.tokens if each.kind != "must"], beside=claim.beside)
-    supposed = supposed_by(claim, found.moments[0], grounds)
+    supposed, told = supposed_by(claim, found.moments[0], grounds), []
     for answers, given in product(supposed.alternatives, found.moments):
         moment = supposing(given, answers)
-        said = Said(claim, acts, times, found, moment, grounds, supposed.words)
+        said = Said(claim, acts, times, found, moment, grounds, supposed.words, any(acts.values()))
         for check in CHECKS:
             check(said)
-        support.conditions.update(answers if said.promises else ())
-        for act in acts:
-            support.rules.update(moment.standing(act).rules)
-            support.told.append(Told(act, moment.standing(act), found, tuple(claim.all("money", "number"))))
+        told += [Told(act, moment.standing(act), found, tuple(claim.all("money", "number"))) for act in acts]
+    support.told += told
+    support.rules.update(rule for each in told for rule in each.standing.rules)
+    support.conditions.update(supposed.alternatives[0] if any(acts.values()) else ())
     support.is_bare |= not found.qualified and grounds.decision.request.act in acts
 
 

@@ -69,6 +69,11 @@ async def test_a_wording_that_passes_is_sent_with_each_sides_rules(memory):
     )
 
 
+async def test_an_id_that_the_model_copied_is_left_to_code(memory):
+    turn = await refund(worded(memory, writes((f"{OWED[0]} (REF-2)", *OWED[1:]))))
+    assert turn.text.endswith("for booking RFD512. (REF-1, REF-4, REF-5)")
+
+
 async def test_the_author_sees_no_words_reference_name_or_amount(memory):
     me = worded(memory, GOOD)
     await refund(me)

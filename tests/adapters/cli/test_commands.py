@@ -101,6 +101,12 @@ def test_chat_gives_one_json_line_for_each_line(owed):
     assert out[0].keys() == out[2].keys()
 
 
+def test_a_menu_is_numbered_and_a_yes_or_no_is_not(owed):
+    menu, offer = owed("chat", "airline", "--json", stdin="RFD512\n4").lines
+    assert menu["text"].endswith("[3] The bereavement fare  [4] Something else  [5] Talk to a person")
+    assert (offer["text"].endswith("to an agent?"), offer["buttons"]) == (True, ["Yes", "No"])
+
+
 def test_chat_as_someone_else_owns_other_records(owed):
     assert "last name" in owed("chat", "airline", "--as", "eve", stdin="refund RFD512").stdout
     assert "518.75" in owed("chat", "airline", "--as", "someone-else", stdin="refund OTH900").stdout
