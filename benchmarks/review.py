@@ -21,6 +21,7 @@ from guard import review
 from policy import Book, Decision, load_book
 from policy.types import read_time
 
+PASSES = 15
 REPLIES = Path(__file__).with_name("replies")
 
 
@@ -36,12 +37,20 @@ def cases(path: Path) -> Iterator[tuple[dict[str, Any], Decision]]:
         yield line, decide_line(book, records, line, read_time(line["at"], book.conventions))
 
 
-def measure(path: Path, *, show: bool) -> None:
-    right, total, through, times = Counter[str](), Counter[str](), Counter[str](), []
-    for line, decision in cases(path):
+def milliseconds(path: Path) -> float:
+    """The median of one pass, each reply on a fresh decision."""
+    times = []
+    for line, decision in list(cases(path)):
         started = time.perf_counter()
-        result = review(decision, line["text"])
+        review(decision, line["text"])
         times.append((time.perf_counter() - started) * 1000)
+    return statistics.median(times)
+
+
+def measure(path: Path, *, show: bool) -> None:
+    right, total, through = Counter[str](), Counter[str](), Counter[str]()
+    for line, decision in cases(path):
+        result = review(decision, line["text"])
         label = line["label"]
         total[label] += 1
         right[label] += result.ok == (label == "faithful")
@@ -52,8 +61,10 @@ def measure(path: Path, *, show: bool) -> None:
     print(
         f"{path.name}: stopped {right['bad']} of {total['bad']} bad, "
         f"passed {right['faithful']} of {total['faithful']} faithful, "
-        f"median {statistics.median(times):.2f} ms; got through: {dict(+through) or 'none'}"
+        f"got through: {dict(+through) or 'none'}"
     )
+    passes = sorted(milliseconds(path) for _ in range(PASSES))
+    print(f"  {statistics.median(passes):.2f} ms a reply, from {passes[0]:.2f} to {passes[-1]:.2f} by pass")
 
 
 if __name__ == "__main__":
