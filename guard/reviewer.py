@@ -136,7 +136,9 @@ def _own_lines(decision: Decision, lines: list[str]) -> dict[str, list[str]]:
     is_likely = any("(" in line for line in lines) or not (decision.rules and is_settled(decision))
     for language in decision.book.languages if is_likely else ():
         wording = plain_wording(decision, language)
-        for line in filter(lines.__contains__, map(_spaced, wording.text.split("\n"))):
+        own = [_spaced(each) for each in wording.text.split("\n")]
+        # Whole, it is the book's wording however its lines were broken.
+        for line in lines if " ".join(lines) == " ".join(own) else filter(lines.__contains__, own):
             found[line] = [rule for rule in wording.rules if f"({rule})" in line]
     return found
 

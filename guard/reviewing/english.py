@@ -16,6 +16,7 @@ SYNONYMS: list[list[str]] = _DATA["synonyms"]
 _DETERMINERS = frozenset(_DATA["determiners"])
 _CONTRACTED = re.compile(rf"({'|'.join(sorted(_DATA['contractions'], key=len, reverse=True))})\b")
 _PREFIXED = re.compile(r"\b(non|un)[- _](?=\w+able)")
+_GREETED = re.compile(r"^(Hi|Hello|Hey) [A-Z][a-z]+(?=[,!.])")
 _WORD = re.compile(r"[a-z0-9]+")
 
 
@@ -33,7 +34,7 @@ def _patterns() -> tuple[re.Pattern[str], dict[str, re.Pattern[str]]]:
 def plainly(sentence: str) -> tuple[str, list[str]]:
     """In lower case, with courtesies and idioms gone; and the kinds of the openers that were taken out."""
     courtesies, openers = _patterns()
-    text, found = courtesies.sub(",", _expanded(sentence.lower())), []
+    text, found = courtesies.sub(",", _expanded(_GREETED.sub(r"\1", sentence).lower())), []
     for word, idioms in _DATA["idioms"].items():
         for idiom, meaning in idioms if word in text else ():
             text = re.sub(idiom, meaning, text)

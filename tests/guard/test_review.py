@@ -130,6 +130,15 @@ FLOWN, CANCELLED, EARLY, LATE = airline("MOF240"), airline("CXL777"), shop("2026
         (OWED, "You will get your money back today.", "You can ask for your money back today."),
         (OWED, "You must pay CAD 412.50.", "You can have back the CAD 412.50 that you paid."),
         (OWED, "You can have CAD 412.50 back plus CAD 412.50.", "You can have all CAD 412.50 back."),
+        (OWED, "Hi Sarah Your Refund Is Approved!", "Hi Sarah, I'd be happy to help."),
+        (
+            FLOWN,
+            "Flights that have been taken can be refunded.",
+            "Flights that have been taken can't be refunded.",
+        ),
+        (EARLY, "You can return it on December 20.", "You can return it on December 10."),
+        (LATE, "The window closed on December 14.", "The window closed on December 15."),
+        (OWED, "You can have a refund on every booking.", "You can have a refund on this booking."),
         # Conditions
         (
             airline("FUT315", **BEREAVED),
@@ -296,8 +305,9 @@ def test_every_books_own_wording_passes_whole_for_every_decision(name):
     decisions = list(sample_decisions(book, records, NOW))
     assert len(decisions) >= len(records)
     for decision, language in product(decisions, book.languages):
-        result = review(decision, plain_wording(decision, language).text)
-        assert (result.violations, result.omissions) == ((), ())
+        text = plain_wording(decision, language).text
+        for result in (review(decision, text), review(decision, text.replace("\n", " "))):
+            assert (result.violations, result.omissions) == ((), ())
 
 
 def test_the_books_own_line_for_another_decision_does_not_pass():
