@@ -13,8 +13,7 @@ from guard import Violation, plain_wording
 from guard.plan import check_plan, check_promises
 from policy import Decision, Record, decide
 from policy.book import Request
-from policy.evaluator import present, request_standing
-from policy.standing import Standing
+from policy.evaluator import present
 from policy.types import KEY, LABEL, Unknown
 
 MAX_DELAY = timedelta(minutes=5)
@@ -59,7 +58,7 @@ def answer(conversation: Conversation, records: Sequence[Record | None], scene: 
                 alarms.append(
                     Alarmed("A refusal rests on a fact that may have changed while the message waited")
                 )
-            elif question := decision.question or _now(decision).question:
+            elif question := decision.question or decision.standing_now.question:
                 conversation, asked = _ask(replace(conversation, inquiry=inquiry), question, decision, scene)
                 return conversation, [*effects, *(replace(each, waits=True) for each in alarms[:1]), *asked]
             else:
@@ -97,26 +96,22 @@ def _decide(
     """The decision, what the model got wrong, and whether its plan could be followed."""
     book = scene.book
     asked = book.requests[request]
-    per = _per(asked, scene)
+    per = book.per(asked)
     say = usable_answers(book, inquiry.say) | _item(inquiry, _items(record, asked, scene), scene)
     plan = check_plan(present(book, record, at=scene.at, say=say, per=per), inquiry.events, inquiry.wait)
     violations = [*plan.violations, *check_promises(book, inquiry.promises, plan.moments)]
     decision = decide(book, request, record, at=scene.at, plan=plan.steps, say=say)
-    claim = book.questions.get(_now(decision).question or "")
+    claim = book.questions.get(decision.standing_now.question or "")
     if claim and claim.is_claim and claim.type.kind == "bool" and decision.verdict == "refused":
         # What they asked about is settled. The other side can be told as a condition, with no question.
         supposed = decide(book, request, record, at=scene.at, plan=plan.steps, say=say | {claim.name: True})
-        if _now(supposed).verdict == "owed_if":
+        if supposed.standing_now.verdict == "owed_if":
             decision = supposed
     return decision, violations, not plan.violations
 
 
-def _per(request: Request, scene: Scene) -> str | None:
-    return scene.book.acts[request.act].per if request.act else None
-
-
 def _items(record: Record | None, request: Request, scene: Scene) -> list[Option]:
-    per = _per(request, scene)
+    per = scene.book.per(request)
     items = record.facts[per] if record and per else ()
     return [] if isinstance(items, Unknown) else [Option(item[LABEL], "item", item[KEY]) for item in items]
 
@@ -137,29 +132,25 @@ def _ask(conversation: Conversation, question: str, decision: Decision, scene: S
     return ask(conversation, "awaiting_answer", scene.voice("which_item"), scene, options)
 
 
-def _now(decision: Decision) -> Standing:
-    return request_standing(decision.request, decision.moments[0])
-
-
 def _covers(earlier: Decision, decision: Decision) -> bool:
     """Whether the earlier answer has already offered this act, in place of the one that it refused."""
     return (
-        not _now(earlier).is_owed
-        and _now(decision).is_owed
+        not earlier.standing_now.is_owed
+        and decision.standing_now.is_owed
         and decision.request.act in earlier.request.acts
         and set(plain_wording(decision).rules) <= set(plain_wording(earlier).rules)
     )
 
 
 def _doubt(decision: Decision) -> Alarmed | None:
-    for standing in (decision.standing, _now(decision)):
+    for standing in (decision.standing, decision.standing_now):
         if standing.doubt:
             return Alarmed(f"{_DOUBTS[standing.doubt]}: {', '.join(standing.about or standing.rules)}")
     return None
 
 
 def _overtaken(decision: Decision, scene: Scene) -> bool:
-    now = _now(decision)
+    now = decision.standing_now
     return scene.waited > MAX_DELAY and now.verdict == "refused" and bool(decision.moments[0].behind(now))
 
 
@@ -168,7 +159,7 @@ def _offers(decision: Decision) -> list[str]:
     now = decision.moments[0]
     if decision.verdict == "not_covered":
         return ["offer_agent"]
-    if _now(decision).verdict == "refused" and not any(
+    if decision.standing_now.verdict == "refused" and not any(
         now.standing(act).is_owed for act in decision.request.acts
     ):
         return ["offer_review"]

@@ -8,7 +8,6 @@ from guard.sides import Side, beyond, sides_of, until
 from guard.voice import Voice, capital
 from policy.decision import Decision
 from policy.evaluator import request_standing
-from policy.standing import Standing
 from policy.timeline import Moment, differs
 from policy.types import LABEL, Unknown
 
@@ -27,7 +26,7 @@ def plain_wording(decision: Decision, language: str | None = None) -> Wording:
 
 
 def is_in_doubt(decision: Decision) -> bool:
-    return "agent" in (decision.verdict, _at_start(decision).verdict)
+    return "agent" in (decision.verdict, decision.standing_now.verdict)
 
 
 def is_settled(decision: Decision) -> bool:
@@ -135,8 +134,7 @@ def _both_sides(act: str, name: str, now: Moment, sides: Sequence[Side], voice: 
 
 def _record_shows(decision: Decision, voice: Voice) -> Iterator[str]:
     """A customer can dispute a fact only if they are told it."""
-    now = decision.moments[0]
-    standing = request_standing(decision.request, now)
+    now, standing = decision.moments[0], decision.standing_now
     events = [voice.text(event.recorded) for event in now.behind(standing) if event.recorded]
     if events and standing.verdict == "refused":
         yield voice("record_shows", events=voice.list(events))
@@ -172,28 +170,22 @@ def _listed(
         )
         for (_, each), group in alike.items()
     ]
-    same = not differs(_at_start(decision), decision.standing)
+    same = not differs(decision.standing_now, decision.standing)
     first = [(label, each) for asked, label, each in lines if asked and not same]
     rest = [(label, each) for asked, label, each in sorted(lines, key=lambda line: not line[0])]
     return [*first, (voice("now"), today), *(line for line in rest if line not in first)]
 
 
-def _at_start(decision: Decision) -> Standing:
-    return request_standing(decision.request, decision.moments[0])
-
-
 def _going_by(decision: Decision, voice: Voice) -> list[str]:
     """Reads back each choice that was used, and each claim behind a refusal, since either may be misread."""
-    book, request, now = decision.book, decision.request, decision.moments[0]
-    subjects = [book.subjects[request.act] if request.act else None, request.tells]
+    book, now = decision.book, decision.moments[0]
+    reads = book.reads(decision.request)
     used = [
         name
         for name, question in book.questions.items()
-        if not question.is_claim
-        and not isinstance(now.state[name], Unknown)
-        and any(subject and name in subject.reads for subject in subjects)
+        if not question.is_claim and name in reads and not isinstance(now.state[name], Unknown)
     ]
-    for standing in (_at_start(decision), decision.standing):
+    for standing in (decision.standing_now, decision.standing):
         if standing.verdict == "refused":
             used += standing.conditions
     return [voice("going_by", answers=answers(tuple(used), now, voice))] if used else []

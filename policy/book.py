@@ -167,6 +167,15 @@ class Book:
     folder: Path | None = field(repr=False)
     warnings: tuple[Mistake, ...] = field(repr=False)
 
+    def per(self, request: Request) -> str | None:
+        """The list of which a request is about one item."""
+        return self.acts[request.act].per if request.act else None
+
+    def reads(self, request: Request) -> frozenset[str]:
+        """The names that a request's own act, and what it tells, depend on."""
+        subjects = (self.subjects[request.act] if request.act else None, request.tells)
+        return frozenset().union(*(subject.reads for subject in subjects if subject))
+
     @property
     def identity(self) -> dict[str, str]:
         return {"name": self.name, "version": self.version, "digest": self.digest}

@@ -31,6 +31,7 @@ class Decision(NamedTuple):
     """Now, then one after each step of the plan."""
     standing: Standing
     """The request's, at the end of the plan."""
+    standing_now: Standing
     changes: tuple[Change, ...]
     """From now, whatever the plan."""
 

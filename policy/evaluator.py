@@ -41,9 +41,7 @@ def decide(
         raise InputError(unknown("request", request, book.requests))
     if len(plan) > MAX_STEPS:
         raise PlanError(f"the plan has more steps than the limit of {MAX_STEPS}")
-    now = present(
-        book, record, at=at, say=say, granted=granted, per=book.acts[asked.act].per if asked.act else None
-    )
+    now = present(book, record, at=at, say=say, granted=granted, per=book.per(asked))
     moments = [now]
     for step in plan:
         moments.append(moments[-1].follow(step))
@@ -53,10 +51,12 @@ def decide(
         if act == asked.act or now.standing(act).is_owed:
             found += changes(now, act, beyond)
     # A record that breaks an assumption is in doubt, even if the plan would happen to mend it.
-    standing = request_standing(asked, now)
+    standing = standing_now = request_standing(asked, now)
     if plan and standing.doubt != "assumption":
         standing = request_standing(asked, moments[-1])
-    return Decision(book, asked, record, say, tuple(granted), tuple(moments), standing, tuple(found))
+    return Decision(
+        book, asked, record, say, tuple(granted), tuple(moments), standing, standing_now, tuple(found)
+    )
 
 
 def request_standing(request: Request, moment: Moment) -> Standing:

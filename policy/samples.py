@@ -27,14 +27,10 @@ def sample_decisions(book: Book, records: Iterable[Record], at: datetime) -> Ite
 
 
 def _answers(book: Book, request: Request, record: Record) -> list[dict[str, object]]:
-    subjects = [book.subjects[request.act] if request.act else None, request.tells]
+    reads, per = book.reads(request), book.per(request)
     domains: dict[str, Iterable[object]] = {
-        name: question.type.domain or [None]
-        for name, question in book.questions.items()
-        if any(subject and name in subject.reads for subject in subjects)
+        name: question.type.domain or [None] for name, question in book.questions.items() if name in reads
     }
-    if (per := book.acts[request.act].per if request.act else None) and not isinstance(
-        record.facts[per], Unknown
-    ):
+    if per and not isinstance(record.facts[per], Unknown):
         domains["item"] = [item[KEY] for item in record.facts[per]]
     return [dict(zip(domains, each, strict=True)) for each in islice(product(*domains.values()), MAX_ANSWERS)]

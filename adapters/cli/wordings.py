@@ -10,7 +10,7 @@ import typer
 
 from adapters.cli.options import AsJson, At, BookName, RecordsPath, open_book
 from adapters.cli.printing import printable
-from adapters.cli.stored import with_redis
+from adapters.cli.stored import with_redis, with_redis_settings
 from adapters.records import open_records
 from bot.reading import ModelCall
 from bot.wordsmith import Status, Wordsmith
@@ -21,7 +21,7 @@ from policy.samples import sample_decisions
 from policy.types import read_time
 
 if TYPE_CHECKING:
-    from adapters.redis.database import Database
+    from adapters.settings import Settings
 
 Keys = Annotated[list[str], typer.Argument(metavar="KEY...", help="As the list shows them.")]
 
@@ -86,7 +86,7 @@ def warm(
 
     from adapters.assembly import assemble
     from adapters.logs import configure_logs
-    from adapters.settings import SettingError, read_settings
+    from adapters.settings import SettingError
 
     configure_logs(logging.WARNING)
     book = open_book(book_name)
@@ -95,13 +95,13 @@ def warm(
     decisions = sample_decisions(book, records, read_time(at, book.conventions) if at else datetime.now(UTC))
     by_shape = {shape.text: each for each in decisions if (shape := shape_of(each, language))}
 
-    async def run(_: "Database") -> dict[str, Any]:
-        async with assemble(read_settings().model_copy(update={"owed_wording": "checked"})) as parts:
+    async def run(settings: "Settings") -> dict[str, Any]:
+        async with assemble(settings.model_copy(update={"owed_wording": "checked"})) as parts:
             if (wordsmith := parts.wordsmith(book)) is None:
                 raise SettingError("OWED_MODEL is not set, so there is no model to word anything")
             return await _warm(wordsmith, list(by_shape.values()), language)
 
-    report = with_redis("wordings", run)
+    report = with_redis_settings("wordings", run)
     blocked = (f"blocked: {each['sentence']} ({each['reason']})" for each in report["violations"])
     summary = f"{report['ready']} of {report['shapes']} shapes have a wording, after {report['calls']} calls."
     print(json.dumps(report) if as_json else printable("\n".join([*blocked, summary])))

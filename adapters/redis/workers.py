@@ -28,14 +28,11 @@ def _platform_of(person: str) -> str:
 
 
 class Answerer:
-    def __init__(
-        self, store: Store, bot: Bot, platforms: Mapping[str, Platform], *, slow: float = SLOW
-    ) -> None:
+    def __init__(self, store: Store, bot: Bot, platforms: Mapping[str, Platform]) -> None:
         self._store = store
         self.bot = bot
         """Replaced when the book changes. A turn under way keeps the one that it began with."""
         self._platforms = platforms
-        self._slow = slow
 
     async def __call__(self, ticket: Ticket) -> Turn | None:
         """The turn that was committed, if this worker committed one."""
@@ -63,7 +60,7 @@ class Answerer:
             typist.cancel()
 
     async def _type(self, message: Message) -> None:
-        await asyncio.sleep(self._slow)
+        await asyncio.sleep(SLOW)
         if platform := self._platforms.get(_platform_of(message.person)):
             async with platform.typing(message):
                 await asyncio.Event().wait()
