@@ -16,11 +16,15 @@ oauth_config:
       - app_mentions:read
       - channels:history
       - chat:write
+      - files:read
+      - files:write
       - groups:history
       - im:history
       - im:write
       - mpim:history
       - reactions:write
+      - usergroups:read
+      - users:read
 settings:
   event_subscriptions:
     bot_events:

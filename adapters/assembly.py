@@ -10,6 +10,7 @@ from adapters.models.chat import Chat
 from adapters.models.local import LocalReader
 from adapters.models.opening import open_chat, open_judge
 from adapters.models.remote import RemoteReader
+from adapters.redis.books import Books
 from adapters.redis.database import Database, open_database
 from adapters.redis.store import Store
 from adapters.redis.wordings import Wordings
@@ -44,15 +45,18 @@ class Assembly:
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
         *,
         warm: bool = False,
+        for_terminal: bool = False,
     ) -> Bot:
         """Unless `warm`, the local reader loads its model when it is first needed."""
-        await self.store.keep(book)
+        await Books(self.database).put_in_force(book, for_terminal=for_terminal)
         model = self.settings.owed_local_model
         local = LocalReader(book, None if model == "none" else model)
         if warm:
             await local.warm()
         remote = RemoteReader(book, self.chat) if self.chat else None
-        return Bot(book, records, self.store, local, remote, clock, self.wordsmith(book))
+        return Bot(
+            book, records, self.store, local, remote, clock, self.wordsmith(book), self.settings.oversight
+        )
 
 
 @asynccontextmanager

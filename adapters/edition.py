@@ -24,6 +24,10 @@ class Edition:
     records: RecordFile
 
 
+class NoBook(Exception):
+    """The service started on a book that does not load."""
+
+
 class Editions:
     def __init__(self, name: str, records: str | None) -> None:
         self._file = book_file(name)
@@ -32,6 +36,11 @@ class Editions:
         self.current: Edition | None = None
         self.rejected: str | None = None
         """Why the files as they stand are not in force."""
+
+    def in_force(self) -> tuple[Book, RecordFile]:
+        if self.current is None:
+            raise NoBook("no book is in force")
+        return self.current.book, self.current.records
 
     def load(self) -> Edition:
         book = load_book(self._file)

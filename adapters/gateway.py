@@ -5,12 +5,15 @@ from typing import Protocol
 
 from aiohttp import web
 
+from adapters.desk.board import Board, Source
 from bot.platform import Platform
 
 
-class Gateway(Platform, Protocol):
+class Gateway(Platform, Source, Protocol):
     name: str
     """The first part of its people's identities: `slack` or `discord`."""
+    board: Board | None
+    """The staff channel, if it is on this platform. It is there once `open` has returned."""
 
     async def open(self) -> None:
         """Sign in, so that it can send. Raises `SettingError` if a token is missing or refused."""

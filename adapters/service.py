@@ -7,29 +7,44 @@ from functools import partial
 from typing import Any
 
 import structlog
+from aiohttp import ClientSession
 
 from adapters.assembly import Assembly, assemble
+from adapters.desk.pace import Pace
+from adapters.desk.reception import Reception
+from adapters.desk.showing import Showing
+from adapters.desk.writer import Writer
 from adapters.edition import Edition, Editions
 from adapters.gateway import Gateway
 from adapters.http.api import Api
 from adapters.http.server import health_route, listening
 from adapters.redis.bookmarks import RedisBookmarks
 from adapters.redis.dispatch import Dispatcher
+from adapters.redis.sheets import Sheets
 from adapters.redis.workers import Answerer, Sender
 from adapters.settings import SettingError, Settings
+from adapters.webhook.callback import callback_route
+from adapters.webhook.courier import Courier, Endpoint
+from adapters.webhook.signing import signer_of
+from bot.desk.desk import Desk
 from policy import BookError
 
 PLATFORMS = ("slack", "discord")
 ROLES = (*PLATFORMS, "workers", "http")
+ERRANDS_POLL = 0.5
+SWEEP_POLL = 20
 
 Job = Callable[[], Coroutine[Any, Any, None]]
 
 log = structlog.get_logger()
 
 
-async def serve(book_name: str, settings: Settings, only: Collection[str] = ()) -> None:
+async def serve(
+    book_name: str, settings: Settings, only: Collection[str] = (), *, pace: Pace | None = None
+) -> None:
     """Until cancelled. A platform's role both listens and sends; `workers` answers."""
     roles = set(only or [*_configured(settings), "workers", "http"])
+    pace = pace or Pace()
     editions = _first_edition(book_name, settings, roles)
     if settings.owed_redis_url is None and roles != {"http"}:
         raise SettingError(
@@ -40,24 +55,34 @@ async def serve(book_name: str, settings: Settings, only: Collection[str] = ()) 
             "there is nothing to serve: set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, DISCORD_TOKEN, or "
             "OWED_API_TOKEN"
         )
+    signer, desk_platform = signer_of(settings), (settings.owed_desk or "").partition(":")[0]
+    if desk_platform and not only and desk_platform not in roles:
+        raise SettingError(f"OWED_DESK is on {desk_platform}, whose tokens are not set")
+    if settings.owed_shadow and not desk_platform:
+        log.warning("shadow.no_desk", reason="with no OWED_DESK, drafts are seen only by `owed cases`")
     async with AsyncExitStack() as stack:
         parts = await stack.enter_async_context(assemble(settings))
+        desk = Desk(parts.store.cases, editions.in_force, settings.oversight)
+        reception = Reception(desk, parts.store.cases, Sheets(parts.database))
         gateways = {}
         for name in PLATFORMS:
-            # A worker signs in only to show typing.
-            if name in roles or ("workers" in roles and name in _configured(settings)):
-                gateways[name] = gateway = _gateway(name, settings, parts)
+            # A worker signs in only to show typing, and the desk's process to fetch names and files.
+            if name in roles or (roles & {"workers", desk_platform} and name in _configured(settings)):
+                gateways[name] = gateway = _gateway(name, settings, parts, reception, pace)
                 stack.push_async_callback(gateway.close)
                 await gateway.open()
         listeners = [gateway for name, gateway in gateways.items() if name in roles]
         routes = [route for gateway in listeners for route in gateway.routes()]
         routes += Api(editions, settings.owed_api_token, parts.judge).routes() if "http" in roles else []
+        routes += (
+            [callback_route(signer, desk)] if signer and "http" in roles and settings.owed_redis_url else []
+        )
         health = health_route(parts.database if settings.owed_redis_url else None, editions, listeners)
         try:
             port = await stack.enter_async_context(listening(settings, [health, *routes])) if routes else None
         except SettingError as error:
             # Several processes may share a machine, if nobody has asked for what the port would serve.
-            is_wanted = "http" in only or settings.owed_api_token or settings.slack_signing_secret
+            is_wanted = "http" in only or settings.owed_api_token or settings.slack_signing_secret or signer
             if is_wanted or "owed_http_port" in settings.model_fields_set:
                 raise
             log.warning("http.unavailable", reason=str(error))
@@ -67,6 +92,16 @@ async def serve(book_name: str, settings: Settings, only: Collection[str] = ()) 
         if listeners:
             lanes = [gateway.name for gateway in listeners]
             jobs.append(Dispatcher(parts.database, "outbox", lanes, Sender(parts.store, gateways)).run)
+        for board in filter(None, (gateway.board for gateway in listeners)):
+            showing = Showing(desk, parts.store.cases, reception.sheets, board, gateways)
+            jobs.append(Writer(reception, showing, board, pace).run)
+        if "workers" in roles:
+            url, endpoint = settings.owed_webhook_url, None
+            if url and signer:
+                session = await stack.enter_async_context(ClientSession())
+                endpoint = Endpoint(session, url.get_secret_value().strip(), signer)
+            jobs.append(partial(_every, ERRANDS_POLL, Courier(parts.store.cases, endpoint).round))
+            jobs.append(partial(_every, SWEEP_POLL, desk.sweep))
         jobs += (
             await _answering(parts, editions, gateways)
             if "workers" in roles
@@ -113,6 +148,15 @@ async def _answering(parts: Assembly, editions: Editions, gateways: Mapping[str,
     return [Dispatcher(parts.database, "inbox", PLATFORMS, answerer).run, partial(editions.watch, adopt)]
 
 
+async def _every(seconds: float, job: Job) -> None:
+    while True:
+        try:
+            await job()
+        except Exception as error:
+            log.error("job.failed", job=job.__qualname__, error=type(error).__name__)
+        await asyncio.sleep(seconds)
+
+
 async def _nothing(edition: Edition) -> None:
     """Where no worker runs, an edition needs no preparing."""
 
@@ -126,12 +170,12 @@ def _configured(settings: Settings) -> list[str]:
     return [name for name, token in tokens.items() if token]
 
 
-def _gateway(name: str, settings: Settings, parts: Assembly) -> Gateway:
+def _gateway(name: str, settings: Settings, parts: Assembly, reception: Reception, pace: Pace) -> Gateway:
     bookmarks = RedisBookmarks(parts.database)
     if name == "slack":
         from adapters.slack import Slack
 
-        return Slack(settings, parts.store, bookmarks)
+        return Slack(settings, parts.store, bookmarks, reception, pace=pace)
     from adapters.discord import Discord
 
-    return Discord(settings, parts.store, bookmarks)
+    return Discord(settings, parts.store, bookmarks, reception, pace=pace)

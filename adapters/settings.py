@@ -1,13 +1,23 @@
 """Settings, from the environment or `.env`."""
 
+import re
+from datetime import timedelta
+from decimal import Decimal
 from typing import Annotated, Literal
 
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from bot.hours import read_hours
+from bot.oversight import Oversight
 from policy import InputError
 
 Ids = Annotated[frozenset[str], NoDecode]
+
+_AGENT_IDS = {
+    "slack": ("[UWS][A-Z0-9]+", "Slack users (U...) or user groups (S...)"),
+    "discord": ("[0-9]+", "Discord users or roles"),
+}
 
 
 class SettingError(InputError):
@@ -53,7 +63,65 @@ class Settings(BaseSettings):
     owed_discord_api_url: str | None = None
     owed_discord_gateway_url: str | None = None
 
-    @field_validator("owed_slack_channels", "owed_discord_channels", mode="before")
+    owed_desk: str | None = None
+    owed_agents: Ids = frozenset()
+    owed_desk_hours: str = ""
+    owed_alert_minutes: int = Field(default=15, ge=1, le=10_000)
+    owed_abandon_minutes: int = Field(default=30, ge=1, le=10_000)
+    owed_shadow: bool = False
+    owed_approve_above: Decimal | None = Field(default=None, ge=0)
+    owed_webhook_url: SecretStr | None = None
+    owed_webhook_secret: SecretStr | None = None
+
+    @property
+    def oversight(self) -> Oversight:
+        return Oversight(
+            read_hours(self.owed_desk_hours),
+            self.owed_shadow,
+            self.owed_approve_above,
+            timedelta(minutes=self.owed_alert_minutes),
+            timedelta(minutes=self.owed_abandon_minutes),
+        )
+
+    def desk_on(self, platform: str) -> str | None:
+        """The staff channel's id, if it is on that platform."""
+        name, _, channel = (self.owed_desk or "").partition(":")
+        if name != platform:
+            return None
+        pattern, wanted = _AGENT_IDS[platform]
+        if not self.owed_agents or not all(re.fullmatch(pattern, each) for each in self.owed_agents):
+            raise SettingError(f"OWED_DESK needs OWED_AGENTS: the ids of {wanted}, separated by commas")
+        return channel
+
+    @field_validator("owed_desk")
+    @classmethod
+    def _check_desk(cls, desk: str | None) -> str | None:
+        found = re.fullmatch(
+            r"(slack) ?: ?([CG][A-Z0-9]+)|(discord) ?: ?(\d+)", desk or "", re.ASCII | re.IGNORECASE
+        )
+        if desk and not found:
+            raise ValueError(
+                "give a platform and a channel's id, as in slack:C0123ABCD or discord:1234567890"
+            )
+        return found and f"{(found[1] or found[3]).lower()}:{(found[2] or found[4]).upper()}"
+
+    @field_validator("owed_desk_hours")
+    @classmethod
+    def _check_hours(cls, hours: str) -> str:
+        try:
+            read_hours(hours)
+        except InputError as error:
+            raise ValueError(str(error)) from None
+        return hours
+
+    @field_validator("owed_webhook_url")
+    @classmethod
+    def _check_url(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not re.fullmatch(r"https?://[^/\s]+\S*", url.get_secret_value().strip()):
+            raise ValueError("it must be an http:// or https:// URL")
+        return url
+
+    @field_validator("owed_slack_channels", "owed_discord_channels", "owed_agents", mode="before")
     @classmethod
     def _split(cls, ids: object) -> object:
         return ids.replace(",", " ").split() if isinstance(ids, str) else ids
@@ -64,7 +132,10 @@ def read_settings() -> Settings:
         return Settings()
     except ValidationError as error:
         # pydantic's own message quotes the input, which may be a secret.
-        mistakes = (f"{str(each['loc'][0]).upper()}: {each['msg']}" for each in error.errors())
+        mistakes = (
+            f"{str(each['loc'][0]).upper()}: {each['msg'].removeprefix('Value error, ')}"
+            for each in error.errors()
+        )
         raise SettingError("\n".join(mistakes)) from None
     except UnicodeDecodeError:
         raise SettingError(".env is not UTF-8 text; save it again as UTF-8") from None

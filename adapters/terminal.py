@@ -8,6 +8,7 @@ from datetime import datetime
 from adapters.redis.store import Store, Ticket
 from adapters.redis.workers import Answerer, Sender
 from bot.messages import Message, Post
+from bot.platform import Check, unchecked
 from bot.turn import Bot, Turn
 
 
@@ -28,11 +29,16 @@ class Terminal:
         last = None
         while turn := await self._answer(Ticket("inbox", self.person)):
             last = turn
-        while await self._send(Ticket("outbox", self.person)):
-            pass
+        await self.deliver()
         return last
 
-    async def send(self, post: Post, *, again: bool) -> None:
+    async def deliver(self) -> None:
+        """Shows what waits in the outbox, which agents write to as well."""
+        while await self._send(Ticket("outbox", self.person)):
+            pass
+
+    async def send(self, post: Post, *, again: bool, check: Check = unchecked) -> None:
+        await check()
         self._show(post)
 
     def typing(self, message: Message) -> AbstractAsyncContextManager[None]:

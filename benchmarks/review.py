@@ -69,7 +69,7 @@ def measure(path: Path, *, show: bool) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", type=Path, nargs="*", default=sorted(REPLIES.glob("*.jsonl")))
+    parser.add_argument("files", type=Path, nargs="*", default=sorted(REPLIES.glob("*seen.jsonl")))
     parser.add_argument("--show", action="store_true", help="print each reply that was misjudged")
     options = parser.parse_args()
     for file in options.files:

@@ -1,23 +1,24 @@
 """Answers an inquiry on records that the customer may hear of."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
-from bot.conversation import Conversation, Inquiry, Option
-from bot.escalation import alarm_for
+from bot.commitments import Commitment, Ledger, Offer
+from bot.confirming import propose
+from bot.conversation import Conversation
+from bot.deciding import decide_inquiry, items_of
+from bot.escalation import DISPUTED, alarm_for
 from bot.events import Alarmed, Effect, Say, Scene, Step
-from bot.prompts import ask, ask_question, named_option, offer_agent, rest
-from bot.reading import usable_answers
-from guard import Violation, plain_wording
-from guard.plan import check_plan, check_promises
-from policy import Decision, Record, decide
-from policy.book import Request
+from bot.offers import conditions_of, item_of, offers_in, repeated, resting, status_of
+from bot.prompts import ask, ask_question, offer_agent, rest
+from guard import plain_wording
+from policy import Decision, Record
 from policy.evaluator import present
-from policy.types import KEY, LABEL, Unknown
 
 MAX_DELAY = timedelta(minutes=5)
 """A message that waited longer is not refused for something that may have happened meanwhile."""
+MAX_REPORTED = 3
 
 _DOUBTS = {
     "assumption": "The record breaks an assumption",
@@ -27,99 +28,115 @@ _DOUBTS = {
 }
 
 
+@dataclass(slots=True)
+class _Reply:
+    """Gathered over all the requests of one inquiry."""
+
+    is_uncovered: bool
+    effects: list[Effect] = field(default_factory=list)
+    told: list[Decision] = field(default_factory=list)
+    alarms: list[Alarmed] = field(default_factory=list)
+    offers: list[Offer] = field(default_factory=list)
+    ways_out: list[str] = field(default_factory=list)
+    """Phrases that offer an agent."""
+
+
 def answer(conversation: Conversation, records: Sequence[Record | None], scene: Scene) -> Step:
     """Each request on each record, until one needs a question answered first."""
-    book, voice, inquiry = scene.book, scene.voice, conversation.inquiry
-    effects: list[Effect] = []
-    alarms: list[Alarmed] = []
-    offers: list[str] = []
-    uncovered = any(request not in book.requests for request in inquiry.requests)
+    book, inquiry = scene.book, conversation.inquiry
+    reply = _Reply(any(request not in book.requests for request in inquiry.requests))
     for record in records:
-        reference = record.reference.upper() if record else ""
+        ledger = scene.ledger(record)
         if record:
-            conversation = replace(conversation, reference=reference)
-        if alarm := record and alarm_for(present(book, record, at=scene.at), inquiry.signals):
-            if alarm.quiet:
-                return rest(conversation), [*effects, alarm]
-            alarms += [] if conversation.case else [alarm]
-        told: list[Decision] = []
+            conversation = replace(conversation, reference=ledger.reference)
+            if alarm := alarm_for(
+                present(book, record, at=scene.at, granted=ledger.granted()), inquiry.signals
+            ):
+                if alarm.quiet:
+                    return rest(conversation), [*reply.effects, alarm]
+                reply.alarms += [] if conversation.is_flagged else [alarm]
         for request in inquiry.requests:
-            if request not in book.requests or (reference, request) in inquiry.done:
+            if request not in book.requests or (ledger.reference, request) in inquiry.done:
                 continue
-            decision, violations, followed = _decide(inquiry, request, record, scene)
+            decision, violations, followed = decide_inquiry(inquiry, request, record, scene)
             inquiry = replace(inquiry, promises=())
-            conversation = conversation.naming("item", _items(record, decision.request, scene))
-            effects += [decision, *violations]
-            if alarm := _doubt(decision):
-                effects.append(Say(plain_wording(decision, voice.language).text))
-                alarms.append(alarm)
-            elif _overtaken(decision, scene):
-                effects.append(Say(voice("waited")))
-                alarms.append(
-                    Alarmed("A refusal rests on a fact that may have changed while the message waited")
-                )
-            elif question := decision.question or decision.standing_now.question:
+            conversation = conversation.naming("item", items_of(record, decision.request, scene))
+            reply.effects += [decision, *violations]
+            if question := _respond(reply, decision, ledger, scene, followed=followed):
                 conversation, asked = _ask(replace(conversation, inquiry=inquiry), question, decision, scene)
-                return conversation, [*effects, *(replace(each, waits=True) for each in alarms[:1]), *asked]
-            else:
-                wording = plain_wording(decision, voice.language)
-                if not any(_covers(earlier, decision) for earlier in told):
-                    effects.append(Say(wording.text, wording.rules, public=record is None, decision=decision))
-                told.append(decision)
-                uncovered |= not followed
-                offers += _offers(decision)
-            inquiry = replace(inquiry, done=(*inquiry.done, (reference, request)))
+                alarms = (replace(each, waits=True) for each in reply.alarms[:1])
+                return conversation, [*reply.effects, *alarms, *asked]
+            inquiry = replace(inquiry, done=(*inquiry.done, (ledger.reference, request)))
         if record is not records[-1]:
             inquiry = replace(
                 inquiry, say={name: each for name, each in inquiry.say.items() if name != "item"}
             )
-
-    conversation = rest(replace(conversation, inquiry=inquiry))
-    if alarms:
-        return conversation, [*effects, alarms[0]]
-    public = not any(records)
-    if uncovered:
-        effects.append(Say(voice("rest_not_covered"), public=public))
-    if "disputes_record" in inquiry.signals:
-        offers.insert(0, "disputed")
-    if uncovered or {"distress", "legal_threat", "public_threat"}.intersection(inquiry.signals):
-        offers.append("offer_agent")
-    if offers:
-        conversation, offered = offer_agent(conversation, offers[0], scene, public=public)
-        effects += offered
-    return conversation, effects
+    return _conclude(replace(conversation, inquiry=inquiry), reply, scene, public=not any(records))
 
 
-def _decide(
-    inquiry: Inquiry, request: str, record: Record | None, scene: Scene
-) -> tuple[Decision, list[Violation], bool]:
-    """The decision, what the model got wrong, and whether its plan could be followed."""
-    book = scene.book
-    asked = book.requests[request]
-    per = book.per(asked)
-    say = usable_answers(book, inquiry.say) | _item(inquiry, _items(record, asked, scene), scene)
-    plan = check_plan(present(book, record, at=scene.at, say=say, per=per), inquiry.events, inquiry.wait)
-    violations = [*plan.violations, *check_promises(book, inquiry.promises, plan.moments)]
-    decision = decide(book, request, record, at=scene.at, plan=plan.steps, say=say)
-    claim = book.questions.get(decision.standing_now.question or "")
-    if claim and claim.is_claim and claim.type.kind == "bool" and decision.verdict == "refused":
-        # What they asked about is settled. The other side can be told as a condition, with no question.
-        supposed = decide(book, request, record, at=scene.at, plan=plan.steps, say=say | {claim.name: True})
-        if supposed.standing_now.verdict == "owed_if":
-            decision = supposed
-    return decision, violations, not plan.violations
+def _respond(
+    reply: _Reply, decision: Decision, ledger: Ledger, scene: Scene, *, followed: bool
+) -> str | None:
+    """Adds what there is to say of one decision, or returns the question that comes first."""
+    voice = scene.voice
+    if made := _made_already(decision, ledger):
+        reply.effects.append(Say(status_of(made, voice), made.offer.rules))
+    elif alarm := _doubt(decision):
+        reply.effects.append(Say(plain_wording(decision, voice.language).text))
+        reply.alarms.append(alarm)
+    elif _overtaken(decision, scene):
+        reply.effects.append(Say(voice("waited")))
+        reply.alarms.append(
+            Alarmed("A refusal rests on a fact that may have changed while the message waited")
+        )
+    elif question := decision.question or decision.standing_now.question:
+        return question
+    else:
+        _tell(reply, decision, ledger, scene)
+        reply.is_uncovered |= not followed
+        if followed and not decision.plan:
+            offers = offers_in(decision, ledger, voice, scene.now)
+            known = [each.terms for each in reply.offers]
+            reply.offers += [
+                each for each in offers if each.terms not in known and not repeated(each, ledger)
+            ]
+    return None
 
 
-def _items(record: Record | None, request: Request, scene: Scene) -> list[Option]:
-    per = scene.book.per(request)
-    items = record.facts[per] if record and per else ()
-    return [] if isinstance(items, Unknown) else [Option(item[LABEL], "item", item[KEY]) for item in items]
+def _tell(reply: _Reply, decision: Decision, ledger: Ledger, scene: Scene) -> None:
+    voice = scene.voice
+    related = _related(decision, ledger)
+    if not any(_covers(earlier, decision) for earlier in reply.told):
+        wording = plain_wording(decision, voice.language)
+        reply.effects.append(
+            Say(wording.text, wording.rules, public=decision.record is None, decision=decision)
+        )
+    if bases := resting(decision, ledger):
+        reply.effects.append(Say(voice("only_if", claims=voice.list(conditions_of(bases, voice)))))
+    reply.effects += [Say(status_of(each, voice)) for each in related]
+    reply.told.append(decision)
+    reply.ways_out += [] if any(each.counts for each in related) else _ways_out(decision)
 
 
-def _item(inquiry: Inquiry, options: list[Option], scene: Scene) -> dict[str, bool | str]:
-    picked = next((option for option in options if option.value == inquiry.say.get("item")), None)
-    picked = picked or named_option(options, scene.text)
-    return {"item": picked.value} if picked else {}
+def _conclude(conversation: Conversation, reply: _Reply, scene: Scene, *, public: bool) -> Step:
+    """A reply ends with one question at most, since a yes must have one meaning."""
+    effects, signals = reply.effects, conversation.inquiry.signals
+    conversation = rest(conversation)
+    if reply.alarms:
+        return conversation, [*effects, reply.alarms[0]]
+    if reply.is_uncovered:
+        effects.append(Say(scene.voice("rest_not_covered"), public=public))
+    if "disputes_record" in signals and not all(each.standing_now.is_owed for each in reply.told):
+        return conversation, [*effects, DISPUTED]
+    if reply.is_uncovered or {"distress", "legal_threat", "public_threat"}.intersection(signals):
+        conversation, asked = offer_agent(conversation, "offer_agent", scene, public=public)
+    elif reply.offers:
+        conversation, asked = propose(conversation, reply.offers, scene)
+    elif reply.ways_out:
+        conversation, asked = offer_agent(conversation, reply.ways_out[0], scene, public=public)
+    else:
+        asked = []
+    return conversation, effects + asked
 
 
 def _ask(conversation: Conversation, question: str, decision: Decision, scene: Scene) -> Step:
@@ -128,14 +145,36 @@ def _ask(conversation: Conversation, question: str, decision: Decision, scene: S
         conversation = replace(conversation, inquiry=replace(conversation.inquiry, say=say))
     if question != "item":
         return ask_question(conversation, scene.book.questions[question], scene)
-    options = _items(decision.record, decision.request, scene)
+    options = items_of(decision.record, decision.request, scene)
     return ask(conversation, "awaiting_answer", scene.voice("which_item"), scene, options)
+
+
+def _made_already(decision: Decision, ledger: Ledger) -> Commitment | None:
+    """The book would refuse it a second time, which is no answer to someone who asks after it."""
+    act = decision.request.act
+    if act is None or decision.book.acts[act].repeatable:
+        return None
+    asked = act, item_of(decision.moments[0], act)
+    standing = (each for each in ledger.commitments if each.counts)
+    return next((each for each in standing if (each.terms.act, each.terms.item) == asked), None)
+
+
+def _related(decision: Decision, ledger: Ledger) -> list[Commitment]:
+    """The latest for the acts that were asked about."""
+    return [
+        each
+        for each in ledger.commitments
+        if each.outcome != "void"
+        and each.terms.act in decision.request.acts
+        and item_of(decision.moments[0], each.terms.act) in (None, each.terms.item)
+    ][-MAX_REPORTED:]
 
 
 def _covers(earlier: Decision, decision: Decision) -> bool:
     """Whether the earlier answer has already offered this act, in place of the one that it refused."""
     return (
-        not earlier.standing_now.is_owed
+        earlier.record is decision.record
+        and not earlier.standing_now.is_owed
         and decision.standing_now.is_owed
         and decision.request.act in earlier.request.acts
         and set(plain_wording(decision).rules) <= set(plain_wording(earlier).rules)
@@ -154,7 +193,7 @@ def _overtaken(decision: Decision, scene: Scene) -> bool:
     return scene.waited > MAX_DELAY and now.verdict == "refused" and bool(decision.moments[0].behind(now))
 
 
-def _offers(decision: Decision) -> list[str]:
+def _ways_out(decision: Decision) -> list[str]:
     """Nobody is left with a no and nowhere to go."""
     now = decision.moments[0]
     if decision.verdict == "not_covered":

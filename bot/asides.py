@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.conversation import Conversation
 from bot.events import (
     Alarmed,
+    Chased,
     Event,
     Failed,
     Misfired,
@@ -15,13 +16,21 @@ from bot.events import (
     Scene,
     Step,
     Strayed,
+    Trace,
+    Traced,
+    Wrote,
 )
 from bot.hearing import MAX_LENGTH
+from bot.offers import status_of
 from bot.prompts import ask, ask_again, ask_request, offer_agent, rest
 
 
 def chat(conversation: Conversation, event: Remarked, scene: Scene) -> Step:
-    phrase = "okay" if event.remark in ("yes", "no") else event.remark
+    phrase: str = "okay" if event.remark in ("yes", "no") else event.remark
+    inquiry = conversation.inquiry
+    if event.remark == "yes" and (inquiry.wait or any(each.asks == "after" for each in inquiry.events)):
+        # They may think that they have agreed to something.
+        phrase = "only_supposed"
     return conversation, [Say(scene.voice(phrase), public=True)]
 
 
@@ -57,9 +66,6 @@ def want_reference(conversation: Conversation, event: Event, scene: Scene) -> St
 
 def want_answer(conversation: Conversation, event: Event, scene: Scene) -> Step:
     conversation, again = ask_again(conversation, scene)
-    if conversation.prompt and conversation.prompt.text == scene.voice("menu"):
-        # Twice not understood: the same menu again would not help.
-        conversation, again = offer_agent(rest(conversation), "offer_agent", scene)
     return conversation, [Say(scene.voice("not_an_answer")), *again]
 
 
@@ -69,8 +75,25 @@ def not_covered(conversation: Conversation, event: Strayed, scene: Scene) -> Ste
     return conversation, [Say(scene.voice("not_covered"), public=True), *offer]
 
 
-def offer_review(conversation: Conversation, event: Event, scene: Scene) -> Step:
-    return offer_agent(rest(conversation), "disputed", scene)
+def trace(conversation: Conversation, event: Chased, scene: Scene) -> Step:
+    """A second press of one offer's button leaves the next offer standing."""
+    references = {number: conversation.commitments[number] for number in event.numbers}
+    if conversation.stage == "awaiting_confirmation":
+        conversation, again = ask_again(conversation, scene)
+        return conversation, [Trace(references), *again]
+    return rest(conversation), [Trace(references)]
+
+
+def report(conversation: Conversation, event: Traced, scene: Scene) -> Step:
+    return conversation, [Say(status_of(each, scene.voice), each.offer.rules) for each in event.commitments]
+
+
+def relay(conversation: Conversation, event: Wrote, scene: Scene) -> Step:
+    case = conversation.case
+    assert case
+    since = case.waiting_since or (scene.now if event.awaits_reply else None)
+    case = replace(case, waiting_since=since, reference=next(iter(event.references), case.reference))
+    return replace(conversation, case=case), []
 
 
 def add_to_case(conversation: Conversation, event: Event, scene: Scene) -> Step:
@@ -79,12 +102,13 @@ def add_to_case(conversation: Conversation, event: Event, scene: Scene) -> Step:
 
 def flag(conversation: Conversation, event: Alarmed, scene: Scene) -> Step:
     reference = next(iter(conversation.inquiry.references), conversation.reference)
-    conversation = conversation if event.waits else rest(conversation)
-    if (case := conversation.case) is None:
-        return conversation, [OpenCase(event, reference)]
-    if event.quiet and not case.quiet:
-        case = replace(case, reason=f"{case.reason}. {event.reason}", priority=event.priority, quiet=True)
-    return replace(conversation, case=case), [PointToCase()]
+    conversation = replace(conversation if event.waits else rest(conversation), misheard=0, violations=0)
+    cause = [Say(scene.voice(event.phrase), public=True)] if event.phrase else []
+    case = conversation.case
+    if case is None or not conversation.is_flagged:
+        return conversation, [*cause, OpenCase(event, reference)]
+    case = replace(case.raised(event.reason, event.priority, scene.now), quiet=case.quiet or event.quiet)
+    return replace(conversation, case=case), [*cause, PointToCase()]
 
 
 def give_up(conversation: Conversation, event: Failed, scene: Scene) -> Step:

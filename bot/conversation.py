@@ -5,10 +5,13 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
+from bot.cases import Case
+from bot.commitments import Commitment, Offer
+from bot.messages import Place
 from guard.plan import Mention, Promise
 
-Stage = Literal["idle", "awaiting_reference", "awaiting_proof", "awaiting_answer"]
-State = Stage | Literal["flagged"]
+Stage = Literal["idle", "awaiting_reference", "awaiting_proof", "awaiting_answer", "awaiting_confirmation"]
+State = Stage | Literal["flagged", "with_agent"]
 
 PATIENCE = timedelta(hours=24)
 """After this much silence, the pending question, the last one and any proof are forgotten."""
@@ -35,8 +38,9 @@ class Option:
     """One entry of a menu."""
 
     label: str
-    means: Literal["request", "answer", "item", "record", "person", "nothing"]
+    means: Literal["request", "answer", "item", "record", "offer", "person", "nothing"]
     value: bool | str = ""
+    offer: Offer | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,18 +53,6 @@ class Prompt:
     """The claim or choice, or the reference to be proved."""
     token: str = ""
     """Its buttons carry this, so that those of an earlier question cannot answer it."""
-
-
-@dataclass(frozen=True, slots=True)
-class Case:
-    number: int
-    person: str
-    opened_at: datetime
-    reason: str
-    priority: str = "normal"
-    quiet: bool = False
-    """The bot answers no questions while it is open."""
-    reference: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,15 +69,35 @@ class Conversation:
     language: str | None = None
     heard_at: datetime | None = None
     case: Case | None = None
+    place: Place = field(default_factory=dict)
+    """Where they last wrote."""
+    commitments: Mapping[str, str] = field(default_factory=dict)
+    """The references of their latest, by number."""
+    misheard: int = 0
+    """Turns in a row that were not understood."""
+    violations: int = 0
+    """Turns whose reading broke a rule, since the last case."""
 
     @property
     def state(self) -> State:
-        return "flagged" if self.case else self.stage
+        if self.case and self.case.status == "taken":
+            return "with_agent"
+        return "flagged" if self.is_flagged else self.stage
+
+    @property
+    def is_flagged(self) -> bool:
+        return self.case is not None and self.case.status == "waiting"
+
+    def noting(self, commitment: Commitment) -> "Conversation":
+        latest = [*self.commitments.items()][-9:]
+        return replace(self, commitments=dict([*latest, (commitment.number, commitment.terms.reference)]))
 
     def naming(self, means: Literal["item", "record"], options: Iterable[Option]) -> "Conversation":
         return replace(self, names=(*(each for each in self.names if each.means != means), *options))
 
     def as_of(self, at: datetime) -> "Conversation":
         if self.heard_at and at - self.heard_at > PATIENCE:
-            return Conversation(reference=self.reference, language=self.language, case=self.case)
+            return Conversation(
+                reference=self.reference, language=self.language, case=self.case, commitments=self.commitments
+            )
         return self

@@ -2,19 +2,22 @@
 
 from collections import defaultdict
 
-from bot.machine import IN_ANY_STATE, TABLE
+from bot.machine import TABLE, moves_in
 
 
 def diagram() -> str:
     """In Mermaid. `flagged` is idle with a case open, so it leaves by idle's arrows too."""
     arrows: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for state, row in TABLE.items():
-        for event, move in (IN_ANY_STATE | row).items():
+    for state in TABLE:
+        for event, move in moves_in(state).items():
             for target in move.to if state != "flagged" else ():
                 if target != state:
                     arrows[state, target].append(event.__name__)
     arrows["idle", "flagged"].append("Alarmed")
-    arrows["flagged", "idle"].append("an agent releases the case")
+    arrows["flagged", "with_agent"].append("an agent takes over")
+    arrows["with_agent", "flagged"].append("returned to the queue")
+    for state in ("flagged", "with_agent"):
+        arrows[state, "idle"].append("handed back or closed")
     lines = [f"    {start} --> {end}: {', '.join(events)}" for (start, end), events in arrows.items()]
     return "\n".join(["stateDiagram-v2", "    [*] --> idle", *lines])
 

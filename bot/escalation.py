@@ -1,13 +1,26 @@
-"""When signals call for a person. A signal can flag a conversation, and can never grant anything."""
+"""What calls for a person. A signal can flag a conversation, and can never grant anything."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
-from bot.events import Alarmed
+from bot.cases import PRIORITIES
+from bot.conversation import Conversation
+from bot.events import Alarmed, Asked, Event, Misfired, Mumbled
+from bot.messages import Message
 from bot.shortcuts import WANTS_PERSON
 from policy.evaluator import escalations
 from policy.timeline import Moment
 
-PRIORITIES = ("low", "normal", "high", "urgent")
+MAX_MISHEARD = 2
+MAX_VIOLATIONS = 3
+
+PAUSED = Alarmed("The bot is paused")
+DISPUTED = Alarmed("The customer disputes the record", phrase="only_records")
+EVIDENCE = Alarmed("The customer sent an attachment", waits=True, phrase="only_text")
+MISHEARD = Alarmed("Two messages in a row were not understood", phrase="not_an_answer")
+VIOLATIONS = Alarmed("The model's reading broke a rule again and again", "low", waits=True)
+
+_SAY_NOTHING = (Mumbled(), Misfired("attachment"))
 _GRAVE = frozenset({"distress", "legal_threat"})
 
 
@@ -23,3 +36,15 @@ def alarm_for(now: Moment, signals: Collection[str], *, has_request: bool = True
     if "distress" in signals and not has_request:
         return Alarmed("The customer is in distress", "high", quiet=True)
     return WANTS_PERSON if "wants_person" in signals else None
+
+
+def watch(
+    conversation: Conversation, events: tuple[Event, ...], message: Message
+) -> tuple[Conversation, tuple[Event, ...]]:
+    """Adds the alarms that come from a message's circumstances, and not from its words."""
+    is_misheard = events == (Mumbled(),) and conversation.state != "flagged"
+    conversation = replace(conversation, misheard=conversation.misheard + 1 if is_misheard else 0)
+    has_subject = conversation.reference or conversation.inquiry.requests or conversation.is_flagged
+    if message.files and (has_subject or any(isinstance(each, Asked) for each in events)):
+        return conversation, (EVIDENCE, *(each for each in events if each not in _SAY_NOTHING))
+    return conversation, (MISHEARD,) if conversation.misheard >= MAX_MISHEARD else events

@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal
 
+from bot.commitments import Commitment, Ledger, Offer
 from bot.conversation import Conversation, Inquiry
+from bot.messages import Place
+from bot.oversight import Oversight
 from bot.reading import Remark
 from bot.records import Fields
 from guard.plan import Violation
 from guard.voice import Voice
-from policy import Book, Decision
+from policy import Book, Decision, Record
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +29,17 @@ class Scene:
     token: str
     text: str = field(repr=False)
     """Only ever matched against the labels of a menu."""
+    place: Place
+    oversight: Oversight
+    ledgers: Mapping[str, Ledger] = field(default_factory=dict)
+    """Of the records in hand, by reference."""
+
+    @property
+    def now(self) -> datetime:
+        return self.at + self.waited
+
+    def ledger(self, record: Record | None) -> Ledger:
+        return self.ledgers[record.reference.upper()] if record else Ledger()
 
 
 # Events: what the customer did.
@@ -63,8 +77,29 @@ class Declined:
 
 
 @dataclass(frozen=True, slots=True)
-class Disputed:
-    """Says that the record is wrong."""
+class Accepted:
+    """A yes to an offer."""
+
+    offer: Offer
+    button: str
+    """The value of the offer's button, whether it was pressed or its word was typed."""
+    follows_offer: bool
+    """The offer had been posted when this was written."""
+
+
+@dataclass(frozen=True, slots=True)
+class Chased:
+    """Asks what has become of these commitments of theirs."""
+
+    numbers: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Wrote:
+    """Wrote to the agent who has the conversation. No reader sees it."""
+
+    references: tuple[str, ...] = ()
+    awaits_reply: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +111,8 @@ class Alarmed:
     quiet: bool = False
     waits: bool = False
     """The pending question stays pending."""
+    phrase: str | None = None
+    """What the customer is told of the cause."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +136,20 @@ class Attested:
 @dataclass(frozen=True, slots=True)
 class Found:
     records: Mapping[str, Fields | None] = field(repr=False)
+    ledgers: Mapping[str, Ledger]
     guesses: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Rechecked:
+    accepted: Accepted
+    record: Fields | None = field(repr=False)
+    ledger: Ledger
+
+
+@dataclass(frozen=True, slots=True)
+class Traced:
+    commitments: tuple[Commitment, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,8 +166,8 @@ class Failed:
 
 
 Event = (
-    Asked | Strayed | Mumbled | Remarked | Declined | Disputed | Alarmed | Misfired | Attested
-    | Found | Compared | Failed
+    Asked | Strayed | Mumbled | Remarked | Declined | Accepted | Chased | Wrote | Alarmed | Misfired
+    | Attested | Found | Rechecked | Traced | Compared | Failed
 )  # fmt: skip
 
 
@@ -140,6 +190,29 @@ class LookUp:
 
     references: tuple[str, ...] = ()
     guesses: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Recheck:
+    """Answered by `Rechecked`, with the offer's record as it is now."""
+
+    accepted: Accepted
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """Answered by `Traced`."""
+
+    references: Mapping[str, str]
+    """By the commitment's number."""
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    """The turn is refused, and runs again, if the ledger has changed since it was read."""
+
+    commitment: Commitment
+    ledger: Ledger
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,5 +239,8 @@ class OpenCase:
     reference: str | None
 
 
-Effect = Say | Decision | Violation | LookUp | CountTry | ForgetTry | OpenCase | PointToCase | Event
+Effect = (
+    Say | Decision | Violation | LookUp | Recheck | Trace | Commit | CountTry | ForgetTry | OpenCase
+    | PointToCase | Event
+)  # fmt: skip
 Step = tuple[Conversation, list[Effect]]

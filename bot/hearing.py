@@ -1,18 +1,31 @@
 """From a message to the events that it stands for. A reader is asked only when code cannot tell."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
+from bot.commitments import number_for
 from bot.conversation import Conversation, Inquiry, Option, Prompt
-from bot.escalation import alarm_for
-from bot.events import Asked, Attested, Declined, Disputed, Event, Misfired, Mumbled, Remarked, Strayed
+from bot.escalation import DISPUTED, alarm_for
+from bot.events import (
+    Accepted,
+    Asked,
+    Attested,
+    Chased,
+    Declined,
+    Event,
+    Misfired,
+    Mumbled,
+    Remarked,
+    Strayed,
+    Wrote,
+)
 from bot.folding import words_of
 from bot.messages import Message
 from bot.privacy import mask_cards
 from bot.prompts import named_option, typed_option
 from bot.reading import Context, ModelCall, Reader, Reading, usable_answers
 from bot.references import Spotted, spot
-from bot.shortcuts import WANTS_PERSON, is_filler, shortcut
+from bot.shortcuts import WANTS_PERSON, is_chasing, is_filler, shortcut
 from policy import Book
 from policy.evaluator import present
 from policy.provisions import OTHER
@@ -20,6 +33,8 @@ from policy.provisions import OTHER
 MAX_LENGTH = 4000
 FEW_WORDS = 5
 """A message this short may be just a name."""
+SKEW = timedelta(seconds=2)
+"""How far a platform's clock may lag behind ours."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,11 +55,14 @@ class Ears:
     local: Reader
     remote: Reader | None = None
 
-    async def hear(self, conversation: Conversation, message: Message, *, secret: bool) -> Heard:
-        """A `secret` message may be a proof, so it reaches no remote model."""
+    async def hear(self, conversation: Conversation, message: Message, *, secret: bool, seen: str) -> Heard:
+        """A `secret` message may be a proof, so it reaches no remote model.
+
+        `seen` is the token of the last question that had been posted when the message arrived.
+        """
         book, text = self.book, message.text.strip()
-        if plain := _without_reading(book, conversation, message):
-            return plain
+        if plain := _chasing(conversation, message) or _without_reading(book, conversation, message):
+            return replace(plain, events=tuple(_timed(each, message, seen) for each in plain.events))
         called = book.record.called[conversation.language or book.languages[0]]
         spotted = spot(book.record.reference, text, called)
         proving = (
@@ -77,6 +95,36 @@ class Ears:
             meant = events if clear and events != (Mumbled(),) else ()
             return Heard((Attested(spot(book.record.reference, text, "").text, meant),), None, reading)
         return Heard(events, reading.language, reading, calls)
+
+    def overhear(self, message: Message) -> Heard:
+        """A message that is for an agent."""
+        text = message.text[:MAX_LENGTH]
+        found = shortcut(text)
+        is_parting = found is not None and found.event in (Remarked("thanks"), Remarked("goodbye"))
+        return Heard((Wrote(spot(self.book.record.reference, text, "").references, not is_parting),))
+
+
+def _chasing(conversation: Conversation, message: Message) -> Heard | None:
+    """A commitment's number, a second press of the button that made it, or "where is it?" """
+    numbers, text = tuple(conversation.commitments), message.text[:MAX_LENGTH]
+    if not numbers:
+        return None
+    if message.button is not None:
+        meant = tuple(each for each in numbers if each == number_for(message.button))
+    else:
+        words = words_of(text)
+        is_bare = sum(map(str.isalpha, words)) <= FEW_WORDS
+        meant = tuple(each for each in numbers if is_bare and each.replace("-", "") in "".join(words))
+        meant = meant or (numbers[-3:] if is_chasing(text) else ())
+    return Heard((Chased(meant),)) if meant else None
+
+
+def _timed(event: Event, message: Message, seen: str) -> Event:
+    """A press proves that the offer was seen. A typed yes may have been meant for something earlier."""
+    if not isinstance(event, Accepted):
+        return event
+    is_later = event.button.startswith(f"{seen}:") and message.sent_at >= event.offer.at - SKEW
+    return replace(event, follows_offer=message.button is not None or is_later)
 
 
 def _without_reading(book: Book, conversation: Conversation, message: Message) -> Heard | None:
@@ -113,6 +161,8 @@ def _picked(option: Option, prompt: Prompt) -> Event:
             return Asked(Inquiry(say={"item": option.value}))
         case "record":
             return Asked(Inquiry(references=(str(option.value),)))
+        case "offer" if option.offer:
+            return Accepted(option.offer, f"{prompt.token}:{prompt.options.index(option)}", False)
         case "person":
             return WANTS_PERSON
     return Declined()
@@ -147,7 +197,7 @@ def _events(
     if known:
         return (alarm, asked) if alarm else (asked,)
     if "disputes_record" in reading.signals:
-        return (Disputed(),)
+        return (DISPUTED,)
     if conversation.stage == "awaiting_reference" and (spotted.references or spotted.guesses):
         if not spotted.references and len(words_of(spotted.text)) == 1:
             return (Asked(Inquiry(references=spotted.guesses)),)
@@ -160,6 +210,9 @@ def _events(
         return (Strayed(next(iter(spotted.references), None)),)
     if spotted.references or reading.events or reading.wait or reading.say:
         return (asked,)
+    if reading.remark == "yes" and conversation.stage == "awaiting_confirmation":
+        # A reader can be wrong, so only a yes that code can see commits.
+        return (Remarked("yes"),)
     if reading.remark:
         return (_in_reply(Remarked(reading.remark), conversation.prompt or Prompt("")),)
     return (Mumbled(),)

@@ -3,6 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
+from bot.change import Change, Words
+from bot.commitments import description
 from bot.turn import Turn
 from policy.evaluator import VERSION
 
@@ -19,12 +21,29 @@ def summary(turn: Turn) -> dict[str, Any]:
         "wording": turn.wording,
         "violations": [asdict(violation) for violation in turn.violations],
         "model_calls": len(turn.calls),
+        "commitment": turn.commit and description(turn.commit.commitment),
     }
+
+
+def change_of(turn: Turn) -> Change:
+    message, commit = turn.message, turn.commit
+    return Change(
+        message.person,
+        turn.scene.now,
+        entry(turn),
+        Words(turn.words, message.files) if turn.words is not None or message.files else None,
+        turn.conversation,
+        () if turn.is_draft else tuple(turn.posts),
+        commit.ledger if commit else None,
+        (commit.commitment,) if commit else (),
+    )
 
 
 def entry(turn: Turn) -> dict[str, Any]:
     case, reading = turn.conversation.case, turn.heard.reading
     return summary(turn) | {
+        "kind": "turn",
+        "draft": turn.is_draft,
         "turn": turn.scene.token,
         "at": turn.scene.at.isoformat(),
         "conversation": turn.message.person,

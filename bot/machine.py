@@ -1,30 +1,35 @@
 """The conversation's state machine: a pure function from (conversation, event) to (conversation, effects).
 
 Which move answers which event in which state belongs here, and nothing else does. A flagged
-conversation that awaits something goes by the row of what it awaits.
+conversation that awaits something goes by the row of what it awaits. One that an agent has knows a single
+event, whose move says nothing (G9).
 """
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from bot import asides, pursuit
+from bot import asides, confirming, pursuit
 from bot.conversation import Conversation, Stage, State
 from bot.events import (
+    Accepted,
     Alarmed,
     Asked,
     Attested,
+    Chased,
     Compared,
     Declined,
-    Disputed,
     Event,
     Failed,
     Found,
     Misfired,
     Mumbled,
+    Rechecked,
     Remarked,
     Scene,
     Step,
     Strayed,
+    Traced,
+    Wrote,
 )
 
 
@@ -34,13 +39,14 @@ class Move(NamedTuple):
     """Where it may lead, besides staying put."""
 
 
-_ANSWERED: tuple[Stage, ...] = ("idle", "awaiting_reference", "awaiting_answer")
+_ANSWERED: tuple[Stage, ...] = ("idle", "awaiting_reference", "awaiting_answer", "awaiting_confirmation")
 
-IN_ANY_STATE: dict[type[Event], Move] = {
+WITH_THE_BOT: dict[type[Event], Move] = {
     Asked:    Move(pursuit.take_up, _ANSWERED),
     Found:    Move(pursuit.use_records, (*_ANSWERED, "awaiting_proof")),
     Strayed:  Move(asides.not_covered, ("idle",)),
-    Disputed: Move(asides.offer_review, ("idle",)),
+    Chased:   Move(asides.trace, ("idle",)),
+    Traced:   Move(asides.report),
     Declined: Move(asides.let_go, ("idle",)),
     Alarmed:  Move(asides.flag, ("idle",)),
     Misfired: Move(asides.explain),
@@ -64,19 +70,32 @@ TABLE: dict[State, dict[type[Event], Move]] = {
     },
     "awaiting_answer": {
         Remarked: Move(asides.chat_and_wait),
-        Mumbled:  Move(asides.want_answer, ("idle",)),
+        Mumbled:  Move(asides.want_answer),
+    },
+    "awaiting_confirmation": {
+        Remarked:  Move(confirming.remind),
+        Mumbled:   Move(asides.want_answer),
+        Accepted:  Move(confirming.recheck),
+        Rechecked: Move(confirming.commit, ("idle",)),
     },
     "flagged": {
         Remarked: Move(asides.chat_while_flagged),
         Mumbled:  Move(asides.add_to_case),
         Strayed:  Move(asides.add_to_case),
     },
+    "with_agent": {
+        Wrote:    Move(asides.relay),
+    },
 }  # fmt: skip
+
+
+def moves_in(state: State) -> dict[type[Event], Move]:
+    return TABLE[state] if state == "with_agent" else WITH_THE_BOT | TABLE[state]
 
 
 def step(conversation: Conversation, event: Event, scene: Scene) -> Step:
     row = conversation.state if conversation.stage == "idle" else conversation.stage
-    move = (IN_ANY_STATE | TABLE[row])[type(event)]
+    move = moves_in(row)[type(event)]
     after, effects = move.run(conversation, event, scene)
     assert after.stage in (conversation.stage, *move.to), f"{row} cannot become {after.stage}"
     return after, effects

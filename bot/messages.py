@@ -3,9 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Literal
 
 Place = Mapping[str, str]
 """Where a message was written. Only the adapter that made it reads it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    """A file that a platform holds. Only that platform's adapter can fetch it."""
+
+    name: str
+    url: str = field(repr=False)
+    size: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +35,8 @@ class Message:
     attachments: int = 0
     button: str | None = None
     """The `value` of the button that was pressed, if this message is a press."""
+    files: tuple[Attachment, ...] = ()
+    """Those of its `attachments` that are files, and not stickers or previews."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +48,7 @@ class Button:
 
 @dataclass(frozen=True, slots=True)
 class Post:
-    """Something that the bot sends."""
+    """Something that a customer is sent."""
 
     id: str
     """At most 20 ASCII letters and digits, the same on every attempt to send."""
@@ -48,3 +60,10 @@ class Post:
     buttons: tuple[Button, ...] = ()
     private: bool = False
     """If set, `person` alone may see it, even where `place` is public."""
+    kind: Literal["answer", "aside", "status", "agent"] = "answer"
+    """A takeover cancels the bot's answers and asides, and puts off news of a status until it ends (G9)."""
+
+    @property
+    def question(self) -> str:
+        """The token that its buttons carry, if it has any."""
+        return self.buttons[0].value.partition(":")[0] if self.buttons else ""

@@ -1,5 +1,6 @@
 """The ports between the bot and a chat platform."""
 
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from typing import Protocol
 
@@ -33,11 +34,23 @@ class Undeliverable(Exception):
     """No further attempt can succeed."""
 
 
+class Withdrawn(Exception):
+    """The post is no longer this sender's to send."""
+
+
+Check = Callable[[], Awaitable[None]]
+
+
+async def unchecked() -> None:
+    """For a post that nothing can withdraw."""
+
+
 class Platform(Protocol):
-    async def send(self, post: Post, *, again: bool) -> None:
+    async def send(self, post: Post, *, again: bool, check: Check = unchecked) -> None:
         """Make one attempt, raising `SendLater` or `Undeliverable` if it fails.
 
         `again` says that an earlier attempt, perhaps by a process now dead, may have arrived.
+        `check` is awaited just before each part goes out, and may raise `Withdrawn`.
         """
 
     def typing(self, message: Message) -> AbstractAsyncContextManager[None]:

@@ -3,7 +3,6 @@
 import re
 
 from bot.conversation import Conversation
-from bot.events import Scene
 from bot.folding import words_of
 from bot.records import Fields
 from policy import Book
@@ -16,8 +15,8 @@ _DIGITS = re.compile(r"\d(?:[ .-]?\d){12,}")
 _AFTER_A_PROOF = {"thanks", "thank", "you", "thx", "please", "pls", "dziekuje", "dzieki"}
 
 
-def may_hear(conversation: Conversation, reference: str, record: Fields | None, scene: Scene) -> bool:
-    return record is not None and (scene.person in owners_of(record) or reference in conversation.proven)
+def may_hear(conversation: Conversation, reference: str, record: Fields | None, person: str) -> bool:
+    return record is not None and (person in owners_of(record) or reference in conversation.proven)
 
 
 def proves(book: Book, record: Fields | None, text: str) -> bool:

@@ -60,7 +60,7 @@ def ask_request(conversation: Conversation, text: str, scene: Scene, *, public: 
 def offer_agent(conversation: Conversation, phrase: str, scene: Scene, *, public: bool = False) -> Step:
     """An offer awaits nothing: the customer may take it, or go on to something else."""
     voice = scene.voice
-    if conversation.case:
+    if conversation.is_flagged:
         return rest(conversation), [PointToCase()]
     options = [Option(capital(voice("yes")), "person", True), Option(capital(voice("no")), "nothing", False)]
     return ask(conversation, "idle", voice(phrase), scene, options, public=public)

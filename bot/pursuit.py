@@ -26,6 +26,8 @@ from policy import InputError, Record, read_record
 
 def take_up(conversation: Conversation, event: Asked, scene: Scene) -> Step:
     book = scene.book
+    if conversation.stage == "awaiting_confirmation":
+        conversation = rest(conversation)
     inquiry = _joined(conversation, event.inquiry, scene)
     conversation = replace(conversation, inquiry=inquiry)
     requests = [book.requests[name] for name in inquiry.requests if name in book.requests]
@@ -94,10 +96,11 @@ def _called(scene: Scene) -> str:
 
 def use_records(conversation: Conversation, event: Found, scene: Scene) -> Step:
     """An unknown reference takes the same path as someone else's, so that neither can be told apart."""
+    scene = replace(scene, ledgers=event.ledgers)
     cleared = {
         reference: fields
         for reference, fields in event.records.items()
-        if fields and may_hear(conversation, reference, fields, scene)
+        if fields and may_hear(conversation, reference, fields, scene.person)
     }
     try:
         records = {reference: read_record(scene.book, fields) for reference, fields in cleared.items()}
@@ -114,10 +117,11 @@ def use_records(conversation: Conversation, event: Found, scene: Scene) -> Step:
     own = [records[reference] for reference in references if reference in records]
     others = tuple(reference for reference in references if reference not in records)
     conversation, effects = _use(conversation, own, scene) if own else (rest(conversation), [])
-    if not others or conversation.stage != "idle" or any(isinstance(each, Alarmed) for each in effects):
+    is_answered = conversation.stage in ("idle", "awaiting_confirmation")
+    if not others or not is_answered or any(isinstance(each, Alarmed) for each in effects):
         return conversation, effects
     if conversation.prompt:
-        # The offer of an agent gives way to the question that follows.
+        # An offer gives way to the question that follows.
         effects.pop()
     conversation, asked = _ask_proof(
         replace(conversation, inquiry=replace(inquiry, references=others)), scene

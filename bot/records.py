@@ -7,6 +7,11 @@ Fields = Mapping[str, Any]
 """A record as its source holds it: `reference`, `owners`, the proof field and the facts."""
 
 
+def key_of(record: Fields) -> str:
+    """Its reference, as conversations and ledgers spell it."""
+    return str(record["reference"]).strip().upper()
+
+
 class RecordsDown(Exception):
     """The source gave no answer, which is not the same as "there is no such record" (G6)."""
 

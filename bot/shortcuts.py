@@ -27,8 +27,8 @@ _PATTERNS: dict[str, list[tuple[Event, str]]] = {
         (Remarked("thanks"), r"((ok|okay|great|cool|perfect|got it|many) )?"
                              r"(thanks|thank you|thank u|thx|ty|cheers)( a lot| so much| very much)?"),
         (Remarked("goodbye"), r"((ok|thanks) )?(bye|goodbye|bye bye|see you|good night|thats all)"),
-        (Remarked("yes"), r"(yes|y|yeah|yep|yup|sure|ok|okay|correct|please do|go ahead)"
-                          r"( please| pls| it is| i do)?"),
+        (Remarked("yes"), r"(yes|y|yeah|yep|yup|sure|ok|okay|correct|please do|go ahead|do it|confirm)"
+                          r"( please| pls)?( it is| i do| do| do it| go ahead)?( thanks| thank you)?"),
         (Remarked("no"), r"(no|n|nope|nah)( thanks| thank you| it is not| it isnt| its not| i dont)?"),
         (Declined(), r"(never ?mind|nvm|forget it|stop)"),
     ],
@@ -42,11 +42,19 @@ _PATTERNS: dict[str, list[tuple[Event, str]]] = {
         (Remarked("greeting"), r"(czesc|hej|witam|siema|dzien dobry|dobry wieczor)"),
         (Remarked("thanks"), r"((ok|super|bardzo) )?(dziekuje|dzieki)( bardzo)?"),
         (Remarked("goodbye"), r"(do widzenia|pa|dobranoc|to wszystko)"),
-        (Remarked("yes"), r"(tak|jasne|dobrze)( prosze| poprosze)?"),
+        (Remarked("yes"), r"(tak|jasne|dobrze)( prosze| poprosze| dziekuje)?"),
         (Remarked("no"), r"nie( dziekuje| dzieki| trzeba)?"),
         (Declined(), r"(niewazne|rezygnuje z pytania)"),
     ],
 }  # fmt: skip
+
+_CHASING = re.compile(
+    r"((hi|hello|hey|so|and|ok) )*((where is|wheres|what happened to|what about) (it|that|my (money|request))"
+    r"|(is there )?any (news|updates?)( on (it|that|this|my request))?|(whats |what is )?(the |its )?status"
+    r"( of (it|that|my request))?|(is|has) it (been )?(done|paid|sent|processed|approved|gone through)"
+    r"|when will (it (arrive|come|be paid)|i get (it|my money))"
+    r"|gdzie (sa )?moje pieniadze|(jaki )?(jest )?status|co z (moim )?wnioskiem)( (yet|now|please|pls))*"
+)
 
 _THUMBS_UP = re.compile("[👍👌]|:(\\+1|thumbsup|ok_hand):(:skin-tone-.:)?")
 
@@ -70,6 +78,11 @@ def shortcut(text: str) -> Shortcut | None:
             if re.fullmatch(pattern, folded):
                 return Shortcut(event, language)
     return None
+
+
+def is_chasing(text: str) -> bool:
+    """Whether it asks after a commitment without saying which."""
+    return bool(_CHASING.fullmatch(" ".join(words_of(text))))
 
 
 def is_filler(text: str, also: str) -> bool:

@@ -1,14 +1,18 @@
 """One turn: hear a message, run the state machine, and carry out its effects. It stores nothing."""
 
-import hashlib
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Literal, Protocol
 
-from bot.conversation import Case, Conversation
+from bot.cases import MAX_HELD, Case, Held
+from bot.change import token_for
+from bot.commitments import Ledger
+from bot.conversation import Conversation
+from bot.escalation import MAX_VIOLATIONS, PAUSED, VIOLATIONS, watch
 from bot.events import (
+    Commit,
     Compared,
     CountTry,
     Effect,
@@ -19,25 +23,36 @@ from bot.events import (
     Mumbled,
     OpenCase,
     PointToCase,
+    Recheck,
+    Rechecked,
     Say,
     Scene,
+    Trace,
+    Traced,
+    Wrote,
 )
 from bot.hearing import Ears, Heard
 from bot.machine import step
 from bot.messages import Button, Message, Post
+from bot.offers import offers_in
+from bot.oversight import Oversight
 from bot.privacy import mask_cards
 from bot.prompts import MAX_OPTIONS, rest
 from bot.reading import ModelCall, Reader
-from bot.records import Records, RecordsDown
+from bot.records import Fields, Records, RecordsDown, key_of
 from bot.wordsmith import Wordsmith
 from guard import Violation
 from guard.plan import check_promises
-from guard.voice import Voice
+from guard.voice import voice_for
 from policy import Book, Decision
 from policy.evaluator import present
 
 
-class Counters(Protocol):
+class Memory(Protocol):
+    """What a turn needs of the store before it commits."""
+
+    async def ledger(self, reference: str) -> Ledger: ...
+
     async def next_case(self) -> int: ...
 
     async def count_try(self, reference: str, message: Message) -> int:
@@ -55,6 +70,10 @@ class Turn:
     secret: bool
     """The message may hold a proof, so its words are kept nowhere."""
     opened_case: bool = False
+    is_draft: bool = False
+    """Its posts wait in the case for an agent to send them."""
+    commit: Commit | None = None
+    ledgers: dict[str, Ledger] = field(default_factory=dict)
     wording: Literal["book", "model"] = "book"
     calls: list[ModelCall] = field(default_factory=list)
     said: list[Say] = field(default_factory=list)
@@ -76,6 +95,8 @@ class Turn:
 
     @property
     def posts(self) -> list[Post]:
+        if not self.said:
+            return []
         message, token, prompt = self.message, self.scene.token, self.conversation.prompt
         options = prompt.options[:MAX_OPTIONS] if prompt and prompt.token == token else ()
         buttons = tuple(Button(option.label, f"{token}:{number}") for number, option in enumerate(options))
@@ -91,63 +112,83 @@ class Bot:
         self,
         book: Book,
         records: Records,
-        counters: Counters,
+        memory: Memory,
         local: Reader,
         remote: Reader | None = None,
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
         wordsmith: Wordsmith | None = None,
+        oversight: Oversight | None = None,
     ) -> None:
         self.book = book
+        self.oversight = oversight or Oversight()
         self._records = records
-        self._counters = counters
+        self._memory = memory
         self._ears = Ears(book, local, remote)
         self._clock = clock
         self._wordsmith = wordsmith
 
-    async def answer(self, stored: Conversation, message: Message) -> Turn:
+    async def answer(
+        self, stored: Conversation, message: Message, *, seen: str = "", paused: bool = False
+    ) -> Turn:
+        """`seen` is the token of the last question that had been posted when the message arrived."""
         conversation, secret = stored.as_of(message.sent_at), stored.stage == "awaiting_proof"
-        if conversation.case and conversation.case.quiet:
+        if conversation.state == "with_agent":
+            heard = self._ears.overhear(message)
+        elif conversation.is_flagged and conversation.case and conversation.case.quiet:
             conversation, heard = rest(conversation), Heard((Mumbled(),))
+        elif paused:
+            heard = Heard((PAUSED,))
         else:
-            heard = await self._ears.hear(conversation, message, secret=secret)
+            heard = await self._ears.hear(conversation, message, secret=secret, seen=seen)
+            conversation, events = watch(conversation, heard.events, message)
+            heard = replace(heard, events=events)
         turn = await self._play(conversation, message, heard, secret=secret)
         self._judge_leftovers(turn)
-        if self._wordsmith and not (turn.violations or heard.model_failed):
+        if turn.violations:
+            await self._count_violation(turn)
+        elif self._wordsmith and not heard.model_failed:
             await self._reword(turn, self._wordsmith)
-        return turn
+        return await self._filed(turn)
 
     async def apologise(self, stored: Conversation, message: Message, reason: str) -> Turn:
         """For a message that `answer` failed on: it goes to an agent (G6)."""
-        heard = Heard((Failed(reason),))
-        return await self._play(stored, message, heard, secret=stored.stage == "awaiting_proof")
+        heard = Heard((Wrote() if stored.state == "with_agent" else Failed(reason),))
+        return await self._filed(
+            await self._play(stored, message, heard, secret=stored.stage == "awaiting_proof")
+        )
 
     async def _play(
         self, conversation: Conversation, message: Message, heard: Heard, *, secret: bool
     ) -> Turn:
-        spoken = (heard.language, conversation.language, *self.book.languages)
-        language = next(each for each in spoken if each and each in self.book.languages)
         scene = Scene(
             self.book,
-            Voice(self.book, language),
+            voice_for(self.book, heard.language, conversation.language),
             message.person,
             message.sent_at,
             self._clock() - message.sent_at,
-            hashlib.sha256(message.id.encode()).hexdigest()[:16],
+            token_for(message.id),
             "" if secret else message.text,
+            message.place,
+            self.oversight,
         )
-        conversation = replace(conversation, language=language, heard_at=message.sent_at)
+        conversation = replace(
+            conversation, language=scene.voice.language, heard_at=message.sent_at, place=message.place
+        )
         turn = Turn(message, conversation, scene, heard, secret, calls=[*heard.calls])
-        pending = deque[Effect](heard.events)
+        await self._run(heard.events, turn)
+        return turn
+
+    async def _run(self, effects: Iterable[Effect], turn: Turn) -> None:
+        pending = deque(effects)
         while pending:
             try:
                 following = await self._carry_out(pending.popleft(), turn)
             except RecordsDown as error:
                 following = [Failed(f"The record source is down: {error}")]
             pending.extendleft(reversed(following))
-        return turn
 
     async def _carry_out(self, effect: Effect, turn: Turn) -> list[Effect]:
-        message = turn.message
+        message, memory, scene = turn.message, self._memory, turn.scene
         match effect:
             case Say():
                 turn.said.append(effect)
@@ -157,34 +198,89 @@ class Bot:
                 turn.violations += [] if effect in turn.violations else [effect]
             case LookUp(references=()):
                 owned = await self._records.owned_by(message.person)
-                return [Found({str(fields["reference"]).strip().upper(): fields for fields in owned})]
+                return [await self._found({key_of(fields): fields for fields in owned}, (), turn)]
             case LookUp(references, guesses):
-                return [Found({each: await self._records.find(each) for each in references}, guesses)]
+                found = {each: await self._records.find(each) for each in references}
+                return [await self._found(found, guesses, turn)]
+            case Recheck(accepted):
+                reference = accepted.offer.terms.reference
+                return [
+                    Rechecked(accepted, await self._records.find(reference), await memory.ledger(reference))
+                ]
+            case Trace(references):
+                traced = [(await memory.ledger(each)).get(number) for number, each in references.items()]
+                return [Traced(tuple(filter(None, traced)))]
+            case Commit():
+                turn.commit = effect
             case CountTry(reference, attested):
                 record = await self._records.find(reference)
-                return [Compared(record, await self._counters.count_try(reference, message), attested)]
+                return [Compared(record, await memory.count_try(reference, message), attested)]
             case ForgetTry(reference):
-                await self._counters.forget_try(reference, message)
+                await memory.forget_try(reference, message)
             case OpenCase(alarm, reference):
-                number = await self._counters.next_case()
-                case = Case(
-                    number,
-                    message.person,
-                    message.sent_at,
-                    alarm.reason,
-                    alarm.priority,
-                    alarm.quiet,
-                    reference,
-                )
+                case = (await self._case_of(turn)).raised(alarm.reason, alarm.priority, scene.now)
+                case = replace(case, quiet=alarm.quiet, reference=reference)
                 turn.conversation, turn.opened_case = replace(turn.conversation, case=case), True
-                return [Say(turn.scene.voice("handover", case=str(number)), public=True)]
+                told = scene.voice("handover", case=str(case.number))
+                return [Say(f"{told} {self.oversight.outlook(scene.voice, scene.now)}", public=True)]
             case PointToCase():
                 if turn.conversation.case and not turn.opened_case:
-                    return [Say(turn.scene.voice("added_to_case", case=str(turn.conversation.case.number)))]
+                    told = scene.voice("added_to_case", case=str(turn.conversation.case.number))
+                    return [Say(f"{told} {self.oversight.absence(scene.voice, scene.now)}".strip())]
             case _:
-                turn.conversation, effects = step(turn.conversation, effect, turn.scene)
+                turn.conversation, effects = step(turn.conversation, effect, scene)
                 return effects
         return []
+
+    async def _found(
+        self, records: Mapping[str, Fields | None], guesses: tuple[str, ...], turn: Turn
+    ) -> Found:
+        for reference in (key_of(fields) for fields in records.values() if fields):
+            turn.ledgers[reference] = await self._memory.ledger(reference)
+        return Found(records, dict(turn.ledgers), guesses)
+
+    async def _case_of(self, turn: Turn) -> Case:
+        """The open one, or else a new one that is still the bot's."""
+        if turn.conversation.case:
+            return turn.conversation.case
+        number = await self._memory.next_case()
+        return Case(
+            number, turn.message.person, turn.message.sent_at, "Shadow mode", "low", status="with_bot"
+        )
+
+    async def _count_violation(self, turn: Turn) -> None:
+        """A wording's violations do not count, since no customer can cause them."""
+        turn.conversation = replace(turn.conversation, violations=turn.conversation.violations + 1)
+        if turn.conversation.violations >= MAX_VIOLATIONS and not turn.conversation.is_flagged:
+            # The pending question must still come last, unless it is the offer of an agent.
+            question = [turn.said.pop()] if turn.conversation.prompt and turn.said else []
+            if turn.conversation.stage == "idle":
+                turn.conversation, question = rest(turn.conversation), []
+            await self._run([VIOLATIONS, *question], turn)
+
+    async def _filed(self, turn: Turn) -> Turn:
+        """Brings the case up to date, and in shadow mode puts the reply there."""
+        scene, conversation = turn.scene, turn.conversation
+        turn.is_draft = self.oversight.shadow and bool(turn.said)
+        if not (conversation.case or turn.is_draft):
+            return turn
+        case = await self._case_of(turn)
+        if any(decision.record for decision in turn.decisions):
+            case = replace(case, reference=conversation.reference)
+        if case.status == "with_bot":
+            case = replace(case, touched_at=scene.now)
+        if turn.is_draft:
+            ledgers = replace(scene, ledgers=turn.ledgers)
+            told = [say.decision for say in turn.said if say.decision]
+            owed = [
+                each
+                for said in told
+                for each in offers_in(said, ledgers.ledger(said.record), scene.voice, scene.now)
+            ]
+            held = (*case.held, Held(scene.token, tuple(turn.posts), offers=tuple(owed)))[-MAX_HELD:]
+            case = replace(case, held=held, waiting_since=case.waiting_since or scene.now)
+        turn.conversation = replace(conversation, case=case)
+        return turn
 
     async def _reword(self, turn: Turn, wordsmith: Wordsmith) -> None:
         for position, say in enumerate(turn.said):

@@ -26,7 +26,7 @@ _DISTINCT_NAME = re.compile(r"\d\D|\D\d|\w \w|^[A-Z]+$")
 _SAFE_PHRASES = (
     "offer_agent",
     "offer_review",
-    "disputed",
+    "only_records",
     "rest_not_covered",
     "greeting",
     "thanks",

@@ -49,5 +49,10 @@ class Voice:
         return self("answer_is", question=self.text(question.ask), answer=answer)
 
 
+def voice_for(book: Book, *wanted: str | None) -> Voice:
+    """In the first of these languages that the book has, or else in its own first."""
+    return Voice(book, next((each for each in wanted if each and each in book.languages), book.languages[0]))
+
+
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]

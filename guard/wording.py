@@ -8,6 +8,7 @@ from guard.sides import Side, beyond, sides_of, until
 from guard.voice import Voice, capital
 from policy.decision import Decision
 from policy.evaluator import request_standing
+from policy.record import Record
 from policy.timeline import Moment, differs
 from policy.types import LABEL, Unknown
 
@@ -44,7 +45,10 @@ def answer_in(decision: Decision, voice: Voice) -> Wording:
     if is_in_doubt(decision):
         act = decision.request.act
         return Wording(
-            voice("needs_agent", act=_named(decision, act, voice)) if act else voice("cannot_tell"), ()
+            voice("needs_agent", act=named(decision.record, now, act, voice))
+            if act
+            else voice("cannot_tell"),
+            (),
         )
     sides = sides_of(decision, voice)
     opening = [*_opening(decision, sides, voice), *_record_shows(decision, voice)]
@@ -64,13 +68,13 @@ def _joined(citations: Sequence[Citation]) -> str:
     return " ".join(map(str, citations))
 
 
-def _named(decision: Decision, act: str, voice: Voice) -> str:
-    says, item = voice.text(decision.book.acts[act].says), decision.moments[0].state["item"]
-    if decision.record is None:
+def named(record: Record | None, now: Moment, act: str, voice: Voice) -> str:
+    says, item = voice.text(voice.book.acts[act].says), now.state["item"]
+    if record is None:
         return says
-    if isinstance(item, Unknown):
-        return voice("act_on_record", act=says, record=voice.record(decision.record))
-    return voice("act_on_item", act=says, item=voice.name(item[LABEL]), record=voice.record(decision.record))
+    if isinstance(item, Unknown) or not voice.book.acts[act].per:
+        return voice("act_on_record", act=says, record=voice.record(record))
+    return voice("act_on_item", act=says, item=voice.name(item[LABEL]), record=voice.record(record))
 
 
 def mentioned(decision: Decision, moment: Moment) -> dict[str, str]:
@@ -99,7 +103,7 @@ def _opening(decision: Decision, sides: Sequence[Side], voice: Voice) -> Iterato
         elif decision.record and decision.request.needs_record:
             yield capital(voice("told", record=voice.record(decision.record)))
         return
-    yield from _both_sides(asked, _named(decision, asked, voice), now, sides, voice)
+    yield from _both_sides(asked, named(decision.record, now, asked, voice), now, sides, voice)
     for act, tie in mentioned(decision, now).items():
         yield from _both_sides(
             act, voice(tie, act=voice.text(decision.book.acts[act].says)), now, sides, voice

@@ -149,6 +149,58 @@ old_button:
   en: That question has been closed. What would you like to know?
   pl: To pytanie jest już nieaktualne. W czym mogę pomóc?
 
+# Offers and commitments
+priced: {en: "{act} ({amounts})", pl: "{act}, {amounts}"}
+offer:
+  en: Shall I request {act}?
+  pl: "Czy złożyć wniosek: {act}?"
+offer_if:
+  en: An agent would first have to confirm that {claims}. Shall I request {act}?
+  pl: "Konsultant musi najpierw potwierdzić, że {claims}. Czy złożyć wniosek: {act}?"
+offer_several:
+  en: Shall I request one of these? Tell me which.
+  pl: Czy złożyć któryś z tych wniosków? Wybierz z listy.
+not_requested:
+  en: I have not requested anything yet.
+  pl: Wniosek nie został jeszcze złożony.
+only_supposed:
+  en: That was a "what if", so I have not requested anything. If you want something now, ask me for it.
+  pl: To było tylko „co, jeśli”, więc żaden wniosek nie został złożony. Jeśli chcesz czegoś teraz, poproś o to.
+offer_changed:
+  en: Something has changed since I offered that, so I have not requested it. This is how it stands now.
+  pl: Od mojej propozycji coś się zmieniło, więc wniosek nie został złożony. Teraz wygląda to tak.
+offer_lapsed:
+  en: Something has changed since I offered {act}, so I cannot request it myself.
+  pl: "Od mojej propozycji coś się zmieniło, więc nie mogę złożyć tego wniosku: {act}."
+is_approved: {en: "request {number} is approved", pl: "wniosek {number} zostanie zatwierdzony"}
+will_tell:
+  en: I will write when there is news.
+  pl: Napiszę, gdy będzie wiadomo więcej.
+status_requested:
+  en: "{act} has been requested. Its number is {number}."
+  pl: "Wniosek {number} został złożony: {act}."
+status_unverified:
+  en: "{act} has been requested. Its number is {number}. An agent must first confirm that {claims}."
+  pl: "Wniosek {number} został złożony: {act}. Konsultant musi najpierw potwierdzić, że {claims}."
+status_unapproved:
+  en: "{act} has been requested. Its number is {number}. An agent must first approve it."
+  pl: "Wniosek {number} został złożony: {act}. Konsultant musi go najpierw zatwierdzić."
+status_confirmed:
+  en: An agent has confirmed request {number}, for {act}. It will now be processed.
+  pl: "Konsultant potwierdził wniosek {number}: {act}. Trafia on teraz do realizacji."
+status_fulfilled:
+  en: Request {number}, for {act}, has been carried out.
+  pl: "Wniosek {number} został zrealizowany: {act}."
+status_rejected:
+  en: Request {number}, for {act}, was turned down.
+  pl: "Wniosek {number} został odrzucony: {act}."
+status_void:
+  en: Request {number}, for {act}, has been withdrawn.
+  pl: "Wniosek {number} został wycofany: {act}."
+may_appeal:
+  en: If that does not look right, ask for a person.
+  pl: Jeśli coś się nie zgadza, poproś o konsultanta.
+
 # People
 offer_agent:
   en: Would you like me to pass this to an agent?
@@ -156,12 +208,36 @@ offer_agent:
 offer_review:
   en: If that does not look right, I can pass it to an agent. Shall I?
   pl: Jeśli coś się nie zgadza, mogę przekazać sprawę konsultantowi. Przekazać?
-disputed:
-  en: I can only go by what our records show, but an agent can look into it. Shall I pass it on?
-  pl: Opieram się tylko na naszych danych, ale konsultant może to sprawdzić. Przekazać sprawę?
+only_records:
+  en: I can only go by what our records show, but an agent can look into it.
+  pl: Opieram się tylko na naszych danych, ale konsultant może to sprawdzić.
+only_text:
+  en: I cannot open attachments, but an agent can.
+  pl: Nie otwieram załączników, ale konsultant może to zrobić.
 handover:
   en: I have passed this to an agent. Your case number is {case}.
   pl: Sprawa trafiła do konsultanta. Jej numer to {case}.
+desk_open:
+  en: An agent will write to you as soon as one is free.
+  pl: Konsultant napisze do Ciebie, gdy tylko będzie wolny.
+desk_closed:
+  en: Our agents are away until {time}. Their hours are {hours}.
+  pl: "Konsultanci wracają {time}. Godziny pracy: {hours}."
+from_agent:
+  en: "{name} (agent): {text}"
+  pl: "{name} (konsultant): {text}"
+handed_back:
+  en: The agent has left, and this is the bot again. You can ask for a person at any time.
+  pl: Konsultant zakończył rozmowę i znów odpowiada bot. W każdej chwili możesz poprosić o konsultanta.
+no_agent:
+  en: An agent has looked at your case, {case}, and left it with me, the bot. You can ask for a person at any time.
+  pl: Konsultant przejrzał Twoją sprawę {case} i zostawił ją botowi. W każdej chwili możesz poprosić o konsultanta.
+requeued:
+  en: Your agent is no longer available, so your case, {case}, is back in the queue.
+  pl: Konsultant nie jest już dostępny, więc Twoja sprawa {case} wróciła do kolejki.
+case_closed:
+  en: Your case, {case}, has been closed. Write again if you need anything else.
+  pl: Twoja sprawa {case} została zamknięta. Napisz, jeśli mogę jeszcze w czymś pomóc.
 added_to_case:
   en: I have added that to your case, {case}, which is waiting for an agent.
   pl: Dopisuję to do Twojej sprawy {case}, która czeka na konsultanta.

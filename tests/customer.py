@@ -9,7 +9,13 @@ from adapters.models.scripted import ScriptedChat
 from adapters.records import RecordFile, open_records
 from adapters.redis.store import Store, Ticket
 from adapters.redis.workers import Answerer
+from adapters.terminal import Terminal
+from bot.cases import Agent
+from bot.desk.actions import Action, subject_of
+from bot.desk.commands import from_post
+from bot.desk.desk import Desk
 from bot.messages import Message
+from bot.oversight import Oversight
 from bot.turn import Bot
 from policy import load_book, parse_book, read_record
 
@@ -46,27 +52,56 @@ def message(text, person="terminal:me", at=NOW, **fields):
 
 
 class Customer:
-    def __init__(self, database, book=AIRLINE, records=None, name="me", local=None, wordsmith=None):
+    def __init__(
+        self, database, book=AIRLINE, records=None, name="me", local=None, wordsmith=None, **oversight
+    ):
         self.person = f"terminal:{name}"
         self.now = NOW
         self.model = ScriptedChat()
         self.store = Store(database)
+        self.records = records or (open_records(book) if book.folder else SAMPLES)
+        self.heard = []
+        """The text of each post that has reached them."""
         self.bot = Bot(
             book,
-            records or (open_records(book) if book.folder else SAMPLES),
+            self.records,
             self.store,
             local or LocalReader(book, None),
             None if local else RemoteReader(book, self.model),
             lambda: self.now,
             wordsmith,
+            Oversight(**oversight),
+        )
+        self.desk = Desk(self.store.cases, lambda: (book, self.records), self.bot.oversight, lambda: self.now)
+        self._terminal = Terminal(
+            self.store, self.bot, name, lambda: self.now, lambda post: self.heard.append(post.text)
         )
 
-    async def say(self, text, *answers, waited=timedelta(), **fields):
+    async def say(self, text, *answers, waited=timedelta(), deliver=True, **fields):
         self.model.answers.extend(answers)
         await self.store.accept(message(text, self.person, self.now - waited, **fields))
         turn = await Answerer(self.store, self.bot, {})(Ticket("inbox", self.person))
         assert not self.model.answers, "the model was not asked"
+        if deliver:
+            await self.deliver()
         return turn
+
+    async def deliver(self):
+        """Returns what was waiting for them."""
+        before = len(self.heard)
+        await self._terminal.deliver()
+        return self.heard[before:]
+
+    async def agent(self, text, on=1, name="Ana"):
+        """Has an agent write in the thread of a case or a commitment. Returns the log entry."""
+        blank = Action(f"test:{next(_ids)}", Agent(f"terminal:{name}", name), "", subject_of(str(on)))
+        return (await self.desk.act(from_post(blank, text))).entry
+
+    async def ledger(self, reference):
+        return (await self.store.ledger(reference)).commitments
+
+    async def case(self, number=1):
+        return await self.store.cases.case(str(number))
 
     async def press(self, turn, label):
         (value,) = [button.value for button in turn.posts[-1].buttons if button.label == label]

@@ -21,6 +21,8 @@ app.command()(review.review)
 app.command()(check.check)
 app.command()(diff.diff)
 app.command()(init.init)
+app.command()(cases.pause)
+app.command()(cases.resume)
 app.add_typer(cases.app, name="cases")
 app.add_typer(wordings.app, name="wordings")
 

@@ -1,26 +1,48 @@
-"""`owed cases`: the conversations that wait for an agent."""
+"""`owed cases`: the desk, from a terminal."""
 
 import json
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from adapters.cli.options import AsJson
+from adapters.cli.desk import AgentName, act
+from adapters.cli.options import AsJson, RecordsPath
 from adapters.cli.printing import printable
 from adapters.cli.stored import with_redis
-from bot.conversation import Case
+from bot.cases import Case
+from bot.commitments import Commitment, description
 
 if TYPE_CHECKING:
     from adapters.redis.cases import Cases
+    from bot.desk.pages import Line
 
 T = TypeVar("T")
-Number = Annotated[int, typer.Argument(metavar="NUMBER", help="The case's number.")]
+Number = Annotated[str, typer.Argument(metavar="NUMBER", help="The case's or the commitment's.")]
 
-app = typer.Typer(
-    help="List, read and release the conversations that wait for an agent.", rich_markup_mode=None
-)
+app = typer.Typer(help="Work on cases and commitments, as the desk's buttons do.", rich_markup_mode=None)
+
+# Each action, with what follows its number, and its help.
+_ACTIONS = {
+    "take": ("", "Take a case over. The bot falls silent."),
+    "reply": ("TEXT", "Write to the customer, taking the case if nobody has it."),
+    "note": ("TEXT", "Leave a note that only agents see."),
+    "send": ("[ID]", "Send a draft, or a held reply as your own exception."),
+    "discard": ("[ID]", "Discard a draft or a held reply."),
+    "handback": ("", "Give the conversation back to the bot. The case stays open."),
+    "requeue": ("", "Return a case to the queue."),
+    "close": ("", "Close a case, and give its conversation back to the bot."),
+    "grant": ("ACT [AMOUNT] [record=REFERENCE] [item=KEY]", "Record a commitment of your own."),
+    "verify": ("", "Say that a commitment's claim is true."),
+    "approve": ("", "Approve a commitment that is held for that."),
+    "done": ("", "Say that a commitment has been carried out."),
+    "reject": ("[REASON]", "Turn a commitment down."),
+    "void": ("[REASON]", "Withdraw a commitment that was made in error."),
+    "retry": ("", "Send a commitment to the webhook again."),
+    "contact": ("", "Open a case with a commitment's customer, and take it."),
+}
 
 
 @app.callback(invoke_without_command=True)
@@ -31,37 +53,132 @@ def by_default(context: typer.Context, as_json: AsJson = False) -> None:
 
 @app.command("list")
 def list_cases(as_json: AsJson = False) -> None:
-    """List the open cases, the most urgent first. This is the default."""
-    cases = _with_cases(lambda cases: cases.open())
+    """List the open cases, the most urgent first, then the oldest. This is the default."""
+
+    async def read(cases: "Cases") -> tuple[list[Case], int, bool]:
+        return await cases.open(), len(await cases.open_commitments(for_agents=True)), await cases.is_paused()
+
+    cases, commitments, paused = _with_cases(read)
     if as_json:
         print(_json([asdict(case) for case in cases]))
-    else:
-        print("\n".join(map(_line, cases)) or "No case is open.")
+        return
+    print("\n".join(map(_case_line, cases)) or "No case is open.")
+    if commitments:
+        print(f"Commitments that need an agent: {commitments}. See: owed cases commitments")
+    if paused:
+        print("The bot is paused. See: owed resume")
+
+
+@app.command()
+def commitments(
+    reference: Annotated[
+        str | None, typer.Argument(metavar="[REFERENCE]", help="All of one record's.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the commitments that are still open."""
+
+    async def read(cases: "Cases") -> list[Commitment]:
+        if reference:
+            return list((await cases.ledger(reference.strip().upper())).commitments)
+        return await cases.open_commitments()
+
+    found = _with_cases(read)
+    print(
+        _json([*map(description, found)]) if as_json else "\n".join(map(_commitment_line, found)) or "None."
+    )
 
 
 @app.command()
 def show(number: Number, as_json: AsJson = False) -> None:
-    """Show a case, with its conversation."""
-    file = _with_cases(lambda cases: cases.file(number))
+    """Show a case or a commitment, with its conversation."""
+    from bot.desk.actions import subject_of
+    from bot.desk.transcript import lines_of
+
+    subject = subject_of(number)
+
+    async def read(cases: "Cases") -> tuple[str, dict[str, Any]]:
+        if subject.kind == "commitment":
+            commitment = await cases.commitment(subject.number)
+            head, file = _commitment_line(commitment), {"commitment": description(commitment)}
+        else:
+            case = await cases.case(subject.number)
+            head, file = _case_line(case), {"case": asdict(case)}
+        return head, file | {"turns": await cases.entries(subject), "parked": await cases.parked(subject)}
+
+    head, file = _with_cases(read)
     if as_json:
-        print(_json(asdict(file)))
+        print(_json(file))
         return
-    print(_line(file.case) + (f"\nReleased at {file.released_at}" if file.released_at else ""))
-    for turn in file.turns:
-        words = "(not kept)" if turn["words"] is None else turn["words"]
-        attached = f" ({turn['attachments']} attached)" if turn["attachments"] else ""
-        print(f"\n{turn['at'][:19]}\n{_quoted('customer', words + attached)}\n{_quoted('bot', turn['text'])}")
-        for violation in turn["violations"]:
-            print(_quoted("blocked", f"{violation['sentence']} ({violation['reason']})".strip()))
-    for parked in file.parked:
-        print(f"\n{printable(parked['reason'])}\n{_quoted(parked['queue'], parked['entry'])}")
+    print(head)
+    for entry in file["turns"]:
+        print(f"\n{entry['at'][:19]}", *map(_shown, lines_of(entry)), sep="\n")
+        for each in entry["files"]:
+            print(_indented("Attachment", f"{each.name} {each.url}"))
+    for held in file.get("case", {}).get("held", ()):
+        print("\n" + _indented(f"Held, as {held['id']}", held["posts"][-1]["text"]))
+    for parked in file["parked"]:
+        print("\n" + _indented(f"Parked from the {parked['queue']}", parked["entry"]))
 
 
-@app.command()
-def release(number: Number, as_json: AsJson = False) -> None:
-    """Close a case, and give its conversation back to the bot."""
-    case = _with_cases(lambda cases: cases.release(number))
-    print(_json(asdict(case)) if as_json else printable(f"Released case {number}, of {case.person}."))
+@app.command("next")
+def take_next(name: AgentName = None, as_json: AsJson = False) -> None:
+    """Take the first case in the queue."""
+    _do("next", None, [], name, None, as_json)
+
+
+def _command(verb: str, follows: str) -> Callable[..., None]:
+    def plain(number: Number, name: AgentName = None, as_json: AsJson = False) -> None:
+        _do(verb, number, [], name, None, as_json)
+
+    def with_words(
+        number: Number,
+        words: Annotated[list[str] | None, typer.Argument(metavar=follows)] = None,
+        name: AgentName = None,
+        records_path: RecordsPath = None,
+        as_json: AsJson = False,
+    ) -> None:
+        _do(verb, number, words or [], name, records_path, as_json)
+
+    return with_words if follows else plain
+
+
+for _verb, (_follows, _help) in _ACTIONS.items():
+    app.command(_verb, help=_help)(_command(_verb, _follows))
+app.command("release", help="The same as close.")(_command("close", ""))
+
+
+def _do(
+    verb: str, number: str | None, words: list[str], name: str | None, records: Path | None, as_json: bool
+) -> None:
+    """Exits 1 if a reply is held."""
+    change = act(verb, number, " ".join(words), name, records)
+    entry = change.entry or {}
+    said = [
+        f"Case {entry['case']}: " * (verb in ("next", "contact")) + entry["summary"],
+        *entry.get("reasons", ()),
+    ]
+    said += [f"Cancelled: {text}" for text in entry.get("cancelled", ())]
+    said += [f"To send it anyway: owed cases send {entry['case']} {entry['held']}"] if "held" in entry else []
+    print(_json(entry) if as_json else printable("\n".join(said)))
+    if "held" in entry:
+        raise typer.Exit(1)
+
+
+def pause() -> None:
+    """Pause the bot everywhere: each new message becomes a case."""
+    from bot.desk.commands import PAUSED
+
+    _with_cases(lambda cases: cases.pause(True))
+    print(PAUSED)
+
+
+def resume() -> None:
+    """Let a paused bot answer again."""
+    from bot.desk.commands import RESUMED
+
+    _with_cases(lambda cases: cases.pause(False))
+    print(RESUMED)
 
 
 def _with_cases(action: Callable[["Cases"], Awaitable[T]]) -> T:
@@ -71,14 +188,33 @@ def _with_cases(action: Callable[["Cases"], Awaitable[T]]) -> T:
 
 
 def _json(value: object) -> str:
-    return json.dumps(value, default=lambda instant: instant.isoformat())
+    from pydantic_core import to_jsonable_python
+
+    return json.dumps(value, default=to_jsonable_python)
 
 
-def _line(case: Case) -> str:
+def _case_line(case: Case) -> str:
+    from bot.desk.cards import case_status
+
     parts = (f"{case.number:<5}", f"{case.priority:<6}", f"{case.opened_at:%Y-%m-%d %H:%M %Z}", case.person)
-    return printable("  ".join([*parts, case.reference or "-", case.reason]).replace("\n", " "))
+    return _one_line(*parts, case.reference or "-", f"{case.reason} ({case_status(case)})")
 
 
-def _quoted(speaker: str, text: str) -> str:
-    """Every line is indented, so that no customer can write one that passes for the bot's."""
-    return f"  {speaker + ':':<10}" + printable(text).replace("\n", "\n" + " " * 12)
+def _commitment_line(commitment: Commitment) -> str:
+    from bot.desk.cards import commitment_status
+
+    made, what = f"{commitment.made_at:%Y-%m-%d %H:%M %Z}", commitment.offer.what
+    return _one_line(commitment.number, made, commitment.person, f"{what}: {commitment_status(commitment)}")
+
+
+def _one_line(*parts: str) -> str:
+    return printable("  ".join(parts).replace("\n", " "))
+
+
+def _shown(line: "Line") -> str:
+    return _indented(line.label, line.text) if line.label else f"  {_one_line(line.text)}"
+
+
+def _indented(label: str, text: str) -> str:
+    """Further lines stand deeper, so that no customer can write one that passes for the bot's."""
+    return f"  {_one_line(label)}: " + printable(text).replace("\n", "\n      ")

@@ -29,6 +29,7 @@ _AFRESH: dict[str, object] = {
     "wording": "book",
     "violations": [],
     "model_calls": 0,
+    "commitment": None,
 }
 
 
@@ -61,13 +62,15 @@ def chat(
         stack = AsyncExitStack()
         try:
             parts = runner.run(stack.enter_async_context(assemble(settings)))
-            bot = runner.run(parts.bot(book, records, clock, warm=interactive))
+            bot = runner.run(parts.bot(book, records, clock, warm=interactive, for_terminal=True))
+            sent: list[Post] = []
             terminal = Terminal(
-                parts.store, bot, name, clock, (lambda post: None) if as_json else partial(_show, book)
+                parts.store, bot, name, clock, sent.append if as_json else partial(_show, book)
             )
             if interactive:
                 own = [str(fields["reference"]) for fields in runner.run(records.owned_by(terminal.person))]
                 _welcome(book, own)
+                runner.run(terminal.deliver())
             for line in _lines(interactive=interactive):
                 if line.strip().lower() == NEW:
                     runner.run(parts.store.forget(terminal.person))
@@ -75,12 +78,9 @@ def chat(
                     continue
                 turn = runner.run(terminal.say(line))
                 if as_json:
-                    said = (
-                        summary(turn) | {"text": "\n\n".join(_rendered(book, post) for post in turn.posts)}
-                        if turn
-                        else _AFRESH
-                    )
-                    print(json.dumps(said), flush=True)
+                    text = "\n\n".join(_rendered(book, post) for post in sent)
+                    print(json.dumps((summary(turn) if turn else _AFRESH) | {"text": text}), flush=True)
+                    sent.clear()
         finally:
             runner.run(stack.aclose())
 

@@ -28,12 +28,18 @@ Gap = tuple[discord.PartialMessageable, int]
 
 class Backfill:
     def __init__(
-        self, client: discord.Client, notes: Notes, listened: frozenset[int], patiently: Patience
+        self,
+        client: discord.Client,
+        notes: Notes,
+        listened: frozenset[int],
+        patiently: Patience,
+        desk: int | None,
     ) -> None:
         self._client = client
         self._notes = notes
         self._listened = listened
         self._patiently = patiently
+        self._desk = desk
         self._started = time_snowflake(utcnow(), high=True)
 
     async def missed(self) -> list[discord.Message]:
@@ -45,6 +51,8 @@ class Backfill:
         """Start a newly listed channel at the present, and keep a quiet one's cursor from expiring."""
         for channel in self._listened:
             await self._notes.guild_cursors.keep(channel, self._started)
+        if self._desk:
+            await self._notes.desk_cursors.keep(self._desk, self._started)
 
     async def _gaps(self) -> list[Gap]:
         await self.keep_cursors()
@@ -64,6 +72,15 @@ class Backfill:
             elif not isinstance(channel, discord.abc.Messageable):
                 # A forum has threads, and no history of its own.
                 del cursors[listed]
+        if self._desk and (cursor := await self._notes.desk_cursors.get(self._desk)):
+            # A desk may have a thousand threads, so only those that have moved are read.
+            threads = [thread for guild in self._client.guilds for thread in guild.threads]
+            moved = [
+                each
+                for each in threads
+                if each.parent_id == self._desk and (each.last_message_id or 0) > cursor
+            ]
+            cursors |= dict.fromkeys([self._desk, *(each.id for each in moved)], cursor)
         kinds = {
             discord.ChannelType.text: cursors,
             discord.ChannelType.private: await self._notes.dm_cursors.all(),

@@ -17,7 +17,9 @@ def make_client(settings: Settings) -> discord.Client:
     logging.getLogger("discord").setLevel(logging.WARNING)
     return discord.Client(
         intents=discord.Intents(
-            guilds=True, messages=True, message_content=bool(settings.owed_discord_channels)
+            guilds=True,
+            messages=True,
+            message_content=bool(settings.owed_discord_channels or settings.desk_on("discord")),
         ),
         allowed_mentions=discord.AllowedMentions.none(),
         max_messages=None,

@@ -50,7 +50,7 @@ class Connection:
             await self._stay_connected()
         except discord.PrivilegedIntentsRequired:
             raise SettingError(
-                "OWED_DISCORD_CHANNELS needs the Message Content intent; "
+                "OWED_DISCORD_CHANNELS needs the Message Content intent, and so does OWED_DESK; "
                 "switch it on in the Developer Portal, on the Bot page"
             ) from None
         except discord.ConnectionClosed as error:
@@ -99,7 +99,7 @@ class Connection:
         self._intake.guilds_arrived()
 
     async def on_message(self, message: discord.Message) -> None:
-        if from_a_person(message):
+        if from_a_person(message) or self._intake.is_at_desk(message.channel):
             self._intake.add(message)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:

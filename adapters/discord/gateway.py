@@ -5,30 +5,47 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 
 import structlog
-from aiohttp import web
+from aiohttp import ClientSession, ClientTimeout, web
+from discord.http import Route
+from yarl import URL
 
+from adapters.desk.board import Board, fetch
+from adapters.desk.pace import Pace
+from adapters.desk.reception import Reception
+from adapters.discord.board import DiscordBoard
 from adapters.discord.client import listened_channels, make_client, sign_in
 from adapters.discord.connection import Connection
+from adapters.discord.failures import DEADLINE, calling_discord
 from adapters.discord.intake import Intake
 from adapters.discord.notes import Notes
-from adapters.discord.origin import Origin
+from adapters.discord.origin import Origin, user_of
 from adapters.discord.private import PrivatePlaces
 from adapters.discord.receipts import Receipts
 from adapters.discord.sending import Sender
+from adapters.discord.staff import Staff
 from adapters.settings import Settings
-from bot.messages import Message, Post
-from bot.platform import Bookmarks, Inbox
+from bot.messages import Attachment, Message, Post
+from bot.platform import Bookmarks, Check, Inbox, unchecked
 
 log = structlog.get_logger()
 
 # Discord shows it for ten seconds.
 TYPING_INTERVAL = 8
+_FILES = (URL("https://cdn.discordapp.com"), URL("https://media.discordapp.net"))
 
 
 class Discord:
     name = "discord"
 
-    def __init__(self, settings: Settings, inbox: Inbox, bookmarks: Bookmarks) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        inbox: Inbox,
+        bookmarks: Bookmarks,
+        reception: Reception | None = None,
+        *,
+        pace: Pace | None = None,
+    ) -> None:
         self._settings = settings
         self._inbox = inbox
         self._notes = Notes(bookmarks)
@@ -37,6 +54,12 @@ class Discord:
         self._listened: frozenset[int] = frozenset()
         self._connection: Connection | None = None
         self._open = False
+        self.board: Board | None = None
+        self._staff: Staff | None = None
+        if reception and (channel := settings.desk_on(self.name)):
+            agents = [*map(int, settings.owed_agents)]
+            self.board = board = DiscordBoard(client, int(channel), agents, pace or Pace())
+            self._staff = Staff(board, reception, agents)
 
     async def open(self) -> None:
         self._listened = listened_channels(self._settings)
@@ -48,7 +71,7 @@ class Discord:
         await self._client.close()
 
     async def listen(self) -> None:
-        intake = Intake(self._client, self._inbox, self._notes, self._listened)
+        intake = Intake(self._client, self._inbox, self._notes, self._listened, self._staff)
         self._connection = Connection(self._client, intake)
         await self._connection.run()
 
@@ -60,8 +83,16 @@ class Discord:
             return {"ok": self._open, "last_frame_age": None}
         return {"ok": self._open and self._connection.ok, "last_frame_age": self._connection.last_frame_age}
 
-    async def send(self, post: Post, *, again: bool) -> None:
-        await self._sender.send(post, again=again)
+    async def send(self, post: Post, *, again: bool, check: Check = unchecked) -> None:
+        await self._sender.send(post, again=again, check=check)
+
+    async def name_of(self, person: str) -> str:
+        async with calling_discord():
+            return (await self._client.fetch_user(user_of(person))).display_name
+
+    async def download(self, file: Attachment) -> bytes:
+        async with ClientSession(timeout=ClientTimeout(DEADLINE)) as session:
+            return await fetch(session, file, {*_FILES, URL(Route.BASE).origin()}, {}, None)
 
     @asynccontextmanager
     async def typing(self, message: Message) -> AsyncIterator[None]:

@@ -9,7 +9,7 @@ from adapters.discord.failures import calling_discord
 from adapters.discord.markup import plain
 from adapters.discord.notes import Notes
 from adapters.discord.origin import Origin, person_of
-from bot.messages import Message
+from bot.messages import Attachment, Message
 
 
 def from_a_person(message: discord.Message) -> bool:
@@ -67,24 +67,23 @@ class Hearing:
 
     def message(self, message: discord.Message, room: Room) -> Message | None:
         author = message.author.id
-        own = self._own_ids(room.guild)
-        if not room.hears(author) and own.isdisjoint(_addressees(message)):
+        if not room.hears(author) and _own_ids(self._client.user, room.guild).isdisjoint(
+            _addressees(message)
+        ):
             return None
         attachments = len(message.attachments) + len(message.stickers) + len(message.message_snapshots)
         if room.guild and not message.content and not attachments:
             # Discord has withheld the text, for lack of the message content intent.
             return None
-        names = {each.id: each.display_name for each in message.mentions}
-        names |= {each.id: each.name for each in message.role_mentions}
-        names |= {each.id: each.name for each in message.channel_mentions}
         return Message(
             id=f"discord:{message.id}",
             person=person_of(author),
-            text=plain(message.content, names, own),
+            text=text_of(message, self._client.user, room.guild),
             sent_at=message.created_at,
             private=room.reader == author,
             place=room.origin(message.channel.id, message.id).place,
             attachments=attachments,
+            files=tuple(Attachment(each.filename, each.url, each.size) for each in message.attachments),
         )
 
     def press(self, interaction: discord.Interaction, room: Room) -> Message | None:
@@ -101,9 +100,17 @@ class Hearing:
             button=button.value,
         )
 
-    def _own_ids(self, guild: discord.Guild | None) -> set[int]:
-        # The bot's managed role has its name, and people pick either from the list.
-        return {each.id for each in (self._client.user, guild.self_role if guild else None) if each}
+
+def text_of(message: discord.Message, bot: discord.abc.Snowflake | None, guild: discord.Guild | None) -> str:
+    names = {each.id: each.display_name for each in message.mentions}
+    names |= {each.id: each.name for each in message.role_mentions}
+    names |= {each.id: each.name for each in message.channel_mentions}
+    return plain(message.content, names, _own_ids(bot, guild))
+
+
+def _own_ids(bot: discord.abc.Snowflake | None, guild: discord.Guild | None) -> set[int]:
+    # The bot's managed role has its name, and people pick either from the list.
+    return {each.id for each in (bot, guild.self_role if guild else None) if each}
 
 
 def _addressees(message: discord.Message) -> set[int]:

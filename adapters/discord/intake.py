@@ -10,9 +10,10 @@ import structlog
 
 from adapters.discord.backfill import Backfill
 from adapters.discord.failures import calling_discord, calling_store
-from adapters.discord.hearing import Hearing
+from adapters.discord.hearing import Hearing, Room, from_a_person
 from adapters.discord.notes import Notes
 from adapters.discord.patience import Patience
+from adapters.discord.staff import Staff
 from bot.messages import Message
 from bot.platform import Inbox, SendLater, Undeliverable
 
@@ -23,12 +24,20 @@ RENEWAL = timedelta(days=1)
 
 
 class Intake:
-    def __init__(self, client: discord.Client, inbox: Inbox, notes: Notes, listened: frozenset[int]) -> None:
+    def __init__(
+        self,
+        client: discord.Client,
+        inbox: Inbox,
+        notes: Notes,
+        listened: frozenset[int],
+        staff: Staff | None,
+    ) -> None:
+        self._staff = staff
         self._inbox = inbox
         self._notes = notes
         self._patiently = Patience()
         self._hearing = Hearing(client, notes, listened)
-        self._backfill = Backfill(client, notes, listened, self._patiently)
+        self._backfill = Backfill(client, notes, listened, self._patiently, staff.channel if staff else None)
         self._events: dict[int, Event] = {}
         # Ids grow with time, so a heap of them merges a backfill with what arrives meanwhile.
         self._order: list[int] = []
@@ -45,6 +54,10 @@ class Intake:
             self._events[event.id] = event
             heapq.heappush(self._order, event.id)
             self._work.set()
+
+    def is_at_desk(self, channel: object) -> bool:
+        ids = getattr(channel, "id", None), getattr(channel, "parent_id", None)
+        return self._staff is not None and self._staff.channel in ids
 
     def session_began(self) -> None:
         """Hold everything until the gap is read, or a new message would move a cursor past it."""
@@ -65,20 +78,40 @@ class Intake:
                     for message in await self._backfill.missed():
                         self.add(message)
                 elif self._order:
-                    await self._take(self._events.pop(heapq.heappop(self._order)), tasks)
+                    event = self._events.pop(heapq.heappop(self._order))
+                    await self._patiently(partial(self._store, event, tasks), id=event.id)
                 else:
                     self._work.clear()
                     await self._work.wait()
 
-    async def _take(self, event: Event, tasks: asyncio.TaskGroup) -> None:
-        if isinstance(event, discord.Message):
-            await self._patiently(partial(self._store_message, event), message=event.id)
-        elif await self._patiently(partial(self._store_press, event), press=event.id):
+    async def _store(self, event: Event, tasks: asyncio.TaskGroup) -> None:
+        user = event.author if isinstance(event, discord.Message) else event.user
+        room = await self._hearing.room(event.channel, user.id)
+        if (
+            self._staff
+            and room.guild
+            and self._staff.channel in (getattr(event.channel, "id", None), room.parent)
+        ):
+            await self._at_desk(self._staff, event, room.guild, tasks)
+        elif isinstance(event, discord.Message):
+            await self._store_message(event, room)
+        elif message := self._hearing.press(event, room):
+            await self._accept(message)
             tasks.create_task(_acknowledge(event))
 
-    async def _store_message(self, event: discord.Message) -> None:
+    async def _at_desk(
+        self, staff: Staff, event: Event, guild: discord.Guild, tasks: asyncio.TaskGroup
+    ) -> None:
+        if isinstance(event, discord.Message):
+            answer = await staff.post(event, guild) if from_a_person(event) else None
+            await self._notes.desk_cursors.put(staff.channel, event.id)
+        elif not (answer := await staff.press(event, guild)):
+            tasks.create_task(_acknowledge(event))
+        if answer:
+            tasks.create_task(staff.answer(event, answer))
+
+    async def _store_message(self, event: discord.Message, room: Room) -> None:
         channel, author = event.channel.id, event.author.id
-        room = await self._hearing.room(event.channel, author)
         if message := self._hearing.message(event, room):
             if room.guild and room.parent is None:
                 await self._notes.askers.put(event.id, author)
@@ -91,12 +124,6 @@ class Intake:
         if room.watched:
             cursors = self._notes.guild_cursors if room.guild else self._notes.dm_cursors
             await cursors.put(channel, event.id)
-
-    async def _store_press(self, event: discord.Interaction) -> bool:
-        message = self._hearing.press(event, await self._hearing.room(event.channel, event.user.id))
-        if message:
-            await self._accept(message)
-        return message is not None
 
     async def _accept(self, message: Message) -> None:
         with calling_store():

@@ -45,3 +45,5 @@ class Notes:
         """Whom it was made for, by private thread."""
         self.threads = Shelf(bookmarks, "threads")
         """The private thread, by `guild:user`."""
+        self.desk_cursors = Shelf(bookmarks, "desk-cursors")
+        """The last message dealt with in the staff channel or any of its threads, by channel."""

@@ -1,53 +1,119 @@
-"""Cases, as an agent reads and releases them."""
+"""Cases and commitments: the desk's `Files`."""
 
-from dataclasses import dataclass
-from datetime import UTC, datetime
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Any, Literal, cast
 
-from adapters.redis.codec import fields_of, unpack
+from adapters.redis.changes import encoded
+from adapters.redis.codec import fields_of, pack, unpack
 from adapters.redis.database import Database
-from bot.conversation import Case
-from bot.escalation import PRIORITIES
-from policy import InputError
+from bot.cases import Case
+from bot.change import Change, Words
+from bot.commitments import Commitment, Ledger
+from bot.conversation import Conversation
+from bot.desk.actions import Refusal, Subject
+from bot.desk.files import View
+from bot.messages import Post
+from policy.mistakes import quoted
+
+Stored = Literal["done", "stale", "repeated"]
 
 
-@dataclass(frozen=True, slots=True)
-class CaseFile:
-    case: Case
-    released_at: str | None
-    turns: list[dict[str, Any]]
-    """Log entries, each with the customer's `words`: None if they expired or were never kept."""
-    parked: list[dict[str, Any]]
+def conversation_of(stored: str, case: str) -> Conversation:
+    conversation = unpack(Conversation, stored) if stored else Conversation()
+    return replace(conversation, case=unpack(Case, case)) if case else conversation
 
 
 class Cases:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, words_kept: timedelta = timedelta(days=30)) -> None:
         self._database = database
         self._redis: Any = database.redis
+        self._key = database.key
+        self._words_kept = int(words_kept.total_seconds())
+
+    async def store(self, change: Change, **conditions: object) -> Stored:
+        document = encoded(change, self._words_kept, **conditions)
+        return cast(Stored, await self._database.run("commit", change.person, document))
+
+    async def apply(self, change: Change, view: View, action: str) -> Stored:
+        takes_over = change.conversation and change.conversation.state == "with_agent"
+        unsent = len(view.unsent) if takes_over else None
+        return await self.store(change, once=action, revision=view.revision, unsent=unsent)
+
+    async def is_done(self, action: str) -> bool:
+        return bool(await self._redis.exists(self._key("seen", action)))
+
+    async def view(self, person: str) -> View:
+        revision, stored, case, outbox = await self._database.run("view", person)
+        posts = [unpack(Post, each) for each in outbox]
+        return View(
+            conversation_of(stored, case), revision, [each for each in posts if each.kind == "answer"]
+        )
+
+    async def next_case(self) -> int:
+        return int(await self._redis.incr(self._key("last-case")))
+
+    async def case(self, number: str) -> Case:
+        if stored := number.isdecimal() and await self._redis.hget(self._key("case", number), "case"):
+            return unpack(Case, stored)
+        raise Refusal(f"There is no case {quoted(number)}.")
 
     async def open(self) -> list[Case]:
-        """The most urgent first, then the oldest."""
-        key, batch = self._database.key, self._redis.pipeline(transaction=False)
-        for number in await self._redis.zrange(key("cases"), 0, -1):
-            batch.hget(key("case", number), "case")
-        cases = [unpack(Case, stored) for stored in await batch.execute()]
-        return sorted(cases, key=lambda case: (-PRIORITIES.index(case.priority), case.number))
+        stored = await self._database.run("open_cases", "")
+        return sorted(
+            (unpack(Case, each) for each in stored.splitlines()), key=lambda case: case.place_in_queue
+        )
 
-    async def file(self, number: int) -> CaseFile:
-        key = self._database.key
-        stored = await self._redis.hgetall(key("case", number))
-        if not stored:
-            raise InputError(f"there is no case {number}")
-        turns = []
-        for entry_id in await self._redis.lrange(key("case", number, "turns"), 0, -1):
-            words = await self._redis.get(key("words", entry_id))
-            for _, fields in await self._redis.xrange(key("log"), entry_id, entry_id):
-                turns.append(fields_of(fields["entry"]) | {"words": words and fields_of(words)["text"]})
-        parked = [fields_of(each) for each in await self._redis.lrange(key("case", number, "parked"), 0, -1)]
-        return CaseFile(unpack(Case, stored["case"]), stored.get("released_at"), turns, parked)
+    async def ledger(self, reference: str) -> Ledger:
+        stored = await self._redis.hgetall(self._key("ledger", reference))
+        revision, commitments = (
+            int(stored.pop("revision", 0)),
+            (unpack(Commitment, each) for each in stored.values()),
+        )
+        return Ledger(reference, revision, tuple(sorted(commitments, key=lambda each: each.position)))
 
-    async def release(self, number: int) -> Case:
-        case = (await self.file(number)).case
-        if not await self._database.run("release", case.person, number, datetime.now(UTC).isoformat()):
-            raise InputError(f"case {number} has been released already")
-        return case
+    async def commitment(self, number: str) -> Commitment:
+        if found := await self._commitments([number]):
+            return found[0]
+        raise Refusal(f"There is no commitment {quoted(number)}.")
+
+    async def open_commitments(self, *, for_agents: bool = False) -> list[Commitment]:
+        """The oldest first."""
+        key = self._key("commitments-for-agents" if for_agents else "commitments")
+        return await self._commitments(await self._redis.zrange(key, 0, -1))
+
+    async def errands(self, at: datetime, most: int) -> list[Commitment]:
+        """Those of which the fulfilment system is due to be told."""
+        due = await self._redis.zrangebyscore(self._key("errands"), "-inf", at.timestamp(), 0, most)
+        return await self._commitments(due)
+
+    async def _commitments(self, numbers: Sequence[str]) -> list[Commitment]:
+        batch = self._redis.pipeline(transaction=False)
+        for number in numbers:
+            batch.hget(self._key("commitment", number), "reference")
+        for number, reference in zip(numbers, await batch.execute(), strict=True):
+            batch.hget(self._key("ledger", reference), number)
+        return [unpack(Commitment, stored) for stored in await batch.execute() if stored]
+
+    async def entries(self, subject: Subject) -> list[dict[str, Any]]:
+        """Of the log, each with its `files` and its `words`: None if they expired or were never kept."""
+        batch = self._redis.pipeline(transaction=False)
+        for each in await self._redis.lrange(self._key(subject, "turns"), 0, -1):
+            batch.xrange(self._key("log"), each, each).get(self._key("words", each))
+        found = await batch.execute()
+        entries = []
+        for ((_, fields),), stored in zip(found[::2], found[1::2], strict=True):
+            words = unpack(Words, stored) if stored else Words(None)
+            entries.append(fields_of(fields["entry"]) | {"words": words.text, "files": words.files})
+        return entries
+
+    async def parked(self, subject: Subject) -> list[dict[str, Any]]:
+        return [fields_of(each) for each in await self._redis.lrange(self._key(subject, "parked"), 0, -1)]
+
+    async def pause(self, paused: bool) -> None:
+        key = self._key("paused")
+        await (self._redis.set(key, pack({})) if paused else self._redis.delete(key))
+
+    async def is_paused(self) -> bool:
+        return bool(await self._redis.exists(self._key("paused")))

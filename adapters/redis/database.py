@@ -1,11 +1,13 @@
 """The connection, the keys' prefix, and the scripts in `lua/`."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any
 
 from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import AuthenticationError, RedisError
 
 from adapters.redis.codec import FORMAT
@@ -59,9 +61,24 @@ def _client(settings: Settings) -> Redis:
         return FakeAsyncRedis(server=FakeServer(), **_OPTIONS)
     try:
         url = settings.owed_redis_url.get_secret_value().strip()
-        return Redis(connection_pool=BlockingConnectionPool.from_url(url, max_connections=64, **_OPTIONS))
+        pool = BlockingConnectionPool.from_url(url, max_connections=64, **_OPTIONS)
     except ValueError:
         raise SettingError("OWED_REDIS_URL is not a URL such as redis://localhost:6379/0") from None
+    pool.connection_class = type("Connection", (_Cancellable, pool.connection_class), {})
+    return Redis(connection_pool=pool)
+
+
+class _Cancellable(AbstractConnection):
+    """redis-py sends through `wait_for`, which on Python 3.11 can swallow a cancellation."""
+
+    async def send_packed_command(self, command: Any, check_health: bool = True) -> None:
+        task = asyncio.current_task()
+        assert task
+        before = task.cancelling()
+        await super().send_packed_command(command, check_health)
+        if task.cancelling() > before:
+            await self.disconnect(nowait=True)
+            raise asyncio.CancelledError
 
 
 async def _check(database: Database) -> None:

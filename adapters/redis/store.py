@@ -1,16 +1,20 @@
 """Each conversation's state and its two queues, the inbox and the outbox."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple
 
+from adapters.redis.cases import Cases, conversation_of
 from adapters.redis.codec import pack, unpack
 from adapters.redis.database import Database
 from bot import log
-from bot.conversation import Case, Conversation
-from bot.messages import Message
+from bot.change import Change
+from bot.commitments import Ledger
+from bot.conversation import Conversation
+from bot.desk.parking import parked
+from bot.messages import Message, Post
 from bot.turn import Turn
-from policy import Book
 
 Kind = Literal["inbox", "outbox"]
 
@@ -37,27 +41,24 @@ class Head:
     revision: str
     stored: str
     case: str
+    seen: str
+    """The token of the last question that had gone out when the inbox's first message arrived."""
+    paused: int
 
     def conversation(self) -> Conversation:
-        conversation = unpack(Conversation, self.stored) if self.stored else Conversation()
-        return replace(conversation, case=unpack(Case, self.case)) if self.case else conversation
+        return conversation_of(self.stored, self.case)
 
 
 class Store:
-    """The bot's `Inbox` and `Counters`."""
+    """The bot's `Inbox` and `Memory`."""
 
     def __init__(self, database: Database, words_kept: timedelta = timedelta(days=30)) -> None:
         self._database = database
-        self._words_kept = int(words_kept.total_seconds())
-
-    async def keep(self, book: Book) -> None:
-        """Each version once, under its digest, so that a logged decision can be derived again."""
-        key = self._database.key("book", book.digest)
-        await self._database.redis.set(key, pack({"source": book.source}), nx=True)
+        self.cases = Cases(database, words_kept)
 
     async def accept(self, message: Message) -> bool:
-        # A platform's JSON can hold half of a surrogate pair, which no encoding can carry.
-        message = replace(message, text=message.text[:MAX_STORED].encode(errors="replace").decode())
+        files = tuple(replace(each, name=storable(each.name)[:200]) for each in message.files)
+        message = replace(message, text=storable(message.text), files=files)
         return bool(await self._database.run("accept", message.person, message.id, pack(message)))
 
     async def take(self, ticket: Ticket) -> Head | None:
@@ -69,37 +70,65 @@ class Store:
         return bool(await self._database.run("renew", ticket.person, ticket.kind, ticket.id, ticket.worker))
 
     async def commit(self, head: Head, turn: Turn) -> bool:
-        """State, log entry, case, posts and the message's acknowledgement, or, if `head` is stale, none."""
-        case, words = turn.conversation.case, turn.words
-        done = await self._database.run(
-            "commit",
-            head.ticket.person,
-            head.revision,
-            head.entry,
-            pack(replace(turn.conversation, case=None)),
-            pack(log.entry(turn)),
-            "" if words is None else pack({"text": words}),
-            self._words_kept,
-            *((case.number, pack(case)) if case else ("", "")),
-            *map(pack, turn.posts),
-        )
-        return bool(done)
+        """State, log entry, case, commitment, posts and the message's acknowledgement, or none of them."""
+        return await self._instead_of(head, log.change_of(turn), paused=head.paused)
 
-    async def sent(self, head: Head) -> None:
-        await self._database.run("sent", head.ticket.person, head.entry)
+    async def attempt(self, head: Head, post: Post) -> bool:
+        """Whether the post may go out now. If so, whatever arrives from here on may be its answer."""
+        ticket = head.ticket
+        return bool(
+            await self._database.run(
+                "attempt", ticket.person, ticket.id, ticket.worker, head.entry, post.question
+            )
+        )
+
+    async def failed(self, post: Post) -> None:
+        if post.question:
+            await self._database.redis.hdel(self._database.key("conversation", post.person), "shown")
+
+    async def sent(self, head: Head, question: str = "") -> None:
+        await self._database.run("sent", head.ticket.person, head.entry, question)
 
     async def park(self, head: Head, reason: str) -> None:
-        """Gives the entry to an agent, and lets the queue move on."""
-        person, kind = head.ticket.person, head.ticket.kind
-        case = Case(await self.next_case(), person, datetime.now(UTC), reason, "high")
-        parked = pack({"queue": kind, "reason": reason, "entry": head.entry})
-        await self._database.run("park", person, kind, head.entry, case.number, pack(case), parked)
+        """Gives the entry to an agent, unless it is a mere aside, and lets the queue move on."""
+        person, kind, post = head.ticket.person, head.ticket.kind, None
+        with suppress(ValueError):
+            post = unpack(Post, head.entry) if kind == "outbox" else None
+        if post and post.kind == "aside":
+            # Or the word that a case is closed would open the next, for ever.
+            await self.sent(head)
+            return
+        kept = pack({"queue": kind, "reason": reason, "entry": head.entry})
+        while await self._database.redis.lindex(self._database.key(kind, person), 0) == head.entry:
+            revision, stored, case, _ = await self._database.run("view", person)
+            try:
+                conversation = conversation_of(stored, case)
+            except ValueError:
+                # It may be why nothing could be answered.
+                conversation = conversation_of("", case)
+            number = conversation.case.number if conversation.case else await self.next_case()
+            change = parked(person, conversation, number, reason, post, datetime.now(UTC))
+            await self._instead_of(replace(head, revision=revision), change, parked=kept)
+
+    async def _instead_of(self, head: Head, change: Change, **more: object) -> bool:
+        stored = await self.cases.store(
+            change, revision=head.revision, queue=head.ticket.kind, head=head.entry, **more
+        )
+        return stored == "done"
 
     async def forget(self, person: str) -> None:
-        await self._database.run("forget", person, datetime.now(UTC).isoformat())
+        """Closes its case too."""
+        view = await self.cases.view(person)
+        if case := view.conversation.case:
+            closed = Conversation(case=replace(case, status="closed", agent=None, held=()))
+            await self.cases.store(Change(person, datetime.now(UTC), conversation=closed))
+        await self._database.run("forget", person)
+
+    async def ledger(self, reference: str) -> Ledger:
+        return await self.cases.ledger(reference)
 
     async def next_case(self) -> int:
-        return int(await self._database.redis.incr(self._database.key("last-case")))
+        return await self.cases.next_case()
 
     async def count_try(self, reference: str, message: Message) -> int:
         at = int(message.sent_at.timestamp())
@@ -110,6 +139,11 @@ class Store:
     async def forget_try(self, reference: str, message: Message) -> None:
         for key in (self._database.key("tries", message.person), self._database.key("tries-on", reference)):
             await self._database.redis.zrem(key, _try(reference, message))
+
+
+def storable(text: str) -> str:
+    """A platform's JSON can hold half of a surrogate pair, which no encoding can carry."""
+    return text[:MAX_STORED].encode(errors="replace").decode()
 
 
 def _try(reference: str, message: Message) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import traceback
 from collections.abc import Mapping
+from functools import partial
 
 import structlog
 from redis.exceptions import RedisError
@@ -11,7 +12,7 @@ from adapters.redis.codec import unpack
 from adapters.redis.store import Head, Store, Ticket
 from bot.conversation import Conversation
 from bot.messages import Message, Post
-from bot.platform import Platform, SendLater, Undeliverable
+from bot.platform import Platform, SendLater, Undeliverable, Withdrawn
 from bot.turn import Bot, Turn
 
 MAX_TURN_TRIES = 5
@@ -53,9 +54,12 @@ class Answerer:
         return None
 
     async def _showing_typing(self, head: Head, message: Message) -> Turn:
+        conversation = head.conversation()
+        if conversation.state == "with_agent" or self.bot.oversight.shadow:
+            return await self._answer(conversation, message, head)
         typist = asyncio.create_task(self._type(message))
         try:
-            return await self._answer(head.conversation(), message, head.tries)
+            return await self._answer(conversation, message, head)
         finally:
             typist.cancel()
 
@@ -65,11 +69,11 @@ class Answerer:
             async with platform.typing(message):
                 await asyncio.Event().wait()
 
-    async def _answer(self, conversation: Conversation, message: Message, tries: int) -> Turn:
-        if tries > MAX_TURN_TRIES:
+    async def _answer(self, conversation: Conversation, message: Message, head: Head) -> Turn:
+        if head.tries > MAX_TURN_TRIES:
             return await self.bot.apologise(conversation, message, "Answering a message kept failing")
         try:
-            return await self.bot.answer(conversation, message)
+            return await self.bot.answer(conversation, message, seen=head.seen, paused=bool(head.paused))
         except RedisError:
             raise
         except Exception as error:
@@ -89,20 +93,33 @@ class Sender:
         """Whether an entry left the outbox. The ticket is checked again before each attempt."""
         reason = "no attempt ended"
         while head := await self._store.take(ticket):
+            if head.tries > MAX_SEND_TRIES:
+                await self._give_up(head, f"{MAX_SEND_TRIES} attempts failed; {reason}")
+                return True
+            post = unpack(Post, head.entry)
             try:
-                if head.tries > MAX_SEND_TRIES:
-                    raise Undeliverable(f"{MAX_SEND_TRIES} attempts failed; {reason}")
-                post = unpack(Post, head.entry)
-                await self._platforms[_platform_of(post.person)].send(post, again=head.tries > 1)
+                platform = self._platforms[_platform_of(post.person)]
+                await platform.send(post, again=head.tries > 1, check=partial(self._check, head, post))
+            except Withdrawn:
+                continue
             except SendLater as error:
                 reason = str(error)
+                await self._store.failed(post)
                 log.warning("send.delayed", person=ticket.person, reason=reason)
                 await asyncio.sleep(error.after or self._first_wait * min(2 ** (head.tries - 1), 60))
                 continue
             except Undeliverable as error:
-                log.error("send.parked", person=ticket.person, reason=str(error))
-                await self._store.park(head, f"A reply could not be delivered: {error}")
+                await self._store.failed(post)
+                await self._give_up(head, str(error))
             else:
-                await self._store.sent(head)
+                await self._store.sent(head, post.question)
             return True
         return False
+
+    async def _check(self, head: Head, post: Post) -> None:
+        if not await self._store.attempt(head, post):
+            raise Withdrawn
+
+    async def _give_up(self, head: Head, reason: str) -> None:
+        log.error("send.parked", person=head.ticket.person, reason=reason)
+        await self._store.park(head, f"A reply could not be delivered: {reason}")

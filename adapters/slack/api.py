@@ -47,6 +47,7 @@ class Account:
     team: str
     user: str
     bot: str
+    url: str = "https://slack.com/"
 
 
 def web_client(token: str, url: str | None, session: ClientSession) -> AsyncWebClient:
@@ -75,7 +76,9 @@ async def sign_in(client: AsyncWebClient) -> Account:
         ) from None
     if not answer.get("bot_id"):
         raise SettingError("SLACK_BOT_TOKEN is not a bot's token; use the one that starts with xoxb-")
-    return Account(answer["team_id"], answer["user_id"], answer["bot_id"])
+    return Account(
+        answer["team_id"], answer["user_id"], answer["bot_id"], answer.get("url") or "https://slack.com/"
+    )
 
 
 async def call(request: Awaitable[AsyncSlackResponse]) -> AsyncSlackResponse:

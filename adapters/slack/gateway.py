@@ -7,19 +7,27 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from aiohttp import ClientSession, ClientTimeout, web
 from pydantic import SecretStr
 from slack_bolt.async_app import AsyncApp
+from slack_sdk.web.async_client import AsyncWebClient
+from yarl import URL
 
+from adapters.desk.board import Board, fetch
+from adapters.desk.pace import Pace
+from adapters.desk.reception import Reception
 from adapters.settings import SettingError, Settings
 from adapters.slack.api import sign_in, web_client
 from adapters.slack.app import bolt_app
+from adapters.slack.board import SlackBoard
 from adapters.slack.hourglass import Hourglass
 from adapters.slack.intake import Intake
 from adapters.slack.sender import Sender
 from adapters.slack.signed_http import signed_route
 from adapters.slack.socket_mode import Socket
-from bot.messages import Message, Post
-from bot.platform import Bookmarks, Inbox, SendLater
+from adapters.slack.staff import Staff, name_of
+from bot.messages import Attachment, Message, Post
+from bot.platform import Bookmarks, Check, Inbox, SendLater, unchecked
 
 _CALL_SECONDS = 10
+_FILES = URL("https://files.slack.com")
 
 
 class Slack:
@@ -30,7 +38,9 @@ class Slack:
         settings: Settings,
         inbox: Inbox,
         bookmarks: Bookmarks,
+        reception: Reception | None = None,
         *,
+        pace: Pace | None = None,
         silence: float = 20,
         idle: float = 600,
     ) -> None:
@@ -38,6 +48,10 @@ class Slack:
         self._settings = settings
         self._inbox = inbox
         self._bookmarks = bookmarks
+        self._reception = reception
+        self._pace = pace or Pace()
+        self.board: Board | None = None
+        self._client: AsyncWebClient | None = None
         self._silence = silence
         self._idle = idle
         self._signing_secret = _reveal(settings.slack_signing_secret)
@@ -52,9 +66,13 @@ class Slack:
         if not token:
             raise SettingError("SLACK_BOT_TOKEN is not set")
         self._session = self._session or ClientSession(timeout=ClientTimeout(total=_CALL_SECONDS))
-        client = web_client(token, self._settings.owed_slack_api_url, self._session)
+        self._client = client = web_client(token, self._settings.owed_slack_api_url, self._session)
         account = await sign_in(client)
-        intake = Intake(account, self._settings.owed_slack_channels, self._inbox, self._bookmarks)
+        staff, agents = None, self._settings.owed_agents
+        if self._reception and (channel := self._settings.desk_on(self.name)):
+            self.board = board = SlackBoard(client, account, channel, agents, self._pace)
+            staff = Staff(client, board, self._reception, agents)
+        intake = Intake(account, self._settings.owed_slack_channels, self._inbox, self._bookmarks, staff)
         self._app = bolt_app(client, account, self._signing_secret, intake)
         self._sender = Sender(client, account)
         self._hourglass = Hourglass(client)
@@ -93,10 +111,21 @@ class Slack:
             "last_frame_age": socket.last_frame_age() if socket else None,
         }
 
-    async def send(self, post: Post, *, again: bool) -> None:
+    async def send(self, post: Post, *, again: bool, check: Check = unchecked) -> None:
         if self._sender is None:
             raise SendLater("Slack: not signed in")
-        await self._sender.send(post, again=again)
+        await self._sender.send(post, again=again, check=check)
+
+    async def name_of(self, person: str) -> str:
+        assert self._client
+        return await name_of(self._client, person)
+
+    async def download(self, file: Attachment) -> bytes:
+        client, session = self._client, self._session
+        assert client
+        assert session
+        origins = {_FILES, URL(client.base_url).origin()}
+        return await fetch(session, file, origins, {"Authorization": f"Bearer {client.token}"}, client.proxy)
 
     def typing(self, message: Message) -> AbstractAsyncContextManager[None]:
         return self._hourglass.on(message.place) if self._hourglass and message.place else nullcontext()

@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 
 from adapters.slack.api import Account, Json
 from adapters.slack.markup import plain, unescape
-from bot.messages import Message, Place
+from bot.messages import Attachment, Message, Place
 
 # Edits and unfurls (`message_changed`), deletions, joins and the like all have other subtypes.
 _WRITTEN = (None, "file_share", "thread_broadcast")
@@ -37,6 +37,10 @@ def from_event(event: Json, account: Account) -> Message | None:
         private=direct,
         place=_place(channel, ts, event.get("thread_ts"), direct),
         attachments=len(event.get("files") or ()) + len(event.get("attachments") or ()),
+        files=tuple(
+            Attachment(each.get("name") or "file", each.get("url_private") or "", each.get("size") or 0)
+            for each in event.get("files") or ()
+        ),
     )
 
 

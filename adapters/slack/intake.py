@@ -6,6 +6,7 @@ from weakref import WeakValueDictionary
 from adapters.slack.api import Account, Json
 from adapters.slack.incoming import from_event, from_press
 from adapters.slack.markup import mentions
+from adapters.slack.staff import Staff
 from bot.messages import Message
 from bot.platform import Bookmarks, Inbox
 
@@ -14,16 +15,26 @@ _THREADS = "slack-threads"
 
 class Intake:
     def __init__(
-        self, account: Account, channels: frozenset[str], inbox: Inbox, bookmarks: Bookmarks
+        self,
+        account: Account,
+        channels: frozenset[str],
+        inbox: Inbox,
+        bookmarks: Bookmarks,
+        staff: Staff | None,
     ) -> None:
         self._account = account
         self._channels = channels
         self._inbox = inbox
         self._bookmarks = bookmarks
+        self._staff = staff
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def event(self, event: Json) -> None:
-        if message := from_event(event, self._account):
+        # A mention in the staff channel comes as a message as well.
+        is_twin = (
+            event.get("type") == "app_mention" and self._staff and event.get("channel") == self._staff.channel
+        )
+        if not is_twin and (message := from_event(event, self._account)):
             named = event["type"] == "app_mention" or mentions(event.get("text") or "", self._account.user)
             await self._take(message, addressed=named)
 
@@ -31,6 +42,9 @@ class Intake:
         await self._take(from_press(payload, self._account), addressed=True)
 
     async def _take(self, message: Message, *, addressed: bool) -> None:
+        if self._staff and message.place["channel"] == self._staff.channel:
+            await self._staff.hear(message)
+            return
         # Deliveries run side by side, and a person's second message must not overtake the first.
         async with self._queues.setdefault(message.person, asyncio.Lock()):
             everything_heard = message.private or message.place["channel"] in self._channels

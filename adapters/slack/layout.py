@@ -1,6 +1,7 @@
 """A post, as the Slack messages that carry it."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from itertools import accumulate
 
 from adapters.slack.api import Json
@@ -18,12 +19,18 @@ def parts(post: Post) -> list[Json]:
     """The content of each message, in order. The buttons go under the last."""
     # A `rich_text` block is shown as it is given. `text` serves notifications, and is parsed.
     messages: list[Json] = [{"text": escape(text), "blocks": [_literal(text)]} for text in _split(post.text)]
-    if buttons := [_button(number, each) for number, each in enumerate(post.buttons[:_BUTTON_LIMIT])]:
-        messages = messages or [{"text": ", ".join(each["text"]["text"] for each in buttons), "blocks": []}]
-        # A press returns the `block_id`, and so finds its thread even from an ephemeral message.
-        thread = post.place.get("thread", "buttons")
-        messages[-1]["blocks"].append({"type": "actions", "block_id": thread, "elements": buttons})
+    # A press returns the `block_id`, and so finds its thread even from an ephemeral message.
+    for block in actions(post.buttons, post.place.get("thread", "buttons")):
+        labels = ", ".join(each["text"]["text"] for each in block["elements"])
+        messages = messages or [{"text": labels, "blocks": []}]
+        messages[-1]["blocks"].append(block)
     return [{**message, "mrkdwn": False, "parse": "none", "link_names": False} for message in messages]
+
+
+def actions(buttons: Sequence[Button], block_id: str) -> list[Json]:
+    """One block, or none."""
+    elements = [_button(number, each) for number, each in enumerate(buttons[:_BUTTON_LIMIT])]
+    return [{"type": "actions", "block_id": block_id, "elements": elements}] if elements else []
 
 
 def _split(text: str) -> list[str]:

@@ -3,15 +3,20 @@ from typing import get_args
 
 from bot.conversation import State
 from bot.diagram import diagram
-from bot.events import Attested, Compared, Event
-from bot.machine import IN_ANY_STATE, TABLE
+from bot.events import Accepted, Attested, Compared, Event, Rechecked, Wrote
+from bot.machine import TABLE, moves_in
 
 
 def test_every_state_has_a_move_for_every_event_that_can_reach_it():
     assert set(TABLE) == {state for each in get_args(State) for state in get_args(each)}
-    for state, row in TABLE.items():
-        missing = set(get_args(Event)) - {*IN_ANY_STATE, *row}
-        assert missing == (set() if state == "awaiting_proof" else {Attested, Compared})
+    own = {
+        "awaiting_proof": {Attested, Compared},
+        "awaiting_confirmation": {Accepted, Rechecked},
+        "with_agent": {Wrote},
+    }
+    anywhere = set(get_args(Event)).difference(*own.values())
+    for state in TABLE:
+        assert set(moves_in(state)) == own.get(state, set()) | (set() if state == "with_agent" else anywhere)
 
 
 def test_the_diagram_in_the_docs_is_that_of_the_table():

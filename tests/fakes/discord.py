@@ -27,7 +27,9 @@ TEXT, DM, ANNOUNCEMENTS, PUBLIC_THREAD, PRIVATE_THREAD, FORUM = 0, 1, 5, 11, 12,
 API = "/api/v10"
 EPOCH_MS = 1420070400000
 GUILDS, GUILD_MESSAGES, DIRECT_MESSAGES, MESSAGE_CONTENT = 1 << 0, 1 << 9, 1 << 12, 1 << 15
-SUPPRESS_EMBEDS = 1 << 2
+SUPPRESS_EMBEDS, EPHEMERAL = 1 << 2, 1 << 6
+EVERYTHING = {"parse": ["users", "roles", "everyone"], "replied_user": True}
+FILE = b"\x89PNG of a ticket"
 LONG_AGO = "2020-01-01T00:00:00+00:00"
 
 
@@ -41,6 +43,7 @@ class Channel:
     invitable: bool = True
     archived: bool = False
     locked: bool = False
+    last_message: int | None = None
 
 
 @dataclass
@@ -57,6 +60,8 @@ class Said:
     components: list = field(default_factory=list)
     unfurled: bool = False
     extra: dict = field(default_factory=dict)
+    file: tuple[str, bytes] | None = None
+    only_for: int | None = None
 
     @property
     def text(self):
@@ -78,6 +83,8 @@ class Press:
     id: int
     at: float = field(default_factory=time.monotonic)
     acknowledged: bool = False
+    user: int = 0
+    channel: Channel | None = None
 
 
 @dataclass
@@ -119,6 +126,15 @@ def check_form(valid):
         raise Refusal(400, 50035)
 
 
+def _check_content(form):
+    rows = form.get("components", [])
+    buttons = [each for row in rows for each in row["components"]]
+    check_form(len((form.get("content") or "").strip()) <= 2000 and len(form.get("nonce", "")) <= 25)
+    check_form(len(rows) <= 5 and all(1 <= len(row["components"]) <= 5 for row in rows))
+    check_form(all(1 <= len(each["label"]) <= 80 and len(each["custom_id"]) <= 100 for each in buttons))
+    check_form(len({each["custom_id"] for each in buttons}) == len(buttons))
+
+
 async def until(condition, seconds=10):
     """Wait for `condition()` to be true, and return what it gave."""
     deadline = time.monotonic() + seconds
@@ -138,6 +154,14 @@ class FakeDiscord:
         self.gateway_up = True
         self.closed_dms = set()
         """The users whom the bot may not write to."""
+        self.roles = {}
+        """Each role's members. Set them before the bot connects."""
+        self.unreachable = set()
+        """The ids of channels that the bot may not write in."""
+        self.limits = None
+        """Set it to `Limits` to have calls refused that come too fast."""
+        self.whispers = []
+        """Answers to presses, which one user sees."""
         self.channels = {}
         self.messages = []
         self.requests = []
@@ -159,6 +183,12 @@ class FakeDiscord:
             [
                 web.get("/gateway", self._gateway),
                 web.get(API + "/users/@me", self._get_me),
+                web.get(API + "/users/{user}", self._get_user),
+                web.get(API + "/guilds/{guild}/members/{user}", self._get_member),
+                web.get("/file", self._get_file),
+                web.patch(API + "/channels/{channel}/messages/{message}", self._edit_message),
+                web.post(API + "/channels/{channel}/messages/{message}/threads", self._start_thread),
+                web.post(API + "/webhooks/{application}/{token}", self._follow_up),
                 web.get(API + "/oauth2/applications/@me", self._get_application),
                 web.post(API + "/users/@me/channels", self._open_dm),
                 web.get(API + "/channels/{channel}", self._get_channel),
@@ -239,7 +269,7 @@ class FakeDiscord:
 
     def press(self, user, post, label):
         """As on Discord, a press is lost unless a session exists to take it."""
-        press = Press(self._snowflake())
+        press = Press(self._snowflake(), user=user, channel=post.channel)
         self._presses[press.id] = press
         data = {
             "id": str(press.id),
@@ -310,6 +340,7 @@ class FakeDiscord:
 
     def _publish(self, message):
         message.channel.archived = False
+        message.channel.last_message = message.id
         self.messages.append(message)
         self._announce("MESSAGE_CREATE", message)
         return message
@@ -319,7 +350,8 @@ class FakeDiscord:
         for session in self._sessions.values():
             if session.intents & (DIRECT_MESSAGES if direct else GUILD_MESSAGES):
                 data = self._message_json(message, readable=session.intents & MESSAGE_CONTENT)
-                session.dispatch(event, data if direct else data | {"guild_id": str(self.guild)})
+                in_guild = {"guild_id": str(self.guild), "member": self._member_json(message.author)}
+                session.dispatch(event, data if direct else data | in_guild)
 
     def _pings(self, message, allowed):
         patterns = {"users": r"<@!?(\d+)>", "roles": r"<@&(\d+)>", "everyone": r"@(everyone|here)"}
@@ -327,6 +359,10 @@ class FakeDiscord:
             each for kind in allowed.get("parse", ()) for each in re.findall(patterns[kind], message.content)
         ]
         pings = {int(each) if each.isdigit() else "everyone" for each in found}
+        for kind in ("users", "roles"):
+            pings |= {*map(int, allowed.get(kind, ()))} & {
+                *map(int, re.findall(patterns[kind], message.content))
+            }
         if message.reply_to and allowed.get("replied_user"):
             pings.add(message.reply_to.author)
         return pings
@@ -344,7 +380,8 @@ class FakeDiscord:
         }
 
     def _member_json(self, user):
-        return {"user": self._user_json(user), "roles": [], "joined_at": LONG_AGO, "flags": 0}
+        roles = [str(role) for role, members in self.roles.items() if user in members]
+        return {"user": self._user_json(user), "roles": roles, "joined_at": LONG_AGO, "flags": 0}
 
     def _channel_json(self, channel):
         data = {"id": str(channel.id), "type": channel.type}
@@ -356,6 +393,7 @@ class FakeDiscord:
             data |= {
                 "parent_id": str(channel.parent.id),
                 "owner_id": str(self.bot),
+                "last_message_id": channel.last_message and str(channel.last_message),
                 "message_count": 0,
                 "member_count": len(channel.members) + 1,
                 "thread_metadata": state | {"auto_archive_duration": 1440, "archive_timestamp": LONG_AGO},
@@ -370,6 +408,7 @@ class FakeDiscord:
             "unavailable": False,
             "roles": [
                 {"id": str(self.guild), "name": "@everyone"},
+                *({"id": str(role), "name": "Agents"} for role in self.roles),
                 {
                     "id": str(self.bot_role),
                     "name": "Owed",
@@ -392,7 +431,9 @@ class FakeDiscord:
             "content": message.content,
             "components": message.components,
             "mention_everyone": "everyone" in message.pings,
-            "mentions": [self._user_json(each) for each in message.pings - {"everyone", self.bot_role}],
+            "mentions": [
+                self._user_json(each) for each in message.pings - {"everyone", self.bot_role, *self.roles}
+            ],
             "mention_roles": [str(each) for each in message.pings & {self.bot_role}],
         } | message.extra
         if message.reply_to:
@@ -409,14 +450,17 @@ class FakeDiscord:
 
     @web.middleware
     async def _front_door(self, request, handler):
-        if request.path == "/gateway":
+        if request.path in ("/gateway", "/file"):
             return await handler(request)
         line = f"{request.method} {request.path.removeprefix(API)}"
         self.requests.append(line)
         try:
-            if "/interactions/" not in line and request.headers.get("Authorization") != f"Bot {self.token}":
+            has_own_token = "/interactions/" in line or "/webhooks/" in line
+            if not has_own_token and request.headers.get("Authorization") != f"Bot {self.token}":
                 raise Refusal(401, 0)
             failure = self._failure_for(line)
+            if self.limits and not has_own_token and not self._is_in_time(line):
+                failure = Failure(line, 429, 0, 1, 0, False)
             if failure is None:
                 return await handler(request)
             if failure.arrives:
@@ -427,6 +471,12 @@ class FakeDiscord:
             return answer(body, failure.status, {"Retry-After": str(math.ceil(failure.retry_after))})
         except Refusal as refusal:
             return answer({"message": "Refused", "code": refusal.code}, refusal.status)
+
+    def _is_in_time(self, line):
+        route = re.sub(r"(messages|users)/\d+", r"\1/ID", line)
+        return self.limits.allow("all", 50, 1) and (
+            "/channels/" not in route or self.limits.allow(route, 5, 5)
+        )
 
     def _failure_for(self, line):
         failure = next((each for each in self._failures if re.fullmatch(each.request, line)), None)
@@ -445,6 +495,47 @@ class FakeDiscord:
 
     async def _get_me(self, _request):
         return answer(self._user_json(self.bot))
+
+    async def _get_user(self, request):
+        return answer(self._user_json(int(request.match_info["user"])))
+
+    async def _get_member(self, request):
+        return answer(self._member_json(int(request.match_info["user"])))
+
+    async def _get_file(self, _request):
+        return web.Response(body=FILE)
+
+    def _message(self, request):
+        found = [each for each in self.messages if each.id == int(request.match_info["message"])]
+        if not found:
+            raise Refusal(404, 10008)
+        return found[0]
+
+    async def _edit_message(self, request):
+        message, form = self._message(request), await request.json()
+        _check_content(form)
+        message.content, message.components = form["content"], form.get("components", message.components)
+        message.pings = self._pings(message, form.get("allowed_mentions", EVERYTHING))
+        return answer(self._message_json(message, readable=True))
+
+    async def _start_thread(self, request):
+        message = self._message(request)
+        check_form(1 <= len((await request.json())["name"]) <= 100)
+        if message.id in self.channels:
+            raise Refusal(400, 160004)
+        return answer(self._channel_json(self.start_thread(message)), 201)
+
+    async def _follow_up(self, request):
+        press = self._presses[int(request.match_info["token"].removeprefix("token-"))]
+        return answer(self._message_json(self._whisper(press, await request.json()), readable=True))
+
+    def _whisper(self, press, form):
+        _check_content(form)
+        check_form(form["flags"] & EPHEMERAL)
+        whisper = Said(self._snowflake(), press.channel, self.bot, form["content"], only_for=press.user)
+        whisper.components = form.get("components", [])
+        self.whispers.append(whisper)
+        return whisper
 
     async def _get_application(self, _request):
         about = {"id": str(self.bot), "name": "Owed", "description": "", "icon": None, "verify_key": ""}
@@ -478,14 +569,18 @@ class FakeDiscord:
         return answer([self._message_json(each, readable=self.message_content) for each in reversed(page)])
 
     async def _create_message(self, request):
-        channel, form = self._channel(request), await request.json()
+        channel, file = self._channel(request), None
+        if request.content_type == "multipart/form-data":
+            parts = await request.post()
+            form = json.loads(parts["payload_json"])
+            file = parts["files[0]"].filename, parts["files[0]"].file.read()
+        else:
+            form = await request.json()
         content, rows = (form.get("content") or "").strip(), form.get("components", [])
-        buttons = [each for row in rows for each in row["components"]]
-        check_form(len(content) <= 2000 and len(form.get("nonce", "")) <= 25)
-        check_form(len(rows) <= 5 and all(1 <= len(row["components"]) <= 5 for row in rows))
-        check_form(all(1 <= len(each["label"]) <= 80 and len(each["custom_id"]) <= 100 for each in buttons))
-        check_form(len({each["custom_id"] for each in buttons}) == len(buttons))
-        if not content and not rows:
+        _check_content(form)
+        if channel.id in self.unreachable:
+            raise Refusal(403, 50001)
+        if not (content or rows or file):
             raise Refusal(400, 50006)
         if channel.type == DM and channel.members & self.closed_dms:
             raise Refusal(403, 50007)
@@ -494,9 +589,8 @@ class FakeDiscord:
         message = self._nonces.get(form.get("nonce")) if form.get("enforce_nonce") else None
         if message is None:
             message = Said(self._snowflake(), channel, self.bot, content, self._replied(form, channel))
-            everything = {"parse": ["users", "roles", "everyone"], "replied_user": True}
-            message.pings = self._pings(message, form.get("allowed_mentions", everything))
-            message.components = rows
+            message.pings = self._pings(message, form.get("allowed_mentions", EVERYTHING))
+            message.components, message.file = rows, file
             message.unfurled = (
                 bool(re.search("https?://", content)) and not form.get("flags", 0) & SUPPRESS_EMBEDS
             )
@@ -537,6 +631,8 @@ class FakeDiscord:
         if press.acknowledged:
             raise Refusal(400, 40060)
         press.acknowledged = True
+        if (form := await request.json())["type"] == 4:
+            self._whisper(press, form["data"])
         return answer({"interaction": {"id": str(press.id), "type": 3}})
 
     # The gateway.

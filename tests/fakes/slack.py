@@ -44,6 +44,11 @@ METHOD_SCOPES = {
     "auth.test": None,
     "chat.postEphemeral": "chat:write",
     "chat.postMessage": "chat:write",
+    "chat.update": "chat:write",
+    "files.completeUploadExternal": "files:write",
+    "files.getUploadURLExternal": "files:write",
+    "usergroups.users.list": "usergroups:read",
+    "users.info": "users:read",
     "conversations.history": "{kind}:history",
     "conversations.open": "im:write",
     "conversations.replies": "{kind}:history",
@@ -71,6 +76,15 @@ class BotPost:
     arguments: dict
     only_for: str | None = None
     """The one user who sees it, if it is ephemeral."""
+    file: tuple[str, bytes] | None = None
+
+    @property
+    def pings(self):
+        """The ids that it notifies. Its `text` is parsed too."""
+        blocks = [each for each in self.arguments.get("blocks", []) if each["type"] == "rich_text"]
+        elements = [each for block in blocks for section in block["elements"] for each in section["elements"]]
+        named = {each.get("user_id") or each.get("usergroup_id") or each.get("range") for each in elements}
+        return named - {None} | set(re.findall(r"<[@!]([^>|]+)", self.arguments["text"]))
 
     @property
     def text(self):
@@ -122,6 +136,13 @@ class FakeSlack:
         """Set it to the bot's /slack/events to deliver by signed HTTP instead of by socket."""
         self.ack_timeout = 3
         self.page_size = 15
+        self.groups = {}
+        """Each user group's members."""
+        self.unreachable = set()
+        """Channels that the bot is not in."""
+        self.limits = None
+        """Set it to `Limits` to have calls refused that come too fast."""
+        self._files = {}
         self._history = defaultdict(list)
         self._faults = defaultdict(deque)
         self._sockets = []
@@ -135,6 +156,7 @@ class FakeSlack:
     async def __aenter__(self):
         app = web.Application()
         app.add_routes([web.route("*", "/api/{method}", self._api), web.get("/link/{ticket}", self._link)])
+        app.add_routes([web.get("/files/{id}", self._download), web.post("/files/{id}", self._upload)])
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
@@ -207,6 +229,20 @@ class FakeSlack:
     async def reply(self, user, to, text, **options):
         """Write in the thread of a user's message or a bot's post."""
         return await self.say(user, text, channel=to.channel, thread=to.thread or to.ts, **options)
+
+    def file(self, name, data):
+        """For the `files` of a message."""
+        self._files[file_id := f"F{len(self._files)}"] = (name, data)
+        return {
+            "id": file_id,
+            "name": name,
+            "size": len(data),
+            "url_private": f"http://{self._address}/files/{file_id}",
+        }
+
+    def delete(self, post):
+        self.posts.remove(post)
+        self._history[post.channel] = [each for each in self._history[post.channel] if each["ts"] != post.ts]
 
     async def edit(self, written, text):
         edited = written.event | {"text": text, "edited": {"user": written.event["user"], "ts": self._tick()}}
@@ -357,6 +393,8 @@ class FakeSlack:
         body = await request.json() if request.content_type == "application/json" else await request.post()
         self.calls.append(method)
         fault, retry_after = (self._faults[method] and self._faults[method].popleft()) or (None, None)
+        if self.limits and not self._is_in_time(method, {**request.query, **body}):
+            fault = 429
         if fault == 429:
             headers = {"Retry-After": str(retry_after or 1)}
             return web.json_response({"ok": False, "error": "ratelimited"}, status=429, headers=headers)
@@ -376,6 +414,50 @@ class FakeSlack:
             request.transport.abort()
         return web.json_response(answer)
 
+    def _is_in_time(self, method, arguments):
+        if method == "chat.postMessage":
+            return self.limits.allow((method, arguments["channel"]), 1, 1)
+        return self.limits.allow(
+            method, 50 if method.startswith(("chat.update", "conversations")) else 100, 60
+        )
+
+    async def _download(self, request):
+        if request.headers.get("Authorization") != f"Bearer {BOT_TOKEN}" or "files:read" not in self.scopes:
+            raise web.HTTPFound("/sign-in")
+        return web.Response(body=self._files[request.match_info["id"]][1])
+
+    async def _upload(self, request):
+        file_id = request.match_info["id"]
+        self._files[file_id] = (self._files[file_id][0], await request.read())
+        return web.Response(text="OK")
+
+    def _files_getuploadurlexternal(self, arguments):
+        _require(int(arguments["length"]) > 0, "invalid_arguments")
+        file = self.file(arguments["filename"], b"")
+        return {"file_id": file["id"], "upload_url": file["url_private"]}
+
+    def _files_completeuploadexternal(self, arguments):
+        (file,) = json.loads(arguments["files"])
+        place = arguments["channel_id"], self._tick(), arguments.get("thread_ts")
+        self.posts.append(BotPost(*place, {"text": ""}, file=self._files[file["id"]]))
+        return {"files": [file]}
+
+    def _users_info(self, arguments):
+        return {"user": {"name": "login", "profile": {"display_name": f"Name{arguments['user']}"}}}
+
+    def _usergroups_users_list(self, arguments):
+        _require(arguments["usergroup"] in self.groups, "no_such_subteam")
+        return {"users": self.groups[arguments["usergroup"]]}
+
+    def _chat_update(self, arguments):
+        _check_content(arguments)
+        found = [
+            each for each in self.posts if (each.channel, each.ts) == (arguments["channel"], arguments["ts"])
+        ]
+        _require(found, "message_not_found")
+        found[0].arguments = arguments
+        return {}
+
     def _admit(self, method, token, arguments):
         _require(method in METHOD_SCOPES, "unknown_method")
         _require(token, "not_authed")
@@ -383,6 +465,7 @@ class FakeSlack:
         _require((token == APP_TOKEN) == (method == "apps.connections.open"), "not_allowed_token_type")
         channel = arguments.get("channel", CHANNEL)
         _require(channel[:1] in KINDS, "channel_not_found")
+        _require(channel not in self.unreachable, "not_in_channel")
         if scope := METHOD_SCOPES[method]:
             _require(scope.format(kind=KINDS[channel[0]][1]) in self.scopes, "missing_scope")
 
@@ -491,7 +574,13 @@ def _shown(block):
     if block["type"] == "section":
         return html.unescape(block["text"]["text"])
     _require(block["type"] == "rich_text", "invalid_blocks")
-    return "".join(element["text"] for section in block["elements"] for element in section["elements"])
+    lines = []
+    for section in block["elements"]:
+        parts = [each.get("text", each.get("fallback", "@")) for each in section["elements"]]
+        _require(parts and all(parts), "invalid_blocks")
+        text = "".join(parts)
+        lines.append("> " + text.replace("\n", "\n> ") if section["type"] == "rich_text_quote" else text)
+    return "\n".join(lines)
 
 
 def _buttons(arguments):

@@ -1,26 +1,117 @@
--- Commits a turn whole, or refuses it if the conversation has moved since the worker read it (G8).
-local revision, head, conversation, entry = ARGV[3], ARGV[4], ARGV[5], ARGV[6]
-local words, words_kept, number, case = ARGV[7], ARGV[8], ARGV[9], ARGV[10]
-if (redis.call('HGET', talk, 'revision') or '0') ~= revision
-    or redis.call('LINDEX', queue('inbox'), 0) ~= head then
-  return 0
+-- Stores a change whole, or refuses it if anything that it was made on has moved since (G8).
+-- Its fields are those of `changes.py`.
+local change = cjson.decode(ARGV[3])
+local case, ledger = change.case, change.ledger
+local ledger_key = ledger and prefix .. ':ledger:' .. ledger.reference
+local once = change.once and prefix .. ':seen:' .. change.once
+
+local function kind_of(post) return cjson.decode(post).kind or 'answer' end
+
+local function answers_waiting()
+  local count = 0
+  for _, post in ipairs(redis.call('LRANGE', queue('outbox'), 0, -1)) do
+    if kind_of(post) == 'answer' then count = count + 1 end
+  end
+  return count
 end
 
-redis.call('HINCRBY', talk, 'revision', 1)
-redis.call('HSET', talk, 'conversation', conversation)
-
-local id = redis.call('XADD', prefix .. ':log', '*', 'entry', entry)
-if words ~= '' then redis.call('SET', prefix .. ':words:' .. id, words, 'EX', words_kept) end
-if number ~= '' then
-  save_case(number, case)
-  redis.call('RPUSH', case_key(number) .. ':turns', id)
+if once and redis.call('EXISTS', once) == 1 then return 'repeated' end
+if (change.revision and (redis.call('HGET', talk, 'revision') or '0') ~= change.revision)
+    or (change.head and redis.call('LINDEX', queue(change.queue), 0) ~= change.head)
+    or (change.paused and redis.call('EXISTS', prefix .. ':paused') ~= change.paused)
+    or (change.unsent and answers_waiting() ~= change.unsent)
+    or (ledger and (redis.call('HGET', ledger_key, 'revision') or '0') ~= ledger.revision) then
+  return 'stale'
 end
-redis.call('RPUSH', queue('recent'), id)
-redis.call('LTRIM', queue('recent'), -20, -1)
-redis.call('EXPIRE', queue('recent'), KEEP)
+for _, commitment in ipairs(ledger and ledger.commitments or {}) do
+  -- A number that another record has would be taken for a repeat by the fulfilment system.
+  local reference = redis.call('HGET', prefix .. ':commitment:' .. commitment.number, 'reference')
+  if reference and reference ~= ledger.reference then return 'stale' end
+end
 
-for i = 11, #ARGV do redis.call('RPUSH', queue('outbox'), ARGV[i]) end
+if once then redis.call('SET', once, 1, 'EX', 7 * 24 * 3600) end
+if change.conversation then
+  redis.call('HINCRBY', talk, 'revision', 1)
+  redis.call('HSET', talk, 'conversation', change.conversation)
+end
+
+-- The cards whose threads get the log entry. A new one starts with the conversation's recent entries.
+local subjects, listed = {}, {}
+local function touch(subject, is_new)
+  if not listed[subject] then subjects[#subjects + 1], listed[subject] = subject, true end
+  for _, id in ipairs(is_new and redis.call('LRANGE', queue('recent'), 0, -1) or {}) do
+    redis.call('RPUSH', prefix .. ':' .. subject .. ':turns', id)
+  end
+end
+
+local function keep_in(set, member, score)
+  if score then redis.call('ZADD', prefix .. set, score, member) else redis.call('ZREM', prefix .. set, member) end
+end
+
+-- The bot's own posts go, and news of a status waits until the agent leaves (G9).
+local function silence_the_bot()
+  local head = redis.call('LINDEX', queue('outbox'), 0)
+  for _, post in ipairs(redis.call('LRANGE', queue('outbox'), 0, -1)) do
+    if kind_of(post) == 'status' then redis.call('RPUSH', queue('put-off'), post) end
+    if kind_of(post) ~= 'agent' then redis.call('LREM', queue('outbox'), 1, post) end
+  end
+  if redis.call('LINDEX', queue('outbox'), 0) ~= head then reissue_ticket('outbox') end
+  redis.call('HSET', talk, 'taken', 1)
+end
+
+if case then
+  touch('case:' .. case.number, redis.call('HSET', case_key(case.number), 'case', case.value) == 1)
+  redis.call('HSET', case_key(case.number), 'rank', case.rank)
+  keep_in(':cases', case.number, case.is_open and case.number)
+  if case.is_open then redis.call('HSET', talk, 'case', case.number) else redis.call('HDEL', talk, 'case') end
+  if case.is_taken then silence_the_bot() else redis.call('HDEL', talk, 'taken') end
+  if change.parked then redis.call('RPUSH', case_key(case.number) .. ':parked', change.parked) end
+end
+local open = redis.call('HGET', talk, 'case')
+if open and change.entry then touch('case:' .. open) end
+if change.subject then touch(change.subject) end
+
+if ledger then redis.call('HINCRBY', ledger_key, 'revision', 1) end
+for _, commitment in ipairs(ledger and ledger.commitments or {}) do
+  local subject = 'commitment:' .. commitment.number
+  touch(subject, redis.call('HSET', ledger_key, commitment.number, commitment.value) == 1)
+  redis.call('HSET', prefix .. ':' .. subject, 'reference', ledger.reference, 'rank', commitment.rank)
+  keep_in(':commitments', commitment.number, commitment.open_since)
+  keep_in(':commitments-for-agents', commitment.number, commitment.needs_agent and commitment.open_since)
+  keep_in(':errands', commitment.number, commitment.due)
+end
+
+local id = change.entry and redis.call('XADD', prefix .. ':log', '*', 'entry', change.entry)
+if id then
+  if change.words then redis.call('SET', prefix .. ':words:' .. id, change.words, 'EX', change.words_kept) end
+  redis.call('RPUSH', queue('recent'), id)
+  redis.call('LTRIM', queue('recent'), -20, -1)
+  redis.call('EXPIRE', queue('recent'), KEEP)
+end
+for _, subject in ipairs(subjects) do
+  local key = prefix .. ':' .. subject
+  if id then redis.call('RPUSH', key .. ':turns', id) end
+  local rank, address = unpack(redis.call('HMGET', key, 'rank', 'address'))
+  -- A commitment that has never needed an agent has no card.
+  if rank ~= '' or address then
+    local score = (change.is_live and 0 or tonumber(rank) or change.last_rank) * change.rank_step + change.at
+    redis.call('HINCRBY', key, 'changes', 1)
+    redis.call('ZADD', prefix .. ':desk-due', 'LT', string.format('%.0f', score), subject)
+  end
+end
+
+if change.head then move_on(change.queue) end
+if case and not case.is_taken then
+  while redis.call('LMOVE', queue('put-off'), queue('outbox'), 'LEFT', 'RIGHT') do end
+end
+for _, post in ipairs(change.posts) do
+  turn_to(post.person)
+  local must_wait = post.kind == 'status' and redis.call('HEXISTS', talk, 'taken') == 1
+  redis.call('RPUSH', queue(must_wait and 'put-off' or 'outbox'), post.value)
+  issue_ticket('outbox')
+  set_expiry()
+end
+turn_to(ARGV[2])
 issue_ticket('outbox')
-move_on('inbox')
 set_expiry()
-return 1
+return 'done'

@@ -1,9 +1,14 @@
 -- Stands before every script. ARGV[1] is the keys' prefix, and ARGV[2] the person.
-local prefix, person = ARGV[1], ARGV[2]
-local talk = prefix .. ':conversation:' .. person
-local lane = string.match(person, '^[^:]*')
+local prefix = ARGV[1]
 local GROUP = 'owed'
 local KEEP = 30 * 24 * 3600
+
+-- All below is about this person, until a script turns to another.
+local person, talk, lane
+local function turn_to(other)
+  person, talk, lane = other, prefix .. ':conversation:' .. other, string.match(other, '^[^:]*')
+end
+turn_to(ARGV[2])
 
 local function queue(kind) return prefix .. ':' .. kind .. ':' .. person end
 local function stream(kind) return prefix .. ':work:' .. kind .. ':' .. lane end
@@ -34,13 +39,27 @@ local function holds(kind, ticket, worker)
   return true
 end
 
--- The rest of the queue goes to the back of the stream, so that a busy customer delays no other.
-local function move_on(kind)
-  redis.call('LPOP', queue(kind))
+-- For a queue with a new head. It goes to the back of the stream, so that a busy customer delays no other.
+local function reissue_ticket(kind)
   local ticket = redis.call('HGET', talk, kind .. '_ticket')
   if ticket then discard_ticket(kind, ticket) end
   redis.call('HDEL', talk, kind .. '_ticket', kind .. '_tries')
   issue_ticket(kind)
+end
+
+local function move_on(kind)
+  local popped = redis.call('LPOP', queue(kind))
+  if popped and kind == 'inbox' and tonumber(redis.call('HGET', talk, 'early') or 0) > 0 then
+    redis.call('HINCRBY', talk, 'early', -1)
+  end
+  reissue_ticket(kind)
+end
+
+-- Notes that a question has gone out, and how many messages were there too early to be its answer.
+local function show_question(token)
+  if token ~= '' and redis.call('HGET', talk, 'shown') ~= token then
+    redis.call('HSET', talk, 'shown', token, 'early', redis.call('LLEN', queue('inbox')))
+  end
 end
 
 -- A conversation expires only while it has no work and no open case.
@@ -50,15 +69,3 @@ local function set_expiry()
 end
 
 local function case_key(number) return prefix .. ':case:' .. number end
-
--- A new case starts with the conversation's recent turns.
-local function save_case(number, case)
-  redis.call('HSET', case_key(number), 'case', case)
-  if redis.call('HGET', talk, 'case') ~= number then
-    redis.call('HSET', talk, 'case', number)
-    redis.call('ZADD', prefix .. ':cases', number, number)
-    for _, id in ipairs(redis.call('LRANGE', queue('recent'), 0, -1)) do
-      redis.call('RPUSH', case_key(number) .. ':turns', id)
-    end
-  end
-end

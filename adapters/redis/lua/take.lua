@@ -6,11 +6,13 @@ if not head then
   move_on(kind)
   return {}
 end
-local stored = redis.call('HMGET', talk, 'revision', 'conversation', 'case')
+local stored = redis.call('HMGET', talk, 'revision', 'conversation', 'case', 'shown', 'early')
 return {
   head,
   redis.call('HINCRBY', talk, kind .. '_tries', 1),
   stored[1] or '0',
   stored[2] or '',
   stored[3] and redis.call('HGET', case_key(stored[3]), 'case') or '',
+  stored[5] == '0' and stored[4] or '',
+  redis.call('EXISTS', prefix .. ':paused'),
 }

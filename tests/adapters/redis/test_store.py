@@ -1,15 +1,18 @@
+import asyncio
 from datetime import timedelta
 
 import pytest
 
 from adapters.lines import decide_line
 from adapters.redis.bookmarks import RedisBookmarks
+from adapters.redis.books import Books
 from adapters.redis.cases import Cases
 from adapters.redis.codec import fields_of, unpack
 from adapters.redis.database import open_database
 from adapters.redis.store import Ticket
 from adapters.redis.workers import Answerer
 from adapters.settings import SettingError, Settings
+from bot.desk.actions import Subject
 from bot.messages import Message
 from policy import InputError, parse_book
 from tests.customer import AIRLINE, Customer, everything_in, message, reads
@@ -45,20 +48,20 @@ async def test_a_stale_worker_is_refused_and_writes_nothing(me, database):
     assert await everything_in(database) == before
 
 
-async def test_a_release_during_a_turn_is_not_undone_by_it(me, database):
+async def test_a_close_during_a_turn_is_not_undone_by_it(me, database):
     await me.say("agent")
     await me.store.accept(message("hello"))
     under_way = await prepared(me)
-    await Cases(database).release(1)
+    await me.agent("!close")
     assert not await me.store.commit(*under_way)
     assert (await Answerer(me.store, me.bot, {})(INBOX)).text == "Hello! What can I help you with?"
-    with pytest.raises(InputError, match="released already"):
-        await Cases(database).release(1)
+    with pytest.raises(InputError, match="Case 1 is closed"):
+        await me.agent("!close")
 
 
 async def test_a_late_acknowledgement_does_not_take_the_next_post_with_it(me):
-    await me.say("hello")
-    await me.say("bye")
+    await me.say("hello", deliver=False)
+    await me.say("bye", deliver=False)
     head = await me.store.take(Ticket("outbox", me.person))
     await me.store.sent(head)
     await me.store.sent(head)
@@ -66,7 +69,7 @@ async def test_a_late_acknowledgement_does_not_take_the_next_post_with_it(me):
 
 
 async def test_a_logged_decision_can_be_derived_again_from_the_log_alone(me, database):
-    await me.store.keep(AIRLINE)
+    await Books(database).keep(AIRLINE)
     await me.say(
         "my aunt died, fare for FUT315", reads("bereavement_fare", after=["board"], say={"bereavement": True})
     )
@@ -87,7 +90,10 @@ async def test_cases_are_listed_most_urgent_first_with_the_turns_that_led_to_the
         (2, None),
         (1, "MOF240"),
     ]
-    assert [turn["words"] for turn in (await Cases(database).file(1)).turns] == ["refund MOF240", "yes"]
+    assert [turn["words"] for turn in await Cases(database).entries(Subject("case", "1"))] == [
+        "refund MOF240",
+        "yes",
+    ]
 
 
 async def test_a_conversation_expires_only_with_no_work_and_no_case(me, database):
@@ -98,7 +104,7 @@ async def test_a_conversation_expires_only_with_no_work_and_no_case(me, database
 
     await me.say("agent")
     assert not await expires()
-    await Cases(database).release(1)
+    await me.agent("!close")
     assert await expires()
 
 
@@ -136,3 +142,19 @@ async def test_data_of_a_newer_format_is_refused_and_left_alone(redis_server):
         with pytest.raises(SettingError, match="format 2, and this release reads 1"):
             await open_database(settings).__aenter__()
         assert await database.redis.get("newer:format") == "2"
+
+
+async def test_a_cancellation_is_never_lost_in_a_call(redis_server):
+    async def poll():
+        while True:
+            await database.redis.ping()
+
+    async with open_database(Settings(owed_redis_url=redis_server.url)) as database:
+        for turns in range(40):
+            await database.redis.ping()
+            task = asyncio.create_task(poll())
+            for _ in range(turns):
+                await asyncio.sleep(0)
+            task.cancel()
+            await asyncio.wait([task], timeout=5)
+            assert task.cancelled()

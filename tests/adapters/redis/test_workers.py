@@ -21,7 +21,7 @@ class Platform:
         self.attempts = []
         self.failures = deque()
 
-    async def send(self, post, *, again):
+    async def send(self, post, *, again, check):
         self.attempts.append(again)
         if self.failures:
             raise self.failures.popleft()
@@ -134,7 +134,7 @@ async def test_a_failed_post_is_tried_again_or_parked_and_the_queue_moves_on(fle
     await until(lambda: "Goodbye!" in fleet.platform.heard["slack:T:1"])
     cases = Cases(fleet.database)
     entries = [
-        each["entry"] for case in await cases.open() for each in (await cases.file(case.number)).parked
+        each["entry"] for case in await cases.open() for each in await cases.parked(f"case:{case.number}")
     ]
     assert (fleet.platform.heard["slack:T:1"], ["Hello!" in entry for entry in entries]) == (
         heard,
@@ -147,4 +147,4 @@ async def test_an_entry_that_cannot_be_read_is_parked_with_a_case(fleet):
     await fleet.write("slack:T:1", "bye")
     fleet.start_both(lease=0.05)
     await until(lambda: fleet.platform.heard)
-    assert [each["entry"] for each in (await Cases(fleet.database).file(1)).parked] == ['{"v": 9}']
+    assert [each["entry"] for each in await Cases(fleet.database).parked("case:1")] == ['{"v": 9}']

@@ -10,8 +10,13 @@ KIND_NAMES = [name for _, name in KINDS.values()]
 def test_the_scopes_are_exactly_those_that_the_code_needs():
     source = "".join(path.read_text("utf-8") for path in Path(adapters.slack.__file__).parent.glob("*.py"))
     methods = {name.replace("_", ".") for name in re.findall(r"client\.([a-z]+_\w+)", source)}
+    # The SDK's upload is several calls.
+    methods = methods - {"files.upload.v2", "base.url"} | {"files.getUploadURLExternal"}
     scopes = {METHOD_SCOPES[method] for method in methods} - {None}
-    needed = {scope.format(kind=kind) for scope in scopes for kind in KIND_NAMES} | {"app_mentions:read"}
+    needed = {scope.format(kind=kind) for scope in scopes for kind in KIND_NAMES} | {
+        "app_mentions:read",
+        "files:read",
+    }
     assert set(MANIFEST["oauth_config"]["scopes"]["bot"]) == needed
 
 

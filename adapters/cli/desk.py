@@ -1,0 +1,49 @@
+"""The desk, for commands: on the running bot's Redis, with the book that it last ran on."""
+
+import getpass
+import uuid
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from adapters.cli.stored import with_redis_settings
+
+if TYPE_CHECKING:
+    from adapters.settings import Settings
+    from bot.change import Change
+
+AgentName = Annotated[
+    str | None, typer.Option("--as", metavar="NAME", help="The name that customers see. Default: your login.")
+]
+
+
+def act(
+    verb: str, number: str | None, text: str, name: str | None, records_path: Path | None = None
+) -> "Change":
+    """Whoever can reach the Redis may act, as `terminal:NAME`."""
+    from adapters.records import open_records
+    from adapters.redis.books import Books
+    from adapters.redis.cases import Cases
+    from adapters.redis.database import open_database
+    from adapters.redis.store import storable
+    from bot.cases import Agent
+    from bot.desk.actions import Action, subject_of
+    from bot.desk.desk import Desk, person_of
+
+    name = storable(name or "").strip() or getpass.getuser()
+    subject = subject_of(storable(number)) if number is not None else None
+    action = Action(
+        f"terminal:{uuid.uuid4()}", Agent(f"terminal:{name}", name), verb, subject, storable(text).strip()
+    )
+
+    async def run(settings: "Settings") -> "Change":
+        async with open_database(settings) as database:
+            cases = Cases(database, timedelta(days=settings.owed_words_days))
+            person = await person_of(cases, subject) if subject else ""
+            book = await Books(database).in_force(for_terminal=person.startswith("terminal:"))
+            records = open_records(book, records_path or settings.owed_records)
+            return await Desk(cases, lambda: (book, records), settings.oversight).act(action)
+
+    return with_redis_settings("cases", run)

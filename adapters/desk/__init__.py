@@ -1,0 +1,1 @@
+"""The staff channel, whichever platform it is on."""

@@ -1,0 +1,71 @@
+"""A `Change`, as `lua/commit.lua` takes it."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from adapters.redis.codec import pack
+from bot.cases import PRIORITIES, Case
+from bot.change import Change
+from bot.commitments import Commitment
+
+RANK_STEP = 10**10
+"""The desk's list is ordered by rank, then by time. Rank 0 is what an agent is looking at."""
+LAST_RANK = len(PRIORITIES)
+
+
+def encoded(change: Change, words_kept: int, **conditions: object) -> str:
+    """`conditions` are what must still be so."""
+    conversation, ledger = change.conversation, change.ledger
+    fields = {
+        "at": int(change.at.timestamp()),
+        "rank_step": RANK_STEP,
+        "last_rank": LAST_RANK,
+        "entry": change.entry and pack(change.entry),
+        "words": change.words and pack(change.words),
+        "words_kept": words_kept,
+        "conversation": conversation and pack(replace(conversation, case=None)),
+        "case": conversation and conversation.case and _case(conversation.case),
+        "posts": [{"person": post.person, "kind": post.kind, "value": pack(post)} for post in change.posts],
+        "ledger": ledger
+        and {
+            "reference": ledger.reference,
+            "revision": str(ledger.revision),
+            "commitments": [*map(_commitment, change.commitments)],
+        },
+        "subject": change.subject,
+        "is_live": bool(change.subject),
+    }
+    return json.dumps(_present(fields | conditions))
+
+
+def rank_of(case: Case) -> int:
+    return 0 if case.agent else LAST_RANK - case.urgency
+
+
+def _case(case: Case) -> dict[str, Any]:
+    return {
+        "number": str(case.number),
+        "value": pack(case),
+        "rank": str(rank_of(case)),
+        "is_open": case.status != "closed",
+        "is_taken": case.status == "taken",
+    }
+
+
+def _commitment(commitment: Commitment) -> dict[str, Any]:
+    is_open = commitment.outcome is None or commitment.needs_agent
+    fields = {
+        "number": commitment.number,
+        "value": pack(commitment),
+        "rank": str(LAST_RANK - 1) if commitment.needs_agent else "",
+        "needs_agent": commitment.needs_agent,
+        "open_since": str(commitment.made_at.timestamp()) if is_open else None,
+        "due": commitment.due and str(commitment.due.timestamp()),
+    }
+    return _present(fields)
+
+
+def _present(fields: dict[str, Any]) -> dict[str, Any]:
+    """In Lua, JSON's null is true."""
+    return {name: value for name, value in fields.items() if value is not None}

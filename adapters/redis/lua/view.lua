@@ -1,0 +1,8 @@
+-- A conversation, its case and its outbox, at one instant.
+local stored = redis.call('HMGET', talk, 'revision', 'conversation', 'case')
+return {
+  stored[1] or '0',
+  stored[2] or '',
+  stored[3] and redis.call('HGET', case_key(stored[3]), 'case') or '',
+  redis.call('LRANGE', queue('outbox'), 0, -1),
+}

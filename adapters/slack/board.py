@@ -1,0 +1,143 @@
+"""The staff channel on Slack. A card's address is its `channel/ts`."""
+
+import json
+from collections.abc import AsyncIterator, Collection, Iterator
+from contextlib import asynccontextmanager
+from datetime import datetime, timedelta
+
+from slack_sdk.web.async_client import AsyncWebClient
+
+from adapters.desk.board import CardGone
+from adapters.desk.pace import Pace
+from adapters.slack.api import Account, Json, call
+from adapters.slack.layout import actions
+from adapters.slack.marks import marked, marks_since
+from adapters.slack.markup import escape
+from bot.desk.pages import Line, Page
+from bot.platform import Undeliverable
+
+# Slack allows about a post a second in each channel, threads included, and 50 updates a minute.
+POST_GAP = 1.0
+UPDATE_GAP = 1.2
+_MOST_JSON = 10_000
+_GONE = (
+    "message_not_found",
+    "thread_not_found",
+    "cannot_reply_to_message",
+    "edit_window_closed",
+    "thread_locked",
+)
+_CLOCK_SKEW = timedelta(minutes=1)
+
+
+class SlackBoard:
+    def __init__(
+        self, client: AsyncWebClient, account: Account, channel: str, agents: Collection[str], pace: Pace
+    ) -> None:
+        self.name = f"slack:{channel}"
+        self._client = client
+        self._account = account
+        self._channel = channel
+        self._agents = sorted(agents)
+        self._pace = pace
+
+    def fits(self, page: Page) -> bool:
+        return len(json.dumps(self.content(page)["blocks"])) <= _MOST_JSON
+
+    async def post(
+        self, page: Page, key: str, *, under: str | None = None, since: datetime | None = None
+    ) -> str:
+        thread = under and _ts(under)
+        async with self._lane("post", POST_GAP):
+            oldest = since and f"{(since - _CLOCK_SKEW).timestamp():.6f}"
+            arrived = (
+                await marks_since(self._client, self._account, self._channel, thread, oldest)
+                if oldest
+                else {}
+            )
+            if key in arrived:
+                return f"{self._channel}/{arrived[key]}"
+            posted = await call(
+                self._client.chat_postMessage(
+                    channel=self._channel, thread_ts=thread, **marked(key), **self.content(page)
+                )
+            )
+        return f"{self._channel}/{posted['ts']}"
+
+    async def open_thread(self, address: str, name: str) -> None:
+        """On Slack, the first reply does that."""
+
+    async def update(self, address: str, page: Page) -> None:
+        content = {name: each for name, each in self.content(page).items() if name != "mrkdwn"}
+        async with self._lane("update", UPDATE_GAP):
+            await call(self._client.chat_update(channel=self._channel, ts=_ts(address), **content))
+
+    async def upload(self, address: str, key: str, name: str, data: bytes) -> None:
+        async with self._lane("post", POST_GAP):
+            await call(
+                self._client.files_upload_v2(
+                    channel=self._channel, thread_ts=_ts(address), filename=name, title=name, file=data
+                )
+            )
+
+    def content(self, page: Page) -> Json:
+        """Rich text, in which only an element of its own can be a link or a ping."""
+        sections = [_section([_text(page.title, bold=True)])] if page.title else []
+        if page.alerts:
+            sections.append(_section([part for each in self._agents for part in (_ping(each), _text(" "))]))
+        sections += [section for line in page.lines for section in self._sections(line)]
+        blocks = [{"type": "rich_text", "elements": sections}, *actions(page.buttons, "desk")]
+        first = page.title or " ".join(filter(None, (page.lines[0].label, page.lines[0].text[:100])))
+        return {
+            "text": escape(first),
+            "blocks": blocks,
+            "mrkdwn": False,
+            "parse": "none",
+            "link_names": False,
+        }
+
+    def _sections(self, line: Line) -> Iterator[Json]:
+        head = [_text(f"{line.label}: ", bold=True)] if line.label else []
+        if line.link:
+            channel, _, ts = line.link.partition("/")
+            url = f"{self._account.url}archives/{channel}/p{ts.replace('.', '')}"
+            head = [{"type": "link", "url": url, "text": line.label}, _text(": ")]
+        head += [_text(line.text)] if line.text and not line.quoted else []
+        if line.at:
+            age = {"type": "date", "timestamp": int(line.at.timestamp()), "format": "{ago}"}
+            head += [_text(" · ")] * bool(line.text) + [age | {"fallback": f"{line.at:%Y-%m-%d %H:%M %Z}"}]
+        if line.ping and line.ping.startswith("slack:"):
+            # A mention makes them follow the thread.
+            head += [_text(" "), _ping(line.ping.rpartition(":")[2])]
+        if head:
+            yield _section(head)
+        if line.quoted and line.text.strip():
+            yield {"type": "rich_text_quote", "elements": [_text(line.text)]}
+
+    @asynccontextmanager
+    async def _lane(self, name: str, gap: float) -> AsyncIterator[None]:
+        try:
+            async with self._pace.lane(name, gap):
+                yield
+        except Undeliverable as error:
+            raise (CardGone if str(error).endswith(_GONE) else Undeliverable)(str(error)) from None
+
+
+def _ts(address: str) -> str:
+    return address.partition("/")[2]
+
+
+def _section(elements: list[Json]) -> Json:
+    return {"type": "rich_text_section", "elements": elements}
+
+
+def _text(text: str, *, bold: bool = False) -> Json:
+    return {"type": "text", "text": text} | ({"style": {"bold": True}} if bold else {})
+
+
+def _ping(agent: str) -> Json:
+    return (
+        {"type": "usergroup", "usergroup_id": agent}
+        if agent[0] == "S"
+        else {"type": "user", "user_id": agent}
+    )

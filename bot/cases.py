@@ -1,0 +1,76 @@
+"""A case: a conversation that agents can see, and what they have done with it."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Literal
+
+from bot.commitments import Offer
+from bot.messages import Post
+
+PRIORITIES = ("low", "normal", "high", "urgent")
+MAX_HELD = 10
+"""Past this many, the oldest can no longer be sent."""
+MAX_REASON = 500
+
+Status = Literal["waiting", "taken", "with_bot", "closed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Agent:
+    id: str
+    """An identity, as a customer's is: `slack:T1:U9`."""
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """A reply that goes out only when an agent says so: the bot's draft, or an agent's that was stopped."""
+
+    id: str
+    posts: tuple[Post, ...]
+    author: Agent | None = None
+    reasons: tuple[str, ...] = ()
+    is_promise: bool = False
+    """It promises what is not owed, so to send it is an exception."""
+    offers: tuple[Offer, ...] = ()
+    """What a draft says is owed, which must still be so when it is sent."""
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    number: int
+    person: str
+    opened_at: datetime
+    reason: str
+    priority: str = "normal"
+    quiet: bool = False
+    """The bot answers no questions while it waits."""
+    reference: str | None = None
+    status: Status = "waiting"
+    agent: Agent | None = None
+    waiting_since: datetime | None = None
+    """When the customer began to wait for a person, unless one has answered since."""
+    touched_at: datetime | None = None
+    """When an agent last acted on it, or the bot last answered while it was the bot's."""
+    held: tuple[Held, ...] = ()
+    undelivered: str = ""
+    """Why the last reply did not arrive."""
+
+    def raised(self, reason: str, priority: str, at: datetime) -> "Case":
+        """With one more cause. One that was the bot's goes to the queue, for that cause alone."""
+        if self.status == "with_bot" or not self.reason:
+            return replace(self, status="waiting", reason=reason, priority=priority, waiting_since=at)
+        reasons = self.reason if reason in self.reason else f"{self.reason}. {reason}"[-MAX_REASON:]
+        return replace(self, reason=reasons, priority=max(self.priority, priority, key=PRIORITIES.index))
+
+    @property
+    def is_queued(self) -> bool:
+        return self.status == "waiting" or (self.status == "with_bot" and bool(self.held))
+
+    @property
+    def urgency(self) -> int:
+        return PRIORITIES.index(self.priority)
+
+    @property
+    def place_in_queue(self) -> tuple[int, datetime, int]:
+        return -self.urgency, self.opened_at, self.number

@@ -1,0 +1,40 @@
+"""What one turn, or one agent's action, asks to have stored: all of it, or none."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from bot.commitments import Commitment, Ledger
+from bot.conversation import Conversation
+from bot.messages import Attachment, Post
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """What a person wrote. It is kept apart from the log, and for a limited time."""
+
+    text: str | None = field(repr=False)
+    files: tuple[Attachment, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    person: str
+    at: datetime
+    entry: Mapping[str, Any] | None = None
+    words: Words | None = None
+    conversation: Conversation | None = None
+    """With its case, even one that this change closes. None leaves both as they are."""
+    posts: tuple[Post, ...] = ()
+    ledger: Ledger | None = None
+    """As it was read, if any of its commitments is new or altered."""
+    commitments: tuple[Commitment, ...] = ()
+    subject: str | None = None
+    """The card that it was made on, whose thread gets the entry even if its case is closed."""
+
+
+def token_for(cause: str) -> str:
+    """Names a message or an action in few enough letters for a post's id."""
+    return hashlib.sha256(cause.encode()).hexdigest()[:16]

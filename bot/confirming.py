@@ -1,0 +1,122 @@
+"""The moves from an offer to a commitment. A yes is never taken on trust: all is decided again."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.commitments import Commitment, Ledger, Offer, number_for
+from bot.conversation import Conversation, Inquiry, Option
+from bot.events import (
+    Accepted,
+    Alarmed,
+    Asked,
+    Commit,
+    Effect,
+    Failed,
+    Recheck,
+    Rechecked,
+    Remarked,
+    Say,
+    Scene,
+    Step,
+)
+from bot.offers import decide_again, offers_in, repeated, status_of
+from bot.privacy import may_hear
+from bot.prompts import MAX_OPTIONS, ask, ask_again, rest
+from guard.voice import capital
+from policy import InputError, Record, read_record
+
+
+def propose(conversation: Conversation, offers: Sequence[Offer], scene: Scene) -> Step:
+    """With several, a bare yes picks none of them."""
+    voice, offers = scene.voice, offers[: MAX_OPTIONS - 1]
+    if len(offers) == 1:
+        (offer,) = offers
+        text = voice("offer_if" if offer.condition else "offer", act=offer.what, claims=offer.condition)
+        options = [Option(capital(voice("yes")), "offer", True, offer)]
+    else:
+        text = voice("offer_several")
+        options = [Option(capital(offer.what), "offer", offer=offer) for offer in offers]
+    options.append(Option(capital(voice("no")), "nothing", False))
+    return ask(conversation, "awaiting_confirmation", text, scene, options)
+
+
+def remind(conversation: Conversation, event: Remarked, scene: Scene) -> Step:
+    """Whoever says thanks for an offer may think that it is done."""
+    voice = scene.voice
+    said = [voice(event.remark)] if event.remark in ("thanks", "goodbye", "bot") else []
+    conversation, again = ask_again(conversation, scene)
+    return conversation, [Say(" ".join([*said, voice("not_requested")])), *again]
+
+
+def recheck(conversation: Conversation, event: Accepted, scene: Scene) -> Step:
+    if not event.follows_offer:
+        return remind(conversation, Remarked("yes"), scene)
+    return conversation, [Recheck(event)]
+
+
+def commit(conversation: Conversation, event: Rechecked, scene: Scene) -> Step:
+    offer, ledger, voice = event.accepted.offer, event.ledger, scene.voice
+    reference, options = offer.terms.reference, conversation.prompt.options if conversation.prompt else ()
+    others = [each.offer for each in options if each.offer and each.offer != offer]
+    conversation = rest(replace(conversation, inquiry=replace(conversation.inquiry, events=(), wait=None)))
+    afresh = Asked(Inquiry((offer.request,), (reference,), say=offer.say))
+    if event.record is None or not may_hear(conversation, reference, event.record, scene.person):
+        return conversation, [afresh]
+    try:
+        record = read_record(scene.book, event.record)
+        decision = decide_again(offer, scene.book, record, ledger, scene.at)
+    except InputError as error:
+        return conversation, [Failed(f"An accepted offer cannot be decided again: {error}")]
+    if earlier := repeated(offer, ledger):
+        return conversation.noting(earlier), [Say(status_of(earlier, voice), earlier.offer.rules)]
+    fresh = next(
+        (each for each in offers_in(decision, ledger, voice, scene.now) if each.terms.act == offer.terms.act),
+        None,
+    )
+    if fresh is None and not _still_owed(offer, record, _before(offer, ledger), scene):
+        lapsed = Alarmed(f'"{offer.terms.act}" was owed when it was offered, and was not at the yes', "high")
+        return conversation, [decision, Say(voice("offer_lapsed", act=offer.what)), lapsed]
+    if fresh is None or fresh.terms != offer.terms:
+        return conversation, [Say(voice("offer_changed")), afresh]
+
+    made = _commitment(fresh, number_for(event.accepted.button), ledger, scene)
+    told = [status_of(made, voice), voice("will_tell")]
+    told += [scene.oversight.absence(voice, scene.now)] if made.is_held else []
+    effects: list[Effect] = [decision, Commit(made, ledger), Say(" ".join(told).strip(), fresh.rules)]
+    after = replace(ledger, commitments=(*ledger.commitments, made))
+    left = [
+        each
+        for each in others
+        if each.terms.reference != reference or _still_owed(each, record, after, scene)
+    ]
+    conversation = conversation.noting(made)
+    if left:
+        conversation, proposal = propose(conversation, left, scene)
+        effects += proposal
+    return conversation, effects
+
+
+def _before(offer: Offer, ledger: Ledger) -> Ledger:
+    """If only a newer commitment has ended the offer, the book can say so, and no agent is needed."""
+    return replace(ledger, commitments=tuple(each for each in ledger.commitments if each.made_at < offer.at))
+
+
+def _still_owed(offer: Offer, record: Record, ledger: Ledger, scene: Scene) -> bool:
+    decision = decide_again(offer, scene.book, record, ledger, scene.at)
+    return decision.moments[0].standing(offer.terms.act).is_owed
+
+
+def _commitment(offer: Offer, number: str, ledger: Ledger, scene: Scene) -> Commitment:
+    return Commitment(
+        number,
+        offer,
+        scene.person,
+        scene.place,
+        scene.voice.language,
+        scene.now,
+        scene.book.identity,
+        scene.book.conventions.currency,
+        len(ledger.commitments),
+        waits_for=offer.terms.rests_on,
+        approval=scene.oversight.approval_for(offer, ledger),
+    )

@@ -1,0 +1,1 @@
+"""The agents' side: what they can do with cases and commitments, and what they are shown."""

@@ -1,0 +1,121 @@
+"""What an agent asks for, and all that is known when it is carried out."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+
+from bot.cases import Agent
+from bot.change import Change, Words, token_for
+from bot.commitments import Commitment, Ledger, description
+from bot.conversation import Conversation
+from bot.messages import Post
+from bot.oversight import Oversight
+from guard.voice import Voice, voice_for
+from policy import Book, InputError, Record
+
+OWED = Agent("owed", "Owed")
+"""Acts when a time has run out."""
+FULFILMENT = Agent("webhook", "The fulfilment system")
+
+
+class Refusal(InputError):
+    """The action was not carried out. The message is for the agent."""
+
+
+class Subject(NamedTuple):
+    """What a card is about."""
+
+    kind: Literal["case", "commitment"]
+    number: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}:{self.number}"
+
+
+def subject_of(text: str) -> Subject:
+    """From "case:12", or from a bare number of either kind."""
+    number = text.rpartition(":")[2].strip().lstrip("#")
+    if len(digits := number.replace("-", "")) == 12:
+        return Subject("commitment", f"{digits[:4]}-{digits[4:8]}-{digits[8:]}")
+    return Subject("case", number)
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    id: str
+    """The same for every delivery of one press or post."""
+    agent: Agent
+    verb: str
+    subject: Subject | None = None
+    text: str = field(default="", repr=False)
+    """The reply, the note, the reason, or the id of a held reply."""
+    doubt: str = ""
+    """Why a reply may not have been meant for the customer."""
+    files: int = 0
+
+
+class Holding(NamedTuple):
+    """A record that a case speaks of."""
+
+    record: Record
+    ledger: Ledger
+    is_theirs: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Sitting:
+    action: Action
+    at: datetime
+    book: Book
+    oversight: Oversight
+    person: str
+    conversation: Conversation
+    unsent: Sequence[Post] = ()
+    """The bot's answers that wait in the outbox."""
+    holdings: Sequence[Holding] = ()
+
+    @property
+    def voice(self) -> Voice:
+        return voice_for(self.book, self.conversation.language)
+
+    @property
+    def token(self) -> str:
+        return token_for(self.action.id)
+
+    def post(self, text: str, kind: Literal["aside", "agent"]) -> Post:
+        return Post(f"{self.token}a", self.person, self.conversation.place, text, private=True, kind=kind)
+
+    def change(
+        self,
+        summary: str,
+        conversation: Conversation | None = None,
+        posts: Sequence[Post] = (),
+        *,
+        words: str = "",
+        ledger: Ledger | None = None,
+        commitments: Sequence[Commitment] = (),
+        **details: Any,
+    ) -> Change:
+        """`summary` goes into the log, so it quotes nobody. `words` are the agent's."""
+        case = (conversation or self.conversation).case
+        entry = {
+            "kind": "action",
+            "action": self.action.verb,
+            "turn": self.token,
+            "at": self.at.isoformat(),
+            "conversation": self.person,
+            "case": case and case.number,
+            "on": str(self.action.subject),
+            "book": self.book.digest,
+            "agent": asdict(self.action.agent),
+            "summary": summary,
+            "text": "\n\n".join(post.text for post in posts if post.kind != "agent"),
+            "put_off": bool(posts) and (conversation or self.conversation).state == "with_agent",
+            "commitments": [description(each) for each in commitments],
+            **details,
+        }
+        kept = Words(words) if words else None
+        return Change(
+            self.person, self.at, entry, kept, conversation, tuple(posts), ledger, tuple(commitments)
+        )

@@ -1,0 +1,173 @@
+"""The card of a case or a commitment, and the queue. Each is drawn afresh from what is stored."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from bot.cases import Agent, Case
+from bot.commitments import Commitment
+from bot.desk.actions import Holding, Subject
+from bot.desk.commands import button
+from bot.desk.pages import Line, Page
+from policy import Book
+
+Entry = Mapping[str, Any]
+"""A log entry, with its `words` and `files`."""
+
+QUEUE_SHOWN = 10
+OWN_SHOWN = 40
+EXCERPT = 300
+
+_CASE_BUTTONS = {
+    "waiting": ("take", "handback", "close"),
+    "taken": ("handback", "requeue", "close"),
+    "with_bot": ("take", "close"),
+    "closed": (),
+}
+_COMMITMENT_STATUS = {
+    "unverified": "to verify",
+    "unapproved": "to approve",
+    "requested": "with the fulfilment system",
+    "fulfilled": "carried out",
+    "rejected": "rejected",
+    "void": "void",
+}
+
+
+def case_status(case: Case) -> str:
+    if case.agent:
+        return f"with {case.agent.name}"
+    if case.status == "with_bot":
+        return "a draft to send" if case.held else "with the bot"
+    return "waiting for an agent" if case.status == "waiting" else "closed"
+
+
+def commitment_status(commitment: Commitment) -> str:
+    if commitment.by_hand:
+        return "to recall by hand" if commitment.outcome else "to carry out"
+    return _COMMITMENT_STATUS[commitment.status]
+
+
+def case_card(case: Case, customer: str, entries: Sequence[Entry], book: Book, record: Holding | str) -> Page:
+    """`record` is a text if there is none to show."""
+    turns = [each for each in entries if "decisions" in each]
+    lines = [Line("Not delivered", case.undelivered)] if case.undelivered else []
+    lines += [Line("Why", case.reason), Line("Opened", at=case.opened_at), Line("Customer", customer)]
+    lines += [Line("Record", record)] if isinstance(record, str) else _record(record)
+    if decided := next((each for each in reversed(turns) if each["decisions"]), None):
+        lines += _decisions(decided, book)
+    if blocked := next((each for each in reversed(turns) if each["violations"]), None):
+        lines += blocked_lines(blocked)[:3]
+    if case.held:
+        lines.append(Line("Held", f"{len(case.held)} in the thread, to send or discard"))
+    opening = [each for each in turns if each["case"] == case.number]
+    if opening and (words := opening[0]["words"]):
+        lines.append(Line("They wrote", words[:EXCERPT] + "…" * (len(words) > EXCERPT), quoted=True))
+    subject = Subject("case", str(case.number))
+    buttons = [button(verb, subject) for verb in _CASE_BUTTONS[case.status]]
+    title = f"Case {case.number} · {case.priority} · {case_status(case)}"
+    return Page(tuple(lines), (*buttons, button("queue")), title)
+
+
+def blocked_lines(entry: Entry) -> list[Line]:
+    return [
+        Line(f"Blocked draft ({each['reason']})", each["sentence"], quoted=True)
+        if each["sentence"]
+        else Line("Blocked", each["reason"])
+        for each in entry["violations"]
+    ]
+
+
+def _record(holding: Holding) -> list[Line]:
+    record, ledger, is_theirs = holding
+    whose = "" if is_theirs else " (NOT shown to be this customer's)"
+    lines = [Line("Record", f"{record.reference}{whose}: {_shown(record.given)}")]
+    for each in ledger.commitments[-3:]:
+        lines.append(Line("Commitment", f"{each.number}, {each.offer.what}: {commitment_status(each)}"))
+    return lines
+
+
+def _shown(given: object) -> str:
+    match given:
+        case bool():
+            return "yes" if given else "no"
+        case Mapping():
+            return ", ".join(f"{name.replace('_', ' ')} {_shown(each)}" for name, each in given.items())
+        case list():
+            return " ".join(f"({_shown(each)})" for each in given)
+    return "unknown" if given is None else str(given)
+
+
+def _decisions(entry: Entry, book: Book) -> Iterator[Line]:
+    titles = {rule.id: rule.title for rule in book.rules}
+    for decision, given in list(zip(entry["decisions"], entry["inputs"], strict=True))[:3]:
+        asked = given["request"] + (f" on {given['record']['reference']}" if given["record"] else "")
+        asked += f" after {', '.join(given['plan'])}" if given["plan"] else ""
+        rules = ", ".join(f"{rule} {titles.get(rule, '')}".strip() for rule in decision["rules"])
+        instead = ", ".join(decision["owed"]) if decision["verdict"] == "refused" else ""
+        parts = [
+            f"{asked}: {decision['verdict']}",
+            rules,
+            _shown(decision["values"]),
+            instead and f"owed: {instead}",
+        ]
+        yield Line("Decision", "; ".join(filter(None, parts)))
+
+
+def commitment_card(commitment: Commitment, customer: str) -> Page:
+    terms, offer = commitment.terms, commitment.offer
+    lines = [
+        Line("What", offer.what),
+        Line("Made", at=commitment.made_at),
+        Line("Customer", customer),
+        Line("Grounds", ", ".join(offer.rules) or f"the exception of {commitment.granted_by}"),
+    ]
+    lines += [Line("Answers", _shown(terms.answers))] if terms.answers else []
+    verbs: list[str] = []
+    if commitment.status == "unverified":
+        lines.append(Line("Verify", f"the customer was told: provided that {offer.condition}"))
+        lines += [Line("Rests on", ", ".join(commitment.waits_for))] if commitment.waits_for else []
+        verbs = ["verify"] if terms.conditions and not commitment.verified_by else []
+    elif commitment.status == "unapproved":
+        lines.append(Line("Approve", commitment.approval))
+        verbs = ["approve"]
+    elif commitment.by_hand:
+        lines.append(Line("By hand", commitment.by_hand))
+        verbs = ["done", "retry"] if commitment.posted else ["done"]
+    if not commitment.outcome:
+        verbs += ["reject", "void", "contact"] if commitment.needs_agent else ["void", "contact"]
+    subject = Subject("commitment", commitment.number)
+    title = f"Commitment {commitment.number} · {commitment_status(commitment)}"
+    return Page(tuple(lines), (*(button(verb, subject) for verb in verbs), button("queue")), title)
+
+
+def queue_rows(
+    cases: Sequence[Case], commitments: Sequence[Commitment], agent: Agent | None
+) -> list[tuple[Subject, Line]]:
+    """`cases` are in the queue's order. An agent's own come first, and of those the customers who wait."""
+    own = sorted(
+        (each for each in cases if agent and each.agent and each.agent.id == agent.id),
+        key=lambda each: not each.waiting_since,
+    )
+    rows = [
+        _row(case, "yours, and they await your reply" if case.waiting_since else "yours")
+        for case in own[:OWN_SHOWN]
+    ]
+    for case in [each for each in cases if each.is_queued][:QUEUE_SHOWN]:
+        rows.append(_row(case, case.reason[:80] if case.status == "waiting" else case_status(case)))
+    for each in commitments[:QUEUE_SHOWN]:
+        line = Line(each.number, f"{commitment_status(each)} · {each.offer.what[:80]}", at=each.made_at)
+        rows.append((Subject("commitment", each.number), line))
+    return rows
+
+
+def _row(case: Case, about: str) -> tuple[Subject, Line]:
+    line = Line(f"Case {case.number}", f"{case.priority} · {about}", at=case.opened_at)
+    return Subject("case", str(case.number)), line
+
+
+def queue_title(cases: Sequence[Case], commitments: Sequence[Commitment], *, paused: bool) -> str:
+    waiting, taken = sum(each.is_queued for each in cases), sum(bool(each.agent) for each in cases)
+    counts = (
+        f"{waiting:,} waiting, {taken:,} with agents, {len(commitments):,} to verify, approve or carry out"
+    )
+    return f"Queue: {counts}{'. The bot is paused' if paused else ''}"

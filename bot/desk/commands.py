@@ -1,0 +1,106 @@
+"""From what an agent presses or types to an action. In doubt, nothing reaches the customer."""
+
+import re
+from dataclasses import replace
+from difflib import get_close_matches
+
+from bot.desk.actions import Action, Refusal, Subject, subject_of
+from bot.messages import Button
+from policy.mistakes import unknown
+
+LABELS = {
+    "take": "Take over",
+    "handback": "Hand back",
+    "requeue": "Return to queue",
+    "close": "Close",
+    "send": "Send",
+    "discard": "Discard",
+    "verify": "Verified",
+    "approve": "Approve",
+    "done": "Carried out",
+    "reject": "Reject",
+    "void": "Void",
+    "retry": "Try the webhook again",
+    "contact": "Talk to the customer",
+    "queue": "Queue",
+    "next": "Take the next",
+}
+COMMANDS = (*LABELS, "note", "grant", "pause", "resume", "help")
+HELP = """\
+In a case's thread, what you write goes to the customer, and takes the case if nobody has it.
+Start with "note:" or "//" for a note that only agents see.
+!take, !handback, !requeue, !close: as the buttons.
+!grant ACT [AMOUNT] [record=REFERENCE] [item=KEY]: records a commitment of your own.
+!verify, !approve, !done, !reject, !void, !contact: in a commitment's thread, or with its number.
+!queue, !next, !pause, !resume: anywhere in this channel."""
+PAUSED = "The bot is paused everywhere. Each new message becomes a case."
+RESUMED = "The bot is answering again. Cases that opened meanwhile stay in the queue."
+
+_PRESS = "desk"
+_COMMAND = re.compile(r"!\s*(\S*)\s*(.*)", re.DOTALL)
+_NOTE = re.compile(
+    r"(?://+|[(\[](?:note|internal|private)[)\]]:?|(?:internal |private )?(?:note|internal|private) ?:)"
+    r"\s*(.*)",
+    re.DOTALL | re.IGNORECASE,
+)
+_NUMBERED = re.compile(r"(#?\d[\d-]*)\b\s*(.*)", re.DOTALL)
+_OF_NOTES = ("note", "notes", "internal", "private", "fyi", "todo", "nb")
+_MARKED = re.compile(r"[/\\#(\[{]|(.*\s)?@\w|.*\b(note|internal|private) ?[:)\]]", re.DOTALL | re.IGNORECASE)
+
+
+def button(verb: str, subject: Subject | None = None, text: str = "", label: str = "") -> Button:
+    """It carries all that a press needs, so any process can take one at any time."""
+    return Button(label or LABELS[verb], f"{_PRESS}/{verb}/{subject or ''}/{text}")
+
+
+def from_press(blank: Action, value: str) -> Action:
+    mark, verb, subject, text = [*value.split("/", 3), "", "", ""][:4]
+    if mark != _PRESS or verb not in LABELS:
+        raise Refusal("That is not one of the desk's buttons.")
+    return replace(blank, verb=verb, subject=subject_of(subject) if subject else None, text=text)
+
+
+def is_command(text: str) -> bool:
+    """Outside a card's thread, agents may talk among themselves."""
+    return bool(re.match(r"!\s*[^\W\d]", text)) or text.lower() in ("queue", "help")
+
+
+def from_post(blank: Action, text: str) -> Action:
+    """`blank` has the subject of the thread, if the post is in one."""
+    if blank.subject is None:
+        return _command(blank, "!" + text.removeprefix("!"))
+    if text.startswith("!"):
+        return _command(blank, text)
+    if noted := _NOTE.match(text):
+        return replace(blank, verb="note", text=noted[1])
+    if blank.subject.kind == "commitment":
+        return replace(blank, verb="note", text=text)
+    return replace(blank, verb="reply", text=text, doubt=_doubt(text))
+
+
+def _command(blank: Action, text: str) -> Action:
+    found = _COMMAND.match(text)
+    assert found
+    verb, rest = found[1].lower().rstrip(":").replace("-", ""), found[2]
+    if verb not in COMMANDS:
+        raise Refusal(f"Nothing was sent: {unknown('command', verb, COMMANDS)} Write !help for the list.")
+    if verb not in ("note", "send", "discard") and (numbered := _NUMBERED.match(rest)):
+        return replace(blank, verb=verb, subject=subject_of(numbered[1]), text=numbered[2])
+    return replace(blank, verb=verb, text=rest)
+
+
+def _doubt(text: str) -> str:
+    """A note with a slip in its mark, or a word to a colleague."""
+    first = re.match(r"\W*(\w*)(\s*[:;]?)", text.lower())
+    assert first
+    is_misspelt = first[2].strip() and (
+        get_close_matches(first[1], _OF_NOTES, cutoff=0.7) or sorted(first[1]) == sorted("note")
+    )
+    if first[1] in _OF_NOTES or is_misspelt or _MARKED.match(text):
+        return "It looks like a note, or a word to a colleague"
+    if (
+        " ".join(text.lower().split()) in (*COMMANDS, *map(str.lower, LABELS.values()))
+        and text.lower() != "done"
+    ):
+        return 'It looks like a command, which starts with "!"'
+    return ""

@@ -1,0 +1,176 @@
+"""Carries out an agent's action at once, ahead of the inbox, and again if something came between."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from bot.cases import Case
+from bot.change import Change
+from bot.conversation import Conversation
+from bot.desk import casework, granting, replying, settling
+from bot.desk.actions import OWED, Action, Holding, Refusal, Sitting, Subject
+from bot.desk.files import Files, View
+from bot.oversight import Oversight
+from bot.privacy import may_hear
+from bot.records import Records, RecordsDown, key_of
+from bot.references import spot
+from policy import Book, InputError, read_record
+
+ON_CASES = {
+    "take": casework.take,
+    "handback": casework.hand_back,
+    "requeue": casework.requeue,
+    "close": casework.close,
+    "timeout": casework.time_out,
+    "reply": replying.reply,
+    "note": replying.note,
+    "send": replying.send,
+    "discard": replying.discard,
+    "grant": granting.grant,
+}
+ON_COMMITMENTS = {
+    "verify": settling.verify,
+    "approve": settling.approve,
+    "done": settling.fulfil,
+    "reject": settling.reject,
+    "void": settling.void,
+    "retry": settling.retry,
+}
+_NEED_RECORDS = ("reply", "send", "grant")
+
+
+class Repeated(Refusal):
+    """This very press, post or callback has been carried out before."""
+
+
+async def person_of(files: Files, subject: Subject) -> str:
+    if subject.kind == "case":
+        return (await files.case(subject.number)).person
+    return (await files.commitment(subject.number)).person
+
+
+class Desk:
+    def __init__(
+        self,
+        files: Files,
+        edition: Callable[[], tuple[Book, Records]],
+        oversight: Oversight,
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+    ) -> None:
+        """`edition` gives the book and the records that are in force."""
+        self.files = files
+        self.edition = edition
+        self.oversight = oversight
+        self.clock = clock
+
+    async def act(self, action: Action) -> Change:
+        """Raises `Refusal`, having changed nothing, or nothing but the takeover that a reply begins with."""
+        if await self.files.is_done(action.id):
+            raise Repeated("That has been done already.")
+        if action.verb == "next":
+            return await self._take_next(action)
+        person = await self._person(action)
+        if action.verb == "reply":
+            if not action.text:
+                raise Refusal("Nothing was sent: only text reaches the customer.")
+            # The bot falls silent now, and not once the records have been fetched for the review.
+            with suppress(Refusal):
+                await self._until_stored(replace(action, id=f"{action.id}:take", verb="take"), person)
+        return await self._until_stored(action, person)
+
+    async def sweep(self) -> None:
+        """Deals with each case whose time has run out. Any number of processes may do so at once."""
+        now = self.clock()
+        for case in await self.files.open():
+            if casework.is_overdue(case, now, self.oversight):
+                subject = Subject("case", str(case.number))
+                with suppress(Refusal):
+                    await self.act(Action(f"timeout:{subject}:{now}", OWED, "timeout", subject))
+
+    async def holdings(
+        self, person: str, conversation: Conversation, *references: str | None
+    ) -> list[Holding]:
+        """Those that exist and can be read. Raises `RecordsDown`."""
+        book, records = self.edition()
+        found = [await records.find(each) for each in dict.fromkeys(references) if each]
+        if book.record.reference is None and not found:
+            found += await records.owned_by(person)
+        holdings = []
+        for fields in filter(None, found):
+            with suppress(InputError):
+                is_theirs = may_hear(conversation, key_of(fields), fields, person)
+                holdings.append(
+                    Holding(read_record(book, fields), await self.files.ledger(key_of(fields)), is_theirs)
+                )
+        return holdings
+
+    async def _person(self, action: Action) -> str:
+        subject = action.subject
+        kind = "commitment" if action.verb in (*ON_COMMITMENTS, "contact") else "case"
+        if subject is None or (subject.kind != kind and action.verb != "note"):
+            raise Refusal(f"That needs a {kind}: use its thread, or give its number.")
+        return await person_of(self.files, subject)
+
+    async def _take_next(self, action: Action) -> Change:
+        for case in await self.files.open():
+            if case.status == "waiting":
+                with suppress(Refusal):
+                    subject = Subject("case", str(case.number))
+                    return await self._until_stored(
+                        replace(action, verb="take", subject=subject), case.person
+                    )
+        raise Refusal("No case is waiting.")
+
+    async def _until_stored(self, action: Action, person: str) -> Change:
+        while True:
+            view = await self.files.view(person)
+            change = replace(await self._change(action, person, view), subject=str(action.subject))
+            stored = await self.files.apply(change, view, action.id)
+            if stored == "repeated":
+                raise Repeated("That has been done already.")
+            if stored == "done":
+                return change
+
+    async def _change(self, action: Action, person: str, view: View) -> Change:
+        book, conversation = self.edition()[0], view.conversation
+        sitting = Sitting(action, self.clock(), book, self.oversight, person, conversation, view.unsent)
+        if action.verb in ON_CASES:
+            if action.verb in _NEED_RECORDS:
+                sitting = replace(sitting, holdings=await self._in_question(sitting))
+            return ON_CASES[action.verb](sitting)
+        assert action.subject
+        ledger = await self.files.ledger((await self.files.commitment(action.subject.number)).terms.reference)
+        commitment = ledger.get(action.subject.number)
+        assert commitment
+        if not conversation.place:
+            # The conversation has expired, and the commitment remembers the way to its customer.
+            conversation = replace(conversation, place=commitment.place, language=commitment.language)
+            sitting = replace(sitting, conversation=conversation)
+        if action.verb == "contact":
+            case = await self._case_for(sitting, f"About {commitment.number}", ledger.reference, "normal")
+            return casework.take(replace(sitting, conversation=replace(conversation, case=case)))
+        change = ON_COMMITMENTS[action.verb](sitting, commitment, ledger)
+        if trouble := settling.trouble_with(change, sitting):
+            case = await self._case_for(sitting, trouble, ledger.reference, "high")
+            return settling.with_case(change, sitting, case)
+        return change
+
+    async def _case_for(self, sitting: Sitting, reason: str, reference: str, priority: str) -> Case:
+        case = sitting.conversation.case or Case(await self.files.next_case(), sitting.person, sitting.at, "")
+        return replace(case.raised(reason, priority, sitting.at), reference=reference)
+
+    async def _in_question(self, sitting: Sitting) -> list[Holding]:
+        action, conversation, case = sitting.action, sitting.conversation, casework.open_case(sitting)
+        references = [case.reference, conversation.reference]
+        if action.verb == "grant":
+            references.append(granting.read_grant(sitting.book, action.text).reference)
+        elif action.verb == "send":
+            references += [offer.terms.reference for offer in replying.held_reply(sitting).offers]
+        else:
+            references += spot(sitting.book.record.reference, action.text, "").references
+        try:
+            return await self.holdings(sitting.person, conversation, *references)
+        except RecordsDown:
+            # With no record nothing is owed, so ordinary talk passes and a promise is held (G6).
+            return []

@@ -1,0 +1,133 @@
+"""An agent's own grant. The book need not oblige it; where it does not, it is that agent's exception."""
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+from typing import NamedTuple
+
+from bot.change import Change
+from bot.commitments import Commitment, Offer, Terms, number_for
+from bot.desk.actions import Holding, Refusal, Sitting
+from bot.desk.casework import own_case
+from bot.messages import Post
+from bot.offers import item_of, priced, status_of
+from bot.reading import usable_answers
+from guard.wording import named
+from policy import Book, Money
+from policy.evaluator import present
+from policy.mistakes import quoted, unknown
+from policy.types import Value, as_json
+
+USAGE = "grant ACT [AMOUNT] [record=REFERENCE] [item=KEY] [CHOICE=ANSWER]"
+_AMOUNT = re.compile(r"-?\d{1,12}(\.\d{1,4})?", re.ASCII)
+
+
+class Grant(NamedTuple):
+    act: str
+    amount: Decimal | None
+    reference: str | None
+    say: dict[str, str]
+
+
+def read_grant(book: Book, text: str) -> Grant:
+    act, *words = text.split() or [""]
+    if act.lower() not in book.acts:
+        raise Refusal(f"{unknown('act', act, book.acts)} Write: {USAGE}" if act else f"Write: {USAGE}")
+    named_ = {
+        name.lower(): value for name, _, value in (each.partition("=") for each in words if "=" in each)
+    }
+    bare = [each for each in words if "=" not in each and each.upper() != book.conventions.currency]
+    amount = Decimal(bare[0]) if len(bare) == 1 and _AMOUNT.fullmatch(bare[0]) else None
+    if bare and (amount is None or amount != book.conventions.round(amount)):
+        raise Refusal(f"{quoted(' '.join(bare))} is not an amount such as 1250.50. Write: {USAGE}")
+    return Grant(act.lower(), amount, named_.pop("record", "").upper() or None, named_)
+
+
+def grant(sitting: Sitting) -> Change:
+    book, voice, agent = sitting.book, sitting.voice, sitting.action.agent
+    wanted, case = read_grant(book, sitting.action.text), own_case(sitting)
+    act = book.acts[wanted.act]
+    record, ledger, is_theirs = _holding(wanted.reference or case.reference, sitting)
+    now = present(book, record, at=sitting.at, say=wanted.say, granted=ledger.granted(), per=act.per)
+    if act.per and item_of(now, act.name) is None:
+        raise Refusal("Say which item it is for, with item=KEY.")
+    standing = now.standing(act.name)
+    owed = standing.values if standing.is_owed else {}
+    values = _values(wanted, owed, book)
+    terms = Terms(
+        ledger.reference,
+        act.name,
+        item_of(now, act.name),
+        {name: as_json(value) for name, value in values.items()},
+        usable_answers(book, wanted.say),
+    )
+    for earlier in ledger.of(terms.grant):
+        if earlier.counts and not act.repeatable:
+            raise Refusal(f"That has been committed already, as {earlier.number}.")
+    is_exception = not standing.is_owed or values != owed
+    amounts = [abs(each.amount) for each in values.values() if isinstance(each, Money)]
+    what = priced(named(record, now, act.name, voice), values, voice)
+    offer = Offer(
+        terms, sitting.at, what, "", max(amounts, default=None), () if is_exception else standing.rules
+    )
+    made = Commitment(
+        number_for(sitting.action.id),
+        offer,
+        sitting.person,
+        sitting.conversation.place,
+        voice.language,
+        sitting.at,
+        book.identity,
+        book.conventions.currency,
+        len(ledger.commitments),
+        granted_by=agent.id,
+        approval=replace(sitting.oversight, shadow=False).approval_for(offer, ledger),
+    )
+    exception = [
+        *(["The book does not oblige this"] if is_exception else []),
+        *([] if is_theirs else ["The record has not been shown to be the customer's"]),
+    ]
+    return sitting.change(
+        f"{agent.name} granted {what}{', as their own exception' if exception else ''}. It is {made.number}.",
+        replace(sitting.conversation.noting(made), case=replace(case, touched_at=sitting.at)),
+        [
+            Post(
+                f"{sitting.token}s",
+                made.person,
+                made.place,
+                status_of(made, voice),
+                private=True,
+                kind="status",
+            )
+        ],
+        ledger=ledger,
+        commitments=[made],
+        exception=exception or None,
+    )
+
+
+def _holding(reference: str | None, sitting: Sitting) -> Holding:
+    for holding in sitting.holdings:
+        if holding.ledger.reference == reference:
+            return holding
+    raise Refusal(
+        f"Record {quoted(reference)} cannot be found."
+        if reference
+        else "Name a record, with record=REFERENCE."
+    )
+
+
+def _values(wanted: Grant, owed: dict[str, Value], book: Book) -> dict[str, Value]:
+    """The agent's amount takes the name that the book's rules give to this act's."""
+    rules = [rule for rule, norm in book.subjects[wanted.act].rules if norm == "obliged"]
+    names = [
+        name for rule in rules for name, each in rule.values.items() if each.expression.type.kind == "money"
+    ]
+    if wanted.amount is None:
+        if names and not owed:
+            raise Refusal(f"The book does not oblige that here, so it gives no amount. Write: {USAGE}")
+        return owed
+    name = next((each for each in names if each in owed), names[0] if names else "amount")
+    if wanted.amount < 0 and name == "amount":
+        raise Refusal("The amount cannot be negative.")
+    return owed | {name: Money(book.conventions.round(wanted.amount), book.conventions.currency)}

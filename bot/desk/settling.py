@@ -1,0 +1,134 @@
+"""What becomes of a commitment: it is verified, approved, carried out, rejected or voided."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.cases import Case
+from bot.change import Change
+from bot.commitments import Commitment, Ledger, Outcome
+from bot.desk.actions import FULFILMENT, Refusal, Sitting
+from bot.messages import Post
+from bot.offers import status_of
+from guard.voice import voice_for
+
+
+def verify(sitting: Sitting, old: Commitment, ledger: Ledger) -> Change:
+    if old.status != "unverified":
+        raise _too_late(old, "needs no verifying")
+    if old.verified_by or not old.terms.conditions:
+        raise Refusal(f"{old.number} waits for {', '.join(old.waits_for)}, on which it rests.")
+    return _settled(sitting, replace(old, verified_by=sitting.action.agent.id), ledger, "verified")
+
+
+def approve(sitting: Sitting, old: Commitment, ledger: Ledger) -> Change:
+    if old.status != "unapproved":
+        raise _too_late(old, "must be verified first" if old.is_held else "needs no approval")
+    return _settled(sitting, replace(old, approved_by=sitting.action.agent.id), ledger, "approved")
+
+
+def fulfil(sitting: Sitting, old: Commitment, ledger: Ledger) -> Change:
+    """What the fulfilment system has done is recorded even after a void, since the money has moved."""
+    if old.by_hand and old.outcome and sitting.action.agent != FULFILMENT:
+        summary = f"{sitting.action.agent.name} recalled {old.number} by hand."
+        return sitting.change(summary, ledger=ledger, commitments=[replace(old, by_hand="")])
+    is_late = sitting.action.agent == FULFILMENT and old.posted and old.outcome in ("void", "rejected")
+    if old.status != "requested" and not is_late:
+        raise _too_late(old, "is still held")
+    return _settled(sitting, _ended(old, "fulfilled", sitting), ledger, "carried out")
+
+
+def reject(sitting: Sitting, old: Commitment, ledger: Ledger) -> Change:
+    if old.outcome or (old.is_held and sitting.action.agent == FULFILMENT):
+        raise _too_late(old, "is still held")
+    return _settled(sitting, _ended(old, "rejected", sitting), ledger, "rejected")
+
+
+def void(sitting: Sitting, old: Commitment, ledger: Ledger) -> Change:
+    if old.outcome:
+        raise _too_late(old, "")
+    return _settled(sitting, _ended(old, "void", sitting), ledger, "voided")
+
+
+def retry(sitting: Sitting, old: Commitment, ledger: Ledger) -> Change:
+    if not (old.by_hand and old.posted):
+        raise _too_late(old, "has not failed to reach the webhook")
+    again = replace(old, errand="voided" if old.outcome else "requested", tries=0, next_try=None, by_hand="")
+    summary = f"{sitting.action.agent.name} sent {old.number} to the webhook again."
+    return sitting.change(summary, ledger=ledger, commitments=[again])
+
+
+def trouble_with(change: Change, sitting: Sitting) -> str:
+    """Why a case is needed after this change, if one is."""
+    assert change.ledger
+    new = change.commitments[0]
+    old = change.ledger.get(new.number)
+    if old is None or old.outcome == new.outcome:
+        return ""
+    if sitting.action.agent == FULFILMENT and new.outcome == "rejected":
+        return f"The fulfilment system rejected {new.number}"
+    if old.outcome and new.outcome == "fulfilled":
+        return f"{new.number} was carried out although it had been withdrawn"
+    gone_ahead = [
+        each.number
+        for each in change.ledger.commitments
+        if new.number in each.terms.rests_on and each.outcome == "fulfilled" and not new.counts
+    ]
+    return f"{', '.join(gone_ahead)} was carried out, and rested on {new.number}" if gone_ahead else ""
+
+
+def with_case(change: Change, sitting: Sitting, case: Case) -> Change:
+    """Nobody is refused what the book grants without a person looking at it."""
+    voice = sitting.voice
+    told = f"{voice('handover', case=str(case.number))} {sitting.oversight.outlook(voice, sitting.at)}"
+    handover = (
+        [] if sitting.conversation.state in ("flagged", "with_agent") else [sitting.post(told, "aside")]
+    )
+    conversation = replace(sitting.conversation, case=case)
+    return replace(change, conversation=conversation, posts=(*change.posts, *handover))
+
+
+def _too_late(commitment: Commitment, otherwise: str) -> Refusal:
+    ended = {"fulfilled": "has been carried out", "rejected": "has been rejected", "void": "has been voided"}
+    return Refusal(f"{commitment.number} {ended.get(commitment.status, otherwise)}.")
+
+
+def _ended(old: Commitment, outcome: Outcome, sitting: Sitting) -> Commitment:
+    must_recall = old.posted and outcome != "fulfilled" and sitting.action.agent != FULFILMENT
+    ended = replace(old, outcome=outcome, tries=0, next_try=None, by_hand="")
+    return replace(ended, errand="voided" if must_recall else None)
+
+
+def _settled(sitting: Sitting, new: Commitment, ledger: Ledger, did: str) -> Change:
+    changed = {new.number: new}
+    for each in ledger.commitments:
+        # A commitment rests only on older ones, so one pass reaches them all.
+        bases = [changed[number] for number in each.terms.rests_on if number in changed]
+        if bases and not each.outcome:
+            free = {base.number for base in bases if not base.is_held}
+            freed = replace(each, waits_for=tuple(number for number in each.waits_for if number not in free))
+            changed[each.number] = freed if all(base.counts for base in bases) else _voided(each, sitting)
+    summary = f"{sitting.action.agent.name} {did} {new.number}."
+    if new.errand == "voided":
+        summary += " It had gone to the fulfilment system, which is being told, and may have acted already."
+    altered = [each for each in changed.values() if each != ledger.get(each.number)]
+    posts = list(_news(altered, ledger, sitting))
+    return sitting.change(summary, None, posts, words=sitting.action.text, ledger=ledger, commitments=altered)
+
+
+def _voided(dependent: Commitment, sitting: Sitting) -> Commitment:
+    return replace(_ended(dependent, "void", sitting), errand="voided" if dependent.posted else None)
+
+
+def _news(altered: list[Commitment], ledger: Ledger, sitting: Sitting) -> Iterator[Post]:
+    for position, new in enumerate(altered):
+        old, voice = ledger.get(new.number), voice_for(sitting.book, new.language)
+        if new.is_held or (old and old.status == new.status):
+            continue
+        told = (
+            status_of(new, voice)
+            if new.outcome
+            else voice("status_confirmed", act=new.offer.what, number=new.number)
+        )
+        if not new.counts and sitting.action.agent != FULFILMENT:
+            told += f" {voice('may_appeal')}"
+        yield Post(f"{sitting.token}s{position}", new.person, new.place, told, private=True, kind="status")

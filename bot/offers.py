@@ -1,0 +1,115 @@
+"""What a decision lets the bot offer, and how an offer and a commitment are put into words."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from bot.commitments import Commitment, Ledger, Offer, Terms
+from guard.citations import answers
+from guard.voice import Voice, capital
+from guard.wording import is_in_doubt, mentioned, named
+from policy import Book, Decision, Money, PlanError, Record, decide
+from policy.timeline import Moment, differs
+from policy.types import KEY, Unknown, Value, as_json
+
+
+def offers_in(decision: Decision, ledger: Ledger, voice: Voice, at: datetime) -> list[Offer]:
+    """Each act that the wording names as owed at moment 0. The plan plays no part."""
+    now, asked = decision.moments[0], decision.request.act
+    if decision.record is None or asked is None or is_in_doubt(decision):
+        return []
+    book, bases = decision.book, resting(decision, ledger)
+    say = {name: each if isinstance(each, bool) else str(each) for name, each in decision.say.items()}
+    offers = []
+    for act in (asked, *mentioned(decision, now)):
+        if not (standing := now.standing(act)).is_owed:
+            continue
+        terms = Terms(
+            ledger.reference,
+            act,
+            item_of(now, act),
+            {name: as_json(value) for name, value in standing.values.items()},
+            {name: say[name] for name in book.questions if name in say and name in book.subjects[act].reads},
+            standing.conditions,
+            tuple(each.number for each in bases),
+        )
+        own = [answers(standing.conditions, now, voice)] if standing.conditions else []
+        sums = [abs(each.amount) for each in standing.values.values() if isinstance(each, Money)]
+        offers.append(
+            Offer(
+                terms,
+                at,
+                priced(named(decision.record, now, act, voice), standing.values, voice),
+                voice.list([*own, *conditions_of(bases, voice)]) if own or bases else "",
+                max(sums, default=None),
+                standing.rules,
+                next(
+                    (each.name for each in book.requests.values() if each.act == act), decision.request.name
+                ),
+                say,
+            )
+        )
+    return offers
+
+
+def item_of(moment: Moment, act: str) -> str | None:
+    item = moment.state["item"]
+    return str(item[KEY]) if moment.book.acts[act].per and not isinstance(item, Unknown) else None
+
+
+def priced(name: str, values: Mapping[str, Value], voice: Voice) -> str:
+    sums = {key: voice.show(each) for key, each in values.items() if isinstance(each, Money)}
+    parts = [each if key == "amount" else f"{voice.show(key)}: {each}" for key, each in sums.items()]
+    return voice("priced", act=name, amounts=voice.list(parts)) if parts else name
+
+
+def decide_again(offer: Offer, book: Book, record: Record, ledger: Ledger, at: datetime) -> Decision:
+    """Raises `InputError` if the book or the record no longer has what the offer names."""
+    return decide(book, offer.request, record, at=at, say=offer.say, granted=ledger.granted())
+
+
+def resting(decision: Decision, ledger: Ledger) -> list[Commitment]:
+    """The held commitments without which something that the decision grants would not be granted."""
+
+    def needs(without: Sequence[Commitment]) -> bool:
+        try:
+            other = decide(
+                decision.book,
+                decision.request.name,
+                decision.record,
+                at=decision.moments[0].at,
+                plan=decision.plan,
+                say=decision.say,
+                granted=ledger.granted(without),
+            )
+        except PlanError:
+            return True
+        return any(
+            moment.standing(act).is_owed and differs(moment.standing(act), poorer.standing(act))
+            for moment, poorer in zip(decision.moments, other.moments, strict=True)
+            for act in decision.request.acts
+        )
+
+    held = [each for each in ledger.commitments if each.is_held]
+    return ([each for each in held if needs([each])] or held) if held and needs(held) else []
+
+
+def conditions_of(bases: Sequence[Commitment], voice: Voice) -> list[str]:
+    return [
+        each.offer.condition if each.status == "unverified" else voice("is_approved", number=each.number)
+        for each in bases
+    ]
+
+
+def repeated(offer: Offer, ledger: Ledger) -> Commitment | None:
+    """The commitment that a yes to this offer would only make a second time."""
+    for each in ledger.of(offer.terms.grant):
+        is_current = each.outcome is None or (each.counts and each.made_at >= offer.at)
+        if is_current and each.terms.answers == offer.terms.answers:
+            return each
+    return None
+
+
+def status_of(commitment: Commitment, voice: Voice) -> str:
+    offer = commitment.offer
+    slots = {"act": offer.what, "number": commitment.number, "claims": offer.condition}
+    return capital(voice(f"status_{commitment.status}", **slots))

@@ -1,0 +1,40 @@
+"""How closely people watch over the bot, and what a waiting customer may expect of them."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from bot.commitments import Ledger, Offer
+from bot.hours import Hours
+from guard.voice import Voice
+
+
+@dataclass(frozen=True, slots=True)
+class Oversight:
+    hours: Hours = field(default_factory=Hours)
+    shadow: bool = False
+    """Each reply is a draft, for an agent to send."""
+    approve_above: Decimal | None = None
+    alert_after: timedelta = timedelta(minutes=15)
+    abandoned_after: timedelta = timedelta(minutes=30)
+
+    def approval_for(self, offer: Offer, ledger: Ledger) -> str:
+        """Why an agent must approve the commitment, if one must."""
+        for earlier in ledger.of(offer.terms.grant):
+            if earlier.outcome == "rejected":
+                return f"The same was rejected before, as {earlier.number}"
+            if earlier.outcome == "void" and earlier.posted:
+                return f"The same went to fulfilment before, as {earlier.number}, and was then voided"
+        if self.approve_above is not None and (offer.amount or 0) > self.approve_above:
+            return f"The amount is above {self.approve_above}"
+        return "The bot is in shadow mode" if self.shadow else ""
+
+    def absence(self, voice: Voice, at: datetime) -> str:
+        """What a customer is told of the desk's hours. Nothing, while it is open."""
+        reopens = self.hours.reopens(at, voice.book.conventions)
+        if reopens is None:
+            return ""
+        return voice("desk_closed", time=voice.show(reopens), hours=self.hours.shown(voice.language))
+
+    def outlook(self, voice: Voice, at: datetime) -> str:
+        return self.absence(voice, at) or voice("desk_open")
