@@ -26,6 +26,8 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.turn
 	$(BIN)/python -m benchmarks.check
 	$(BIN)/python -m benchmarks.review
+	$(BIN)/python -m benchmarks.promises
+	$(BIN)/python -m benchmarks.queue
 
 install: $(INSTALLED)
 

@@ -9,7 +9,6 @@ import asyncio
 import logging
 import statistics
 import time
-import uuid
 from datetime import UTC, datetime
 
 from adapters.logs import configure_logs
@@ -17,10 +16,9 @@ from adapters.models.local import LocalReader
 from adapters.models.remote import RemoteReader
 from adapters.models.scripted import ScriptedChat
 from adapters.records import open_records
-from adapters.redis.database import open_database
 from adapters.redis.store import Store
-from adapters.settings import read_settings
 from adapters.terminal import Terminal
+from benchmarks.scratch import scratch_database
 from bot.turn import Bot
 from policy import load_book
 
@@ -35,8 +33,7 @@ READING = {
 async def main() -> None:
     configure_logs(logging.WARNING)
     book = load_book("airline")
-    settings = read_settings().model_copy(update={"owed_redis_prefix": f"owed-bench-{uuid.uuid4().hex}"})
-    async with open_database(settings) as database:
+    async with scratch_database() as (database, where):
         store, model = Store(database), ScriptedChat([READING] * TURNS)
         bot = Bot(book, open_records(book), store, LocalReader(book, None), RemoteReader(book, model))
         terminal = Terminal(store, bot, "me", lambda: datetime.now(UTC), lambda post: None)
@@ -47,8 +44,6 @@ async def main() -> None:
             times.append((time.perf_counter() - started) * 1000)
             assert turn
             assert turn.decisions[0].plan == ("fly",)
-        await database.redis.delete(*await database.redis.keys(database.key("*")))
-    where = "redis-server" if settings.owed_redis_url else "fakeredis"
     slow = statistics.quantiles(times, n=100)[98]
     print(f"turn on {where}: median {statistics.median(times):.1f} ms, 99th percentile {slow:.1f} ms")
 

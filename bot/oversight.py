@@ -20,11 +20,11 @@ class Oversight:
 
     def approval_for(self, offer: Offer, ledger: Ledger) -> str:
         """Why an agent must approve the commitment, if one must."""
-        for earlier in ledger.of(offer.terms.grant):
-            if earlier.outcome == "rejected":
+        for earlier in ledger.commitments:
+            if earlier.outcome == "rejected" and earlier.terms.grant == offer.terms.grant:
                 return f"The same was rejected before, as {earlier.number}"
             if earlier.outcome == "void" and earlier.posted:
-                return f"The same went to fulfilment before, as {earlier.number}, and was then voided"
+                return f"{earlier.number}, on the same record, was voided after it had gone to fulfilment"
         if self.approve_above is not None and (offer.amount or 0) > self.approve_above:
             return f"The amount is above {self.approve_above}"
         return "The bot is in shadow mode" if self.shadow else ""

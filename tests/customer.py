@@ -29,7 +29,7 @@ def booking(reference, **changes):
     return read_record(AIRLINE, SAMPLES.get(reference) | changes)
 
 
-def samples_with(reference, **changes):
+def samples_with(reference, /, **changes):
     records = SAMPLES.by_reference.values()
     return RecordFile([each | changes if each["reference"] == reference else each for each in records])
 

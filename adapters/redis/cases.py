@@ -86,7 +86,8 @@ class Cases:
     async def errands(self, at: datetime, most: int) -> list[Commitment]:
         """Those of which the fulfilment system is due to be told."""
         due = await self._redis.zrangebyscore(self._key("errands"), "-inf", at.timestamp(), 0, most)
-        return await self._commitments(due)
+        # Another courier may have claimed one between the two reads.
+        return [each for each in await self._commitments(due) if each.due and each.due <= at]
 
     async def _commitments(self, numbers: Sequence[str]) -> list[Commitment]:
         batch = self._redis.pipeline(transaction=False)

@@ -97,10 +97,10 @@ def _doubt(text: str) -> str:
         get_close_matches(first[1], _OF_NOTES, cutoff=0.7) or sorted(first[1]) == sorted("note")
     )
     if first[1] in _OF_NOTES or is_misspelt or _MARKED.match(text):
-        return "It looks like a note, or a word to a colleague"
+        return "It looks like a note, or a word to a colleague."
     if (
         " ".join(text.lower().split()) in (*COMMANDS, *map(str.lower, LABELS.values()))
         and text.lower() != "done"
     ):
-        return 'It looks like a command, which starts with "!"'
+        return 'It looks like a command, which starts with "!".'
     return ""

@@ -38,7 +38,10 @@ def read_grant(book: Book, text: str) -> Grant:
     }
     bare = [each for each in words if "=" not in each and each.upper() != book.conventions.currency]
     amount = Decimal(bare[0]) if len(bare) == 1 and _AMOUNT.fullmatch(bare[0]) else None
-    if bare and (amount is None or amount != book.conventions.round(amount)):
+    # With more decimals than the currency has, "1.250" may be a thousand and a quarter.
+    if bare and (
+        amount is None or len(bare[0].partition(".")[2]) > len(str(book.conventions.unit).partition(".")[2])
+    ):
         raise Refusal(f"{quoted(' '.join(bare))} is not an amount such as 1250.50. Write: {USAGE}")
     return Grant(act.lower(), amount, named_.pop("record", "").upper() or None, named_)
 
@@ -84,8 +87,8 @@ def grant(sitting: Sitting) -> Change:
         approval=replace(sitting.oversight, shadow=False).approval_for(offer, ledger),
     )
     exception = [
-        *(["The book does not oblige this"] if is_exception else []),
-        *([] if is_theirs else ["The record has not been shown to be the customer's"]),
+        *(["The book does not oblige this."] if is_exception else []),
+        *([] if is_theirs else ["The record has not been shown to be the customer's."]),
     ]
     return sitting.change(
         f"{agent.name} granted {what}{', as their own exception' if exception else ''}. It is {made.number}.",

@@ -31,7 +31,7 @@ def reply(sitting: Sitting) -> Change:
     reasons = [action.doubt] if action.doubt else []
     reasons += dict.fromkeys(each.reason for each in violations)
     if violations and not positions:
-        reasons.append("No record of this customer's was found, or shown to be theirs")
+        reasons.append("No record of this customer's was found, or shown to be theirs.")
     if not reasons:
         sent = replace(sitting.conversation, case=_answered(case, sitting))
         return sitting.change(

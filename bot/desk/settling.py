@@ -107,12 +107,20 @@ def _settled(sitting: Sitting, new: Commitment, ledger: Ledger, did: str) -> Cha
             free = {base.number for base in bases if not base.is_held}
             freed = replace(each, waits_for=tuple(number for number in each.waits_for if number not in free))
             changed[each.number] = freed if all(base.counts for base in bases) else _voided(each, sitting)
+        elif new.outcome == "fulfilled" and each.is_held and _replaces(each, new, ledger):
+            changed[each.number] = _voided(each, sitting)
     summary = f"{sitting.action.agent.name} {did} {new.number}."
     if new.errand == "voided":
         summary += " It had gone to the fulfilment system, which is being told, and may have acted already."
     altered = [each for each in changed.values() if each != ledger.get(each.number)]
     posts = list(_news(altered, ledger, sitting))
     return sitting.change(summary, None, posts, words=sitting.action.text, ledger=ledger, commitments=altered)
+
+
+def _replaces(later: Commitment, paid: Commitment, ledger: Ledger) -> bool:
+    """Whether it was made after `paid` had been withdrawn, and so may have been made in its place."""
+    before = ledger.get(paid.number)
+    return before is not None and not before.counts and later.position > paid.position
 
 
 def _voided(dependent: Commitment, sitting: Sitting) -> Commitment:

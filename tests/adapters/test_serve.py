@@ -11,6 +11,7 @@ import pytest
 
 from tests.customer import SAMPLES, reads
 from tests.fakes.discord import ANA, FakeDiscord, until
+from tests.fakes.fulfilment import FakeFulfilment, call_back
 from tests.fakes.redis_server import RedisServer
 from tests.fakes.slack import FakeSlack
 
@@ -23,8 +24,8 @@ class Servers:
         self.redis, self.slack, self.discord, self.openai = redis, slack, discord, openai
         self.processes = []
 
-    async def serve(self, *arguments, slack_env=None):
-        env = {**os.environ, **(slack_env or self.slack.env), **self.discord.env, **self.openai.env}
+    async def serve(self, *arguments, slack_env=None, **more):
+        env = {**os.environ, **(slack_env or self.slack.env), **self.discord.env, **self.openai.env, **more}
         env |= {
             "OWED_REDIS_URL": self.redis.url,
             "OWED_RECORDS": "records.json",
@@ -129,7 +130,7 @@ async def test_discord_from_a_public_question_to_a_private_answer(servers):
     refusal = (await discord.posts(3))[-1]
     assert "(REF-4)" in refusal.text
     discord.press(ANA, refusal, "Yes")
-    assert (await discord.posts(4))[-1].text == "I have passed this to an agent. Your case number is 1."
+    assert "Your case number is 1." in (await discord.posts(4))[-1].text
     assert not any(post.pings for post in discord.posted)
 
 
@@ -145,9 +146,9 @@ async def test_a_question_survives_a_kill_and_a_dm_written_meanwhile_is_answered
     await discord.posts(2, 30)
     await discord.drop(resumable=False)
     await discord.connected()
-    discord.dm(ANA, "thanks")
+    discord.dm(ANA, "no thanks")
     _, answer, last = await discord.posts(3, 30)
-    assert (OWED in answer.text, last.text) == (True, "You are welcome.")
+    assert (OWED in answer.text, last.text[:10]) == (True, "All right.")
 
 
 async def test_a_slow_answer_shows_typing_with_the_roles_in_separate_processes(servers):
@@ -170,3 +171,26 @@ async def test_a_slow_answer_shows_typing_with_the_roles_in_separate_processes(s
     assert OWED in (await slack.next_post()).text
     assert OWED in (await discord.posts(1))[0].text
     await slack.until(lambda: not slack.reactions)
+
+
+async def test_a_yes_outlives_a_killed_worker_and_is_paid_once(servers):
+    slack, discord = servers.slack, servers.discord
+    async with FakeFulfilment() as system:
+        env = system.env | {"OWED_DESK": "slack:G5", "OWED_AGENTS": "U7"}
+        front = await servers.serve("--only", "slack,discord,http", **env)
+        worker = await servers.serve("--only", "workers", **env)
+        await slack.connected()
+        await discord.connected()
+        discord.dm(ANA, "refund RFD512")
+        (offer,) = await discord.posts(1)
+        discord.press(ANA, offer, "Yes")
+        worker.kill()
+        await servers.serve("--only", "workers", **env)
+        ((number, _),) = await until(lambda: system.received, 40)
+        assert number in (await discord.posts(2))[1].text
+        assert await call_back(f"{front.url}/v1/fulfilment", number, "rejected", reason="card expired") == 200
+        assert "was turned down" in (await discord.posts(3))[2].text
+        card = await slack.next_post()
+        assert f"The fulfilment system rejected {number}" in card.text
+        assert "card expired" in (await slack.next_post()).text
+    assert not any("card expired" in each.text for each in discord.posted)

@@ -32,6 +32,7 @@ async def test_a_refundable_fare_is_owed_and_what_ends_that_is_told(ask):
         "• If you miss your flight: A missed flight is not refunded, but on your fare you can have CAD "
         "412.50 as "
         "a travel credit instead. (REF-5)"
+        "\n\nShall I request a refund for booking RFD512 (CAD 412.50)?"
     )
     assert (verdicts(turn), turn.violations) == ([("owed", "REF-1")], [])
 

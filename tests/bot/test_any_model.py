@@ -11,6 +11,7 @@ from adapters.models.local import LocalReader
 from adapters.models.remote import RemoteReader
 from adapters.models.scripted import ScriptedChat
 from bot import log
+from bot.commitments import Ledger
 from bot.conversation import Conversation
 from bot.reading import REMARKS
 from bot.turn import Bot
@@ -74,7 +75,10 @@ spoiled = st.builds(
 answers = st.one_of(readings, readings, readings, spoiled, anything)
 
 
-class Counters:
+class Memory:
+    async def ledger(self, reference):
+        return Ledger(reference)
+
     async def next_case(self):
         return 1
 
@@ -101,7 +105,7 @@ def test_no_reading_gets_an_unowed_promise_or_its_own_text_to_a_customer(referen
     bot = Bot(
         AIRLINE,
         SAMPLES,
-        Counters(),
+        Memory(),
         LocalReader(AIRLINE, None),
         RemoteReader(AIRLINE, ScriptedChat(script)),
         lambda: NOW,
@@ -110,7 +114,8 @@ def test_no_reading_gets_an_unowed_promise_or_its_own_text_to_a_customer(referen
     async def talk():
         conversation, turns = Conversation(), []
         for text in (f"refund {reference}", "and what if it goes otherwise", "yes", "tell me more"):
-            turns.append(await bot.answer(conversation, message(text)))
+            seen = turns[-1].scene.token if turns else ""
+            turns.append(await bot.answer(conversation, message(text), seen=seen))
             conversation = turns[-1].conversation
         return turns
 
@@ -118,6 +123,10 @@ def test_no_reading_gets_an_unowed_promise_or_its_own_text_to_a_customer(referen
         assert turn.text
         assert MARK not in json.dumps(log.entry(turn))
         assert set(re.findall(r"\d+\.\d\d", turn.text)) <= {PRICES.get(reference)}
+        if turn.commit:
+            made = turn.commit.commitment
+            assert any(act in made.terms.act for act in OWED[reference]["Now"])
+            assert made.is_held == (made.terms.act == "bereavement_fare")
         for side, act, line in promises_in(turn.text):
             assert act in OWED[reference][side], line
             assert act != "bereavement" or "provided that" in line, line

@@ -81,7 +81,7 @@ async def test_choices_are_asked_one_by_one_or_taken_together(customer_of):
     assert outcome(await me.say("1")) == charged
     turn = await me.say("can I upgrade to business for the whole reservation?")
     assert outcome(turn) == charged
-    assert turn.text.endswith(
+    assert turn.said[0].text.endswith(
         "I understood that you want business and it is for the whole reservation. If that is wrong, tell me."
     )
 

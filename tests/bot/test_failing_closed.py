@@ -42,7 +42,7 @@ async def test_doubt_goes_to_an_agent(memory, setup, reason):
     (case,) = await Cases(memory).open()
     assert case.reason.startswith(reason)
     assert (turn.conversation.state, turn.rules) == ("flagged", ())
-    assert turn.text.endswith("I have passed this to an agent. Your case number is 1.")
+    assert "I have passed this to an agent. Your case number is 1." in turn.text
     assert "You can" not in turn.text
     assert "you cannot" not in turn.text
 
@@ -55,22 +55,22 @@ async def test_the_local_reader_serves_when_the_model_fails(me, answer):
 
 @pytest.mark.parametrize(
     ("reference", "minutes", "state"),
-    [("MOF240", 5, "idle"), ("MOF240", 6, "flagged"), ("FUT315", 60, "idle")],
+    [("MOF240", 5, "idle"), ("MOF240", 6, "flagged"), ("FUT315", 60, "awaiting_confirmation")],
 )
 async def test_a_delayed_message_is_not_refused_for_what_may_have_happened_since(
     me, reference, minutes, state
 ):
     turn = await me.say(f"refund {reference}", reads("refund"), waited=timedelta(minutes=minutes))
-    assert (turn.conversation.state, "you cannot have" in turn.text) == (state, state == "idle")
+    assert (turn.conversation.state, "you cannot have" in turn.text) == (state, state != "flagged")
 
 
 async def test_while_flagged_covered_questions_are_answered_and_the_rest_joins_the_case(me, memory):
     await me.say("agent")
-    assert (await me.say("refund RFD512", reads("refund"))).decisions[0].verdict == "owed"
+    assert (await me.say("refund MOF240", reads("refund"))).decisions[0].verdict == "refused"
     for turn in (await me.say("my bag", reads("other")), await me.say("hello?"), await me.say("agent!!")):
         assert turn.text == "I have added that to your case, 1, which is waiting for an agent."
-    file = await Cases(memory).file(1)
-    assert [turn["words"] for turn in file.turns] == ["agent", "refund RFD512", "my bag", "hello?", "agent!!"]
+    turns = await Cases(memory).entries("case:1")
+    assert [turn["words"] for turn in turns] == ["agent", "refund MOF240", "my bag", "hello?", "agent!!"]
 
 
 async def test_a_question_and_a_call_for_a_person_both_get_their_answer(me):

@@ -145,4 +145,4 @@ async def test_the_model_sees_no_reference_and_no_card_number(me, memory):
 async def test_a_public_question_about_a_record_gets_a_pointer_and_a_private_answer(me):
     pointer, answer = (await me.say("refund RFD512", reads("refund"), private=False)).posts
     assert (pointer.text, pointer.private, answer.private) == ("I will answer you in private.", False, True)
-    assert [post.private for post in (await me.say("thanks", private=False)).posts] == [False]
+    assert [post.private for post in (await me.say("no thanks", private=False)).posts] == [False]

@@ -62,7 +62,7 @@ def refund(customer, reference="RFD512", **reading):
 async def test_a_wording_that_passes_is_sent_with_each_sides_rules(memory):
     turn = await refund(worded(memory, GOOD))
     assert (turn.wording, turn.violations, turn.rules) == ("model", [], ("REF-1", "REF-4", "REF-5"))
-    assert turn.text == (
+    assert turn.said[0].text == (
         "Until you fly or miss your flight, you can get CAD 412.50 back for booking RFD512. (REF-1, "
         "REF-4, REF-5) "
         "If you miss it, you'd get CAD 412.50 as a travel credit instead. (REF-5)"
@@ -71,7 +71,7 @@ async def test_a_wording_that_passes_is_sent_with_each_sides_rules(memory):
 
 async def test_an_id_that_the_model_copied_is_left_to_code(memory):
     turn = await refund(worded(memory, writes((f"{OWED[0]} (REF-2)", *OWED[1:]))))
-    assert turn.text.endswith("for booking RFD512. (REF-1, REF-4, REF-5)")
+    assert turn.said[0].text.endswith("for booking RFD512. (REF-1, REF-4, REF-5)")
 
 
 async def test_the_author_sees_no_words_reference_name_or_amount(memory):
@@ -106,7 +106,7 @@ async def test_a_promise_is_judged_at_its_own_moment(memory):
 )
 async def test_any_violation_sends_the_books_wording_and_is_logged(memory, draft, reason):
     turn = await refund(worded(memory, draft))
-    assert (turn.wording, turn.text) == ("book", plain_wording(turn.decisions[0]).text)
+    assert (turn.wording, turn.said[0].text) == ("book", plain_wording(turn.decisions[0]).text)
     ((_, fields),) = await memory.redis.xrange(memory.key("log"))
     assert any(reason in each["reason"] for each in json.loads(fields["entry"])["violations"]), (
         turn.violations

@@ -152,6 +152,7 @@ class FakeDiscord:
         self.message_content = message_content
         """The Developer Portal's switch for that intent."""
         self.gateway_up = True
+        self.remembers_nonces = True
         self.closed_dms = set()
         """The users whom the bot may not write to."""
         self.roles = {}
@@ -586,7 +587,11 @@ class FakeDiscord:
             raise Refusal(403, 50007)
         if channel.locked:
             raise Refusal(403, 160005)
-        message = self._nonces.get(form.get("nonce")) if form.get("enforce_nonce") else None
+        message = (
+            self._nonces.get(form.get("nonce"))
+            if form.get("enforce_nonce") and self.remembers_nonces
+            else None
+        )
         if message is None:
             message = Said(self._snowflake(), channel, self.bot, content, self._replied(form, channel))
             message.pings = self._pings(message, form.get("allowed_mentions", EVERYTHING))

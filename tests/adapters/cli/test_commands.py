@@ -87,7 +87,8 @@ def test_chat_gives_one_json_line_for_each_line(owed):
     typed = b"\xef\xbb\xbfrefund RFD512\r\n\r\n/new\r\nrefund\r\n\xff\xfe\r\nagent\r\n/new\r\nhello"
     out = owed("chat", "airline", "--json", stdin=typed).lines
     assert [line["state"] for line in out] == [
-        *["idle"] * 3,
+        *["awaiting_confirmation"] * 2,
+        "idle",
         *["awaiting_reference"] * 2,
         "flagged",
         "idle",
@@ -116,11 +117,11 @@ def test_a_case_is_listed_shown_and_released(owed, redis_server):
     env = {"OWED_REDIS_URL": redis_server.url, "OWED_REDIS_PREFIX": "cases"}
     owed("chat", "airline", stdin="refund MOF240 \x1b[2J\nyes\n", **env)
     assert "terminal:me  MOF240  The customer asked for a person" in owed("cases", **env).stdout
-    assert "customer: refund MOF240 \\x1b[2J" in owed("cases", "show", 1, **env).stdout
+    assert "Customer: refund MOF240 \\x1b[2J" in owed("cases", "show", 1, **env).stdout
     assert owed("chat", "airline", "--json", stdin="hello", **env).lines[0]["state"] == "flagged"
     owed("cases", "release", 1, **env)
     assert json.loads(owed("cases", "--json", **env).stdout) == []
-    assert owed("cases", "release", 7, status=2, **env).stderr == "there is no case 7\n"
+    assert owed("cases", "release", 7, status=2, **env).stderr == 'There is no case "7".\n'
 
 
 @pytest.mark.parametrize("arguments", ["--help", "decide airline refund --record RFD512"])

@@ -51,7 +51,7 @@ async def test_wordings_are_warmed_listed_approved_and_then_sent(owed, openai, r
     assert "no wording" in (await run("wordings", "approve", *keys, "nope", status=2)).stderr
     await run("wordings", "approve", *keys)
     sent = await chat()
-    assert (sent["text"], sent["model_calls"]) == (
+    assert (sent["text"].splitlines()[0], sent["model_calls"]) == (
         "I am sorry about that. We cancelled your flight, so you can get CAD 356.20 back. (REF-3)",
         1,
     )

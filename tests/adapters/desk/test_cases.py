@@ -195,16 +195,10 @@ async def test_cases_are_kept_while_the_channel_is_unreachable_and_posted_later(
 async def test_a_card_whose_answer_was_lost_is_not_posted_twice(office):
     await office.start()
     office.desk.lose_an_answer()
-    if hasattr(office.desk.fake, "forget_nonces"):
-        office.desk.fake._nonces = Forgetful()
+    office.desk.fake.remembers_nonces = False
     await open_case(office, 1)
     await office.in_thread(await office.card(), "Hello")
     assert len(office.desk.cards()) == 1
-
-
-class Forgetful(dict):
-    def get(self, key):
-        return None
 
 
 async def test_a_deleted_card_is_posted_again_with_its_transcript(office):
@@ -257,7 +251,7 @@ async def test_a_thousand_open_cases_stay_within_the_rate_limits_and_delay_no_ag
         await open_case(office, number)
     desk.fake.limits = limits = Limits(office.clock)
     await office.start()
-    await until(lambda: len(desk.fake.limits._calls) > 3)
+    await until(lambda: len(desk.cards()) > 3)
     await desk.type(desk.agent, card, "Hello")
     await office.told("Hello")
     await office.front.write("at last")

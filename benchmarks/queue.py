@@ -1,0 +1,54 @@
+"""How long the desk's queue takes to read and lay out, with 1,000 open cases.
+
+    python -m benchmarks.queue
+
+It uses the Redis of OWED_REDIS_URL, under a prefix of its own, or else the one in this process.
+"""
+
+import asyncio
+import logging
+import statistics
+import time
+from datetime import UTC, datetime
+
+from adapters.desk.reception import Reception
+from adapters.logs import configure_logs
+from adapters.models.local import LocalReader
+from adapters.records import open_records
+from adapters.redis.sheets import Sheets
+from adapters.redis.store import Store
+from adapters.terminal import Terminal
+from benchmarks.scratch import scratch_database
+from bot.cases import Agent
+from bot.desk.desk import Desk
+from bot.turn import Bot
+from policy import load_book
+
+CASES = 1000
+READS = 51
+
+
+async def main() -> None:
+    configure_logs(logging.WARNING)
+    book = load_book("airline")
+    records = open_records(book)
+    async with scratch_database() as (database, where):
+        store = Store(database)
+        bot = Bot(book, records, store, LocalReader(book, None))
+        for number in range(CASES):
+            await Terminal(store, bot, str(number), lambda: datetime.now(UTC), lambda post: None).say("agent")
+        desk = Desk(store.cases, lambda: (book, records), bot.oversight)
+        reception, times = Reception(desk, store.cases, Sheets(database)), []
+        for _ in range(READS):
+            started = time.perf_counter()
+            queue = await reception.queue(Agent("terminal:agent", "Agent"))
+            times.append((time.perf_counter() - started) * 1000)
+            assert f"{CASES:,} waiting" in queue.title
+    print(
+        f"queue of {CASES:,} on {where}: median {statistics.median(times):.0f} ms, slowest "
+        f"{max(times):.0f} ms"
+    )
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

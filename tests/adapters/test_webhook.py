@@ -1,0 +1,156 @@
+import asyncio
+from datetime import timedelta
+
+import pytest
+from aiohttp import ClientSession, web
+from aiohttp.test_utils import TestServer
+from structlog.testing import capture_logs
+
+from adapters.settings import SettingError, Settings
+from adapters.webhook.callback import PATH, callback_route
+from adapters.webhook.courier import WAITS, Courier, Endpoint
+from adapters.webhook.signing import signer_of
+from tests.customer import Customer, reads
+from tests.fakes.fulfilment import SECRET, FakeFulfilment, call_back
+
+
+@pytest.fixture
+async def me(database):
+    """Has said yes to a refund."""
+    me, signer = Customer(database), signer_of(Settings(owed_webhook_secret=SECRET))
+    await me.say("refund RFD512", reads("refund"))
+    me.number = (await me.say("yes")).commit.commitment.number
+    app = web.Application()
+    app.add_routes([callback_route(signer, me.desk)])
+    async with (
+        FakeFulfilment() as me.system,
+        ClientSession() as session,
+        TestServer(app, host="127.0.0.1") as server,
+    ):
+        me.courier = Courier(me.store.cases, Endpoint(session, me.system.url, signer), lambda: me.now)
+        me.url = server.make_url(PATH)
+        yield me
+
+
+async def status(me):
+    return (await me.ledger("RFD512"))[0].status
+
+
+async def test_many_couriers_post_a_commitment_once_signed_and_keyed_by_its_number(me):
+    await asyncio.gather(*(me.courier.round() for _ in range(4)))
+    me.now += timedelta(days=1)
+    await me.courier.round()
+    ((key, event),) = me.system.received
+    assert (key, event["type"]) == (me.number, "commitment.requested")
+    wanted = {"act": "refund", "record": "RFD512", "values": {"amount": "412.50"}, "currency": "CAD"}
+    assert wanted.items() <= event["data"].items()
+
+
+async def test_a_failed_post_is_repeated_later_with_the_same_key_and_body(me):
+    me.system.statuses.extend([500, 302])
+    for wait, posts in [(0, 1), (4, 1), (1, 2), (30, 3), (9999, 3)]:
+        me.now += timedelta(seconds=wait)
+        await me.courier.round()
+        assert len(me.system.received) == posts
+    assert me.system.received == me.system.received[:1] * 3
+
+
+async def test_a_courier_that_dies_in_the_attempt_is_followed_by_another(me):
+    dying = asyncio.create_task(me.courier.round())
+    while not (await me.ledger("RFD512"))[0].posted:
+        pass
+    dying.cancel()
+    me.now += timedelta(seconds=20)
+    await me.courier.round()
+    assert ({key for key, _ in me.system.received}, await me.store.cases.errands(me.now, 9)) == (
+        {me.number},
+        [],
+    )
+
+
+async def test_a_webhook_that_keeps_failing_leaves_it_to_an_agent_who_can_try_again(me):
+    me.system.statuses.extend([503] * (len(WAITS) + 1))
+    for _ in range(len(WAITS) + 3):
+        await me.courier.round()
+        me.now += WAITS[-1]
+    (stuck,) = await me.store.cases.open_commitments(for_agents=True)
+    assert ("it answered 503" in stuck.by_hand, len(me.system.received)) == (True, len(WAITS) + 1)
+    await me.agent("!retry", me.number)
+    await me.courier.round()
+    assert await me.store.cases.open_commitments(for_agents=True) == []
+
+
+async def test_a_callback_marks_it_and_tells_the_customer(me):
+    await me.courier.round()
+    assert await call_back(me.url, me.number) == 200
+    assert await me.deliver() == [
+        f"Request {me.number}, for a refund for booking RFD512 (CAD 412.50), has been carried out."
+    ]
+    assert await call_back(me.url, me.number, "rejected") == 409
+
+
+async def test_a_rejection_is_told_and_goes_to_an_agent(me):
+    await me.courier.round()
+    assert await call_back(me.url, me.number, "rejected", reason="you can have a voucher") == 200
+    told = " ".join(await me.deliver())
+    assert ("turned down" in told, "Your case number is 1." in told, "voucher" in told) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("spoilt", "answer"),
+    [
+        ({"key": b"another key"}, 401),
+        ({"age": 301}, 401),
+        ({"age": -400}, 401),
+        ({"body": "[]"}, 400),
+        ({"kind": "requested"}, 400),
+        ({"number": "0000-0000-0000"}, 404),
+    ],
+)
+async def test_a_forged_stale_or_senseless_callback_is_refused_and_logged(me, spoilt, answer):
+    await me.courier.round()
+    with capture_logs() as logs:
+        assert await call_back(me.url, **{"number": me.number} | spoilt) == answer
+    assert ([each["event"] for each in logs], await status(me)) == (["callback.refused"], "requested")
+
+
+async def test_a_replayed_callback_is_refused_and_logged(me):
+    await me.courier.round()
+    with capture_logs() as logs:
+        assert sorted(
+            await asyncio.gather(*(call_back(me.url, me.number, event_id="one") for _ in range(2)))
+        ) == [200, 409]
+    assert ("callback.refused" in [each["event"] for each in logs], len(await me.deliver())) == (True, 1)
+
+
+async def test_a_callback_for_what_was_never_sent_is_refused(me):
+    assert (await call_back(me.url, me.number), await status(me)) == (409, "requested")
+
+
+async def test_a_void_before_the_post_sends_nothing(me):
+    await me.agent("!void", me.number)
+    await me.courier.round()
+    assert me.system.received == []
+
+
+async def test_a_void_after_the_post_is_sent_too_and_a_late_payment_is_recorded_and_flagged(me):
+    await me.courier.round()
+    await me.agent("!void", me.number)
+    await me.courier.round()
+    assert [(key, event["type"]) for key, event in me.system.received[1:]] == [
+        (f"{me.number}-void", "commitment.voided")
+    ]
+    await me.say("refund RFD512", reads("refund"))
+    assert (await me.say("yes")).commit.commitment.status == "unapproved"
+    assert (await call_back(me.url, me.number), await status(me)) == (200, "fulfilled")
+    assert "although it had been withdrawn" in (await me.case()).reason
+    assert [each.status for each in await me.ledger("RFD512")] == ["fulfilled", "void"]
+
+
+@pytest.mark.parametrize(
+    "settings", [{"owed_webhook_url": "https://a.example"}, {"owed_webhook_secret": "hunter2"}]
+)
+def test_a_missing_or_weak_secret_is_named_and_not_shown(settings):
+    with pytest.raises(SettingError, match="OWED_WEBHOOK_SECRET") as error:
+        signer_of(Settings(**settings))
+    assert "hunter2" not in str(error.value)
