@@ -36,7 +36,12 @@ class Assembly:
         if self.chat is None or mode == "strict":
             return None
         shelf = Wordings(self.database, lease=2 * self.settings.owed_model_deadline + 5)
-        return Wordsmith(RemoteAuthor(book, self.chat), shelf, self.judge, approved_only=mode == "approved")
+        return Wordsmith(
+            RemoteAuthor(book, self.chat, self.settings.owed_wording_notes),
+            shelf,
+            self.judge,
+            approved_only=mode == "approved",
+        )
 
     async def bot(
         self,
@@ -49,14 +54,18 @@ class Assembly:
     ) -> Bot:
         """Unless `warm`, the local reader loads its model when it is first needed."""
         await Books(self.database).put_in_force(book, for_terminal=for_terminal)
-        model = self.settings.owed_local_model
-        local = LocalReader(book, None if model == "none" else model)
+        local = local_reader(self.settings, book)
         if warm:
             await local.warm()
         remote = RemoteReader(book, self.chat) if self.chat else None
         return Bot(
             book, records, self.store, local, remote, clock, self.wordsmith(book), self.settings.oversight
         )
+
+
+def local_reader(settings: Settings, book: Book) -> LocalReader:
+    model = settings.owed_local_model
+    return LocalReader(book, None if model == "none" else model)
 
 
 @asynccontextmanager

@@ -40,6 +40,7 @@ class Settings(BaseSettings):
     openai_base_url: str | None = None
     owed_model_deadline: float = Field(default=20, gt=0)
     owed_wording: Literal["checked", "approved", "strict"] = "checked"
+    owed_wording_notes: str = ""
     owed_judge_model: str | None = None
     owed_local_model: str = "Xenova/all-MiniLM-L6-v2"
 

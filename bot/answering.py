@@ -10,7 +10,7 @@ from bot.conversation import Conversation
 from bot.deciding import decide_inquiry, items_of
 from bot.escalation import DISPUTED, alarm_for
 from bot.events import Alarmed, Effect, Say, Scene, Step
-from bot.offers import conditions_of, item_of, offers_in, repeated, resting, status_of
+from bot.offers import conditions_of, item_of, offers_in, repeated, report, resting
 from bot.prompts import ask, ask_question, offer_agent, rest
 from guard import plain_wording
 from policy import Decision, Record
@@ -80,7 +80,7 @@ def _respond(
     """Adds what there is to say of one decision, or returns the question that comes first."""
     voice = scene.voice
     if made := _made_already(decision, ledger):
-        reply.effects.append(Say(status_of(made, voice), made.offer.rules))
+        reply.effects += [report(each, voice) for each in made]
     elif alarm := _doubt(decision):
         reply.effects.append(Say(plain_wording(decision, voice.language).text))
         reply.alarms.append(alarm)
@@ -111,9 +111,9 @@ def _tell(reply: _Reply, decision: Decision, ledger: Ledger, scene: Scene) -> No
         reply.effects.append(
             Say(wording.text, wording.rules, public=decision.record is None, decision=decision)
         )
-    if bases := resting(decision, ledger):
-        reply.effects.append(Say(voice("only_if", claims=voice.list(conditions_of(bases, voice)))))
-    reply.effects += [Say(status_of(each, voice)) for each in related]
+    if conditions := conditions_of(resting(decision, ledger), voice):
+        reply.effects.append(Say(voice("only_if", claims=voice.list(conditions))))
+    reply.effects += [report(each, voice) for each in related]
     reply.told.append(decision)
     reply.ways_out += [] if any(each.counts for each in related) else _ways_out(decision)
 
@@ -149,14 +149,15 @@ def _ask(conversation: Conversation, question: str, decision: Decision, scene: S
     return ask(conversation, "awaiting_answer", scene.voice("which_item"), scene, options)
 
 
-def _made_already(decision: Decision, ledger: Ledger) -> Commitment | None:
+def _made_already(decision: Decision, ledger: Ledger) -> list[Commitment]:
     """The book would refuse it a second time, which is no answer to someone who asks after it."""
     act = decision.request.act
     if act is None or decision.book.acts[act].repeatable:
-        return None
-    asked = act, item_of(decision.moments[0], act)
-    standing = (each for each in ledger.commitments if each.counts)
-    return next((each for each in standing if (each.terms.act, each.terms.item) == asked), None)
+        return []
+    item = item_of(decision.moments[0], act)
+    is_any_item = item is None and decision.verdict == "refused"
+    made = [each for each in ledger.commitments if each.counts and each.terms.act == act]
+    return [each for each in made if is_any_item or each.terms.item == item][-MAX_REPORTED:]
 
 
 def _related(decision: Decision, ledger: Ledger) -> list[Commitment]:

@@ -21,8 +21,9 @@ from bot.events import (
     Wrote,
 )
 from bot.hearing import MAX_LENGTH
-from bot.offers import status_of
+from bot.offers import report
 from bot.prompts import ask, ask_again, ask_request, offer_agent, rest
+from bot.references import MAX_REFERENCES
 
 
 def chat(conversation: Conversation, event: Remarked, scene: Scene) -> Step:
@@ -47,6 +48,9 @@ def chat_while_flagged(conversation: Conversation, event: Remarked, scene: Scene
 
 
 def let_go(conversation: Conversation, event: Event, scene: Scene) -> Step:
+    if conversation.prompt and (number := conversation.prompt.about or "") in conversation.commitments:
+        conversation, offer = offer_agent(rest(conversation), "offer_agent", scene)
+        return conversation, [Say(scene.voice("cannot_withdraw", number=number)), *offer]
     return rest(conversation), [Say(scene.voice("okay"), public=True)]
 
 
@@ -84,15 +88,17 @@ def trace(conversation: Conversation, event: Chased, scene: Scene) -> Step:
     return rest(conversation), [Trace(references)]
 
 
-def report(conversation: Conversation, event: Traced, scene: Scene) -> Step:
-    return conversation, [Say(status_of(each, scene.voice), each.offer.rules) for each in event.commitments]
+def tell_status(conversation: Conversation, event: Traced, scene: Scene) -> Step:
+    return conversation, [report(each, scene.voice) for each in event.commitments]
 
 
 def relay(conversation: Conversation, event: Wrote, scene: Scene) -> Step:
     case = conversation.case
     assert case
     since = case.waiting_since or (scene.now if event.awaits_reply else None)
-    case = replace(case, waiting_since=since, reference=next(iter(event.references), case.reference))
+    mentioned = tuple(dict.fromkeys((*event.references, *case.mentioned)))[:MAX_REFERENCES]
+    reference = case.reference or next(iter(event.references), None)
+    case = replace(case, waiting_since=since, reference=reference, mentioned=mentioned)
     return replace(conversation, case=case), []
 
 

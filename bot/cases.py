@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
-from bot.commitments import Offer
+from bot.commitments import Commitment, Offer
 from bot.messages import Post
 
 PRIORITIES = ("low", "normal", "high", "urgent")
@@ -33,7 +33,8 @@ class Held:
     is_promise: bool = False
     """It promises what is not owed, so to send it is an exception."""
     offers: tuple[Offer, ...] = ()
-    """What a draft says is owed, which must still be so when it is sent."""
+    reports: tuple[Commitment, ...] = ()
+    """What a draft says is owed, and of commitments. Both must still be so when it is sent."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,8 @@ class Case:
     quiet: bool = False
     """The bot answers no questions while it waits."""
     reference: str | None = None
+    mentioned: tuple[str, ...] = ()
+    """Other references that the customer has sent to the agent. They may be anyone's."""
     status: Status = "waiting"
     agent: Agent | None = None
     waiting_since: datetime | None = None

@@ -28,7 +28,7 @@ class Terms:
     conditions: tuple[str, ...] = ()
     """The claims among them that an agent must verify."""
     rests_on: tuple[str, ...] = ()
-    """The commitments, themselves still held, without which it would not be owed."""
+    """The commitments, not yet carried out, without which it would not be owed."""
 
     @property
     def grant(self) -> str:
@@ -50,6 +50,8 @@ class Offer:
     request: str = ""
     say: Answers = field(default_factory=dict)
     """With `request`, what is needed to decide it again."""
+    sums: tuple[str, ...] = ()
+    """Which of its values are money."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,6 +145,7 @@ def description(commitment: Commitment) -> dict[str, Any]:
         "record": terms.reference,
         "item": terms.item,
         "values": dict(terms.values),
+        "sums": list(commitment.offer.sums),
         "currency": commitment.currency,
         "answers": dict(terms.answers),
         "conditions": list(terms.conditions),

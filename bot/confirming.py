@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.commitments import Commitment, Ledger, Offer, number_for
-from bot.conversation import Conversation, Inquiry, Option
+from bot.conversation import Conversation, Inquiry, Option, Prompt
 from bot.events import (
     Accepted,
     Alarmed,
@@ -19,7 +19,7 @@ from bot.events import (
     Scene,
     Step,
 )
-from bot.offers import decide_again, offers_in, repeated, status_of
+from bot.offers import decide_again, offers_in, repeated, report
 from bot.privacy import may_hear
 from bot.prompts import MAX_OPTIONS, ask, ask_again, rest
 from guard.voice import capital
@@ -68,7 +68,7 @@ def commit(conversation: Conversation, event: Rechecked, scene: Scene) -> Step:
     except InputError as error:
         return conversation, [Failed(f"An accepted offer cannot be decided again: {error}")]
     if earlier := repeated(offer, ledger):
-        return conversation.noting(earlier), [Say(status_of(earlier, voice), earlier.offer.rules)]
+        return conversation, [report(earlier, voice)]
     fresh = next(
         (each for each in offers_in(decision, ledger, voice, scene.now) if each.terms.act == offer.terms.act),
         None,
@@ -80,16 +80,16 @@ def commit(conversation: Conversation, event: Rechecked, scene: Scene) -> Step:
         return conversation, [Say(voice("offer_changed")), afresh]
 
     made = _commitment(fresh, number_for(event.accepted.button), ledger, scene)
-    told = [status_of(made, voice), voice("will_tell")]
-    told += [scene.oversight.absence(voice, scene.now)] if made.is_held else []
-    effects: list[Effect] = [decision, Commit(made, ledger), Say(" ".join(told).strip(), fresh.rules)]
+    absence = scene.oversight.absence(voice, scene.now) if made.is_held else ""
+    effects: list[Effect] = [decision, Commit(made, ledger), report(made, voice, voice("will_tell"), absence)]
     after = replace(ledger, commitments=(*ledger.commitments, made))
     left = [
         each
         for each in others
         if each.terms.reference != reference or _still_owed(each, record, after, scene)
     ]
-    conversation = conversation.noting(made)
+    # So that a "no" which comes too late is not taken for a goodbye.
+    conversation = replace(conversation, prompt=Prompt("", about=made.number))
     if left:
         conversation, proposal = propose(conversation, left, scene)
         effects += proposal
@@ -117,6 +117,8 @@ def _commitment(offer: Offer, number: str, ledger: Ledger, scene: Scene) -> Comm
         scene.book.identity,
         scene.book.conventions.currency,
         len(ledger.commitments),
-        waits_for=offer.terms.rests_on,
-        approval=scene.oversight.approval_for(offer, ledger),
+        waits_for=tuple(
+            each.number for each in ledger.commitments if each.is_held and each.number in offer.terms.rests_on
+        ),
+        approval=scene.oversight.approval_for(offer, ledger, scene.book),
     )

@@ -182,6 +182,8 @@ class Say:
     """It holds nothing of any record, and asks for nothing personal."""
     decision: Decision | None = None
     """The one that it is the book's wording of, if a model may word that instead."""
+    commitment: Commitment | None = None
+    """The one whose status it gives."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,7 +25,7 @@ from bot.privacy import mask_cards
 from bot.prompts import named_option, typed_option
 from bot.reading import Context, ModelCall, Reader, Reading, usable_answers
 from bot.references import Spotted, spot
-from bot.shortcuts import WANTS_PERSON, is_chasing, is_filler, shortcut
+from bot.shortcuts import WANTS_PERSON, is_chasing, is_filler, is_hedged, shortcut
 from policy import Book
 from policy.evaluator import present
 from policy.provisions import OTHER
@@ -84,6 +84,8 @@ class Ears:
         reading = await self.remote.read(masked, context, calls) if self.remote and not secret else None
         reading = reading or await self.local.read(masked, context, calls) or Reading(unsure=True)
         events = _events(book, conversation, reading, spotted, message.sent_at)
+        if isinstance(events[0], Strayed | Mumbled) and (numbers := _numbers_in(text, conversation)):
+            events = (Chased(numbers),)
         if proving and set(spotted.references) <= {proving}:
             # A name can look like anything to a reader, so only a clear change of subject counts as one.
             clear = (
@@ -112,11 +114,14 @@ def _chasing(conversation: Conversation, message: Message) -> Heard | None:
     if message.button is not None:
         meant = tuple(each for each in numbers if each == number_for(message.button))
     else:
-        words = words_of(text)
-        is_bare = sum(map(str.isalpha, words)) <= FEW_WORDS
-        meant = tuple(each for each in numbers if is_bare and each.replace("-", "") in "".join(words))
+        meant = _numbers_in(text, conversation) if sum(map(str.isalpha, words_of(text))) <= FEW_WORDS else ()
         meant = meant or (numbers[-3:] if is_chasing(text) else ())
     return Heard((Chased(meant),)) if meant else None
+
+
+def _numbers_in(text: str, conversation: Conversation) -> tuple[str, ...]:
+    joined = "".join(words_of(text))
+    return tuple(each for each in conversation.commitments if each.replace("-", "") in joined)
 
 
 def _timed(event: Event, message: Message, seen: str) -> Event:
@@ -138,6 +143,13 @@ def _without_reading(book: Book, conversation: Conversation, message: Message) -
     if not text:
         return Heard((Misfired("attachment" if message.attachments else "empty"),))
     labelled = [each for each in prompt.options if each.means in ("record", "item")]
+    if (
+        conversation.stage == "awaiting_confirmation"
+        and is_hedged(text)
+        and (found := shortcut(text))
+        and found.event == Remarked("yes")
+    ):
+        return Heard((found.event,))
     if option := typed_option(prompt.options, text) or named_option(labelled, text):
         return Heard((_picked(option, prompt),))
     if found := shortcut(text):

@@ -1,10 +1,12 @@
 """A turn as the log keeps it (G7), and as `owed chat --json` prints it. Neither has the customer's words."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
 from bot.change import Change, Words
 from bot.commitments import description
+from bot.escalation import PAUSED
 from bot.turn import Turn
 from policy.evaluator import VERSION
 
@@ -54,5 +56,19 @@ def entry(turn: Turn) -> dict[str, Any]:
         "inputs": [decision.inputs() for decision in turn.decisions],
         "reading": asdict(reading) if reading and not turn.secret else None,
         "calls": [asdict(call) for call in turn.calls],
+        "drafts": [draft and asdict(draft) for draft in turn.drafts],
+        "heard": [type(event).__name__ for event in turn.heard.events],
+        "pressed": turn.message.button is not None,
+        "secret": turn.secret,
+        "paused": turn.heard.events == (PAUSED,),
+        "opened_case": turn.opened_case,
+        "waited": round(turn.scene.waited.total_seconds()),
+        "records_down": turn.records_down,
         "attachments": turn.message.attachments,
+        "files_sent": len(turn.message.files),
     }
+
+
+def fell_back(logged: Mapping[str, Any]) -> bool:
+    """Whether a model broke a rule or failed, so that the book's wording or the local reader served."""
+    return bool(logged["violations"]) or any(call["error"] for call in logged["calls"])

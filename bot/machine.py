@@ -46,7 +46,7 @@ WITH_THE_BOT: dict[type[Event], Move] = {
     Found:    Move(pursuit.use_records, (*_ANSWERED, "awaiting_proof")),
     Strayed:  Move(asides.not_covered, ("idle",)),
     Chased:   Move(asides.trace, ("idle",)),
-    Traced:   Move(asides.report),
+    Traced:   Move(asides.tell_status),
     Declined: Move(asides.let_go, ("idle",)),
     Alarmed:  Move(asides.flag, ("idle",)),
     Misfired: Move(asides.explain),

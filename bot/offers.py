@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from bot.commitments import Commitment, Ledger, Offer, Terms
+from bot.events import Say
 from guard.citations import answers
 from guard.voice import Voice, capital
 from guard.wording import is_in_doubt, mentioned, named
@@ -32,23 +33,29 @@ def offers_in(decision: Decision, ledger: Ledger, voice: Voice, at: datetime) ->
             standing.conditions,
             tuple(each.number for each in bases),
         )
-        own = [answers(standing.conditions, now, voice)] if standing.conditions else []
+        conditions = [answers(standing.conditions, now, voice)] if standing.conditions else []
+        conditions += conditions_of(bases, voice)
         sums = [abs(each.amount) for each in standing.values.values() if isinstance(each, Money)]
         offers.append(
             Offer(
                 terms,
                 at,
                 priced(named(decision.record, now, act, voice), standing.values, voice),
-                voice.list([*own, *conditions_of(bases, voice)]) if own or bases else "",
+                voice.list(conditions) if conditions else "",
                 max(sums, default=None),
                 standing.rules,
                 next(
                     (each.name for each in book.requests.values() if each.act == act), decision.request.name
                 ),
                 say,
+                sums_in(standing.values),
             )
         )
     return offers
+
+
+def sums_in(values: Mapping[str, Value]) -> tuple[str, ...]:
+    return tuple(name for name, each in values.items() if isinstance(each, Money))
 
 
 def item_of(moment: Moment, act: str) -> str | None:
@@ -57,9 +64,16 @@ def item_of(moment: Moment, act: str) -> str | None:
 
 
 def priced(name: str, values: Mapping[str, Value], voice: Voice) -> str:
-    sums = {key: voice.show(each) for key, each in values.items() if isinstance(each, Money)}
-    parts = [each if key == "amount" else f"{voice.show(key)}: {each}" for key, each in sums.items()]
+    parts = [_sum(key, each, voice) for key, each in values.items() if isinstance(each, Money)]
     return voice("priced", act=name, amounts=voice.list(parts)) if parts else name
+
+
+def _sum(name: str, money: Money, voice: Voice) -> str:
+    if name == "amount":
+        return voice.show(money)
+    if money.amount < 0:
+        return voice("back_to_you", amount=voice.show(money._replace(amount=-money.amount)))
+    return f"{voice.show(name)}: {voice.show(money)}"
 
 
 def decide_again(offer: Offer, book: Book, record: Record, ledger: Ledger, at: datetime) -> Decision:
@@ -68,7 +82,7 @@ def decide_again(offer: Offer, book: Book, record: Record, ledger: Ledger, at: d
 
 
 def resting(decision: Decision, ledger: Ledger) -> list[Commitment]:
-    """The held commitments without which something that the decision grants would not be granted."""
+    """The open commitments without which something that the decision grants would not be granted."""
 
     def needs(without: Sequence[Commitment]) -> bool:
         try:
@@ -89,14 +103,15 @@ def resting(decision: Decision, ledger: Ledger) -> list[Commitment]:
             for act in decision.request.acts
         )
 
-    held = [each for each in ledger.commitments if each.is_held]
-    return ([each for each in held if needs([each])] or held) if held and needs(held) else []
+    open_ = [each for each in ledger.commitments if each.outcome is None]
+    return ([each for each in open_ if needs([each])] or open_) if open_ and needs(open_) else []
 
 
 def conditions_of(bases: Sequence[Commitment], voice: Voice) -> list[str]:
     return [
         each.offer.condition if each.status == "unverified" else voice("is_approved", number=each.number)
         for each in bases
+        if each.is_held
     ]
 
 
@@ -113,3 +128,8 @@ def status_of(commitment: Commitment, voice: Voice) -> str:
     offer = commitment.offer
     slots = {"act": offer.what, "number": commitment.number, "claims": offer.condition}
     return capital(voice(f"status_{commitment.status}", **slots))
+
+
+def report(commitment: Commitment, voice: Voice, *more: str) -> Say:
+    text = " ".join(filter(None, [status_of(commitment, voice), *more]))
+    return Say(text, commitment.offer.rules, commitment=commitment)

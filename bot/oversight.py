@@ -7,6 +7,7 @@ from decimal import Decimal
 from bot.commitments import Ledger, Offer
 from bot.hours import Hours
 from guard.voice import Voice
+from policy import Book
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,13 +19,16 @@ class Oversight:
     alert_after: timedelta = timedelta(minutes=15)
     abandoned_after: timedelta = timedelta(minutes=30)
 
-    def approval_for(self, offer: Offer, ledger: Ledger) -> str:
+    def approval_for(self, offer: Offer, ledger: Ledger, book: Book) -> str:
         """Why an agent must approve the commitment, if one must."""
         for earlier in ledger.commitments:
             if earlier.outcome == "rejected" and earlier.terms.grant == offer.terms.grant:
                 return f"The same was rejected before, as {earlier.number}"
             if earlier.outcome == "void" and earlier.posted:
                 return f"{earlier.number}, on the same record, was voided after it had gone to fulfilment"
+            act = book.acts.get(earlier.terms.act)
+            if earlier.outcome is None and earlier.offer.amount and act and act.repeatable:
+                return f"It was decided on a record that does not show {earlier.number} yet"
         if self.approve_above is not None and (offer.amount or 0) > self.approve_above:
             return f"The amount is above {self.approve_above}"
         return "The bot is in shadow mode" if self.shadow else ""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.conversation import Conversation, Option, Prompt, Stage
 from bot.events import PointToCase, Say, Scene, Step
 from bot.folding import words_of
-from guard.voice import capital
+from guard.voice import Voice, capital
 from policy.book import Question
 from policy.provisions import OTHER
 
@@ -50,11 +50,13 @@ def ask_question(conversation: Conversation, question: Question, scene: Scene) -
 
 
 def ask_request(conversation: Conversation, text: str, scene: Scene, *, public: bool = False) -> Step:
-    voice = scene.voice
-    requests = list(scene.book.requests.values())[: MAX_OPTIONS - 2]
+    return ask(conversation, "awaiting_answer", text, scene, request_options(scene.voice), public=public)
+
+
+def request_options(voice: Voice) -> list[Option]:
+    requests = list(voice.book.requests.values())[: MAX_OPTIONS - 2]
     options = [Option(capital(voice.text(request.says)), "request", request.name) for request in requests]
-    options += [Option(voice("menu_other"), "request", OTHER), Option(voice("menu_person"), "person")]
-    return ask(conversation, "awaiting_answer", text, scene, options, public=public)
+    return [*options, Option(voice("menu_other"), "request", OTHER), Option(voice("menu_person"), "person")]
 
 
 def offer_agent(conversation: Conversation, phrase: str, scene: Scene, *, public: bool = False) -> Step:

@@ -1,6 +1,7 @@
 """Messages that need no model: each pattern must match the whole message, once folded."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from bot.events import Alarmed, Declined, Event, Remarked
@@ -30,7 +31,7 @@ _PATTERNS: dict[str, list[tuple[Event, str]]] = {
         (Remarked("yes"), r"(yes|y|yeah|yep|yup|sure|ok|okay|correct|please do|go ahead|do it|confirm)"
                           r"( please| pls)?( it is| i do| do| do it| go ahead)?( thanks| thank you)?"),
         (Remarked("no"), r"(no|n|nope|nah)( thanks| thank you| it is not| it isnt| its not| i dont)?"),
-        (Declined(), r"(never ?mind|nvm|forget it|stop)"),
+        (Declined(), r"(never ?mind|nvm|forget it|stop|wait no|no wait|undo( it| that)?)"),
     ],
     "pl": [
         (
@@ -78,6 +79,11 @@ def shortcut(text: str) -> Shortcut | None:
             if re.fullmatch(pattern, folded):
                 return Shortcut(event, language)
     return None
+
+
+def is_hedged(text: str) -> bool:
+    """Whether it has a question mark, or any sign but a thumb up, either of which can take back a yes."""
+    return "?" in text or any(unicodedata.category(each) == "So" for each in _THUMBS_UP.sub("", text))
 
 
 def is_chasing(text: str) -> bool:

@@ -42,6 +42,7 @@ from bot.reading import ModelCall, Reader
 from bot.records import Fields, Records, RecordsDown, key_of
 from bot.wordsmith import Wordsmith
 from guard import Violation
+from guard.draft import Draft
 from guard.plan import check_promises
 from guard.voice import voice_for
 from policy import Book, Decision
@@ -76,6 +77,8 @@ class Turn:
     ledgers: dict[str, Ledger] = field(default_factory=dict)
     wording: Literal["book", "model"] = "book"
     calls: list[ModelCall] = field(default_factory=list)
+    drafts: list[Draft | None] = field(default_factory=list)
+    records_down: bool = False
     said: list[Say] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
     violations: list[Violation] = field(default_factory=list)
@@ -184,6 +187,7 @@ class Bot:
             try:
                 following = await self._carry_out(pending.popleft(), turn)
             except RecordsDown as error:
+                turn.records_down = True
                 following = [Failed(f"The record source is down: {error}")]
             pending.extendleft(reversed(following))
 
@@ -192,6 +196,8 @@ class Bot:
         match effect:
             case Say():
                 turn.said.append(effect)
+                if effect.commitment:
+                    turn.conversation = turn.conversation.noting(effect.commitment)
             case Decision():
                 turn.decisions.append(effect)
             case Violation():
@@ -277,7 +283,15 @@ class Bot:
                 for said in told
                 for each in offers_in(said, ledgers.ledger(said.record), scene.voice, scene.now)
             ]
-            held = (*case.held, Held(scene.token, tuple(turn.posts), offers=tuple(owed)))[-MAX_HELD:]
+            held = (
+                *case.held,
+                Held(
+                    scene.token,
+                    tuple(turn.posts),
+                    offers=tuple(owed),
+                    reports=tuple(say.commitment for say in turn.said if say.commitment),
+                ),
+            )[-MAX_HELD:]
             case = replace(case, held=held, waiting_since=case.waiting_since or scene.now)
         turn.conversation = replace(conversation, case=case)
         return turn
@@ -286,7 +300,7 @@ class Bot:
         for position, say in enumerate(turn.said):
             if say.decision is not None:
                 wording, violations = await wordsmith.word(
-                    say.decision, turn.scene.voice.language, turn.calls
+                    say.decision, turn.scene.voice.language, turn.calls, turn.drafts
                 )
                 turn.violations += violations
                 if wording:

@@ -58,9 +58,17 @@ class Wordsmith:
     approved_only: bool = False
 
     async def word(
-        self, decision: Decision, language: str, calls: list[ModelCall]
+        self,
+        decision: Decision,
+        language: str,
+        calls: list[ModelCall],
+        drafts: list[Draft | None] | None = None,
     ) -> tuple[Wording | None, list[Violation]]:
-        """None means the book's own wording. Nobody waits for a call that another worker is making."""
+        """None means the book's own wording. Nobody waits for a call that another worker is making.
+
+        The draft that was reviewed is added to `drafts`, or None if a model could have worded it and did not.
+        """
+        drafts = [] if drafts is None else drafts
         if (shape := shape_of(decision, language)) is None:
             return None, []
         parts = (
@@ -74,26 +82,30 @@ class Wordsmith:
         key = hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
         shelved = await self.shelf.get(key)
         if shelved is None and await self.shelf.claim(key):
-            draft, violations = await self._written(shape, decision, language, calls)
+            draft = await self.author.write(shape, calls)
+            violations = await self._faults(draft, shape, decision, language, calls) if draft else []
             shelved = (
-                Shelved(key, decision.book.digest, self.author.model, shape.text, draft) if draft else None
+                Shelved(key, decision.book.digest, self.author.model, shape.text, draft)
+                if draft and not violations
+                else None
             )
             await self.shelf.settle(key, shelved)
             if violations:
+                drafts.append(draft)
                 return None, violations
         if shelved is None or shelved.status not in (
             ("approved",) if self.approved_only else ("passed", "approved")
         ):
+            drafts.append(None)
             return None, []
+        drafts.append(shelved.draft)
         # What was true of one record may not be of the next, so it is reviewed again at each use.
         return finish(shelved.draft, shape, decision, language)
 
-    async def _written(
-        self, shape: Shape, decision: Decision, language: str, calls: list[ModelCall]
-    ) -> tuple[Draft | None, list[Violation]]:
-        if (draft := await self.author.write(shape, calls)) is None:
-            return None, []
+    async def _faults(
+        self, draft: Draft, shape: Shape, decision: Decision, language: str, calls: list[ModelCall]
+    ) -> list[Violation]:
         _, violations = finish(draft, shape, decision, language)
         if not violations and self.judge and (veto := await self.judge.veto(shape.text, draft.text, calls)):
-            violations = [veto]
-        return None if violations else draft, violations
+            return [veto]
+        return violations

@@ -172,6 +172,10 @@ offer_changed:
 offer_lapsed:
   en: Something has changed since I offered {act}, so I cannot request it myself.
   pl: "Od mojej propozycji coś się zmieniło, więc nie mogę złożyć tego wniosku: {act}."
+back_to_you: {en: "{amount} back to you", pl: "{amount} do zwrotu"}
+cannot_withdraw:
+  en: I have already made request {number}, and only an agent can withdraw it.
+  pl: Wniosek {number} został już złożony i tylko konsultant może go wycofać.
 is_approved: {en: "request {number} is approved", pl: "wniosek {number} zostanie zatwierdzony"}
 will_tell:
   en: I will write when there is news.

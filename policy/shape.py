@@ -34,6 +34,8 @@ def conform(document: Node, schema_name: str, report: Report) -> Node:
         )
 
     def fit(node: Node, schema: Schema, name: str) -> Node:
+        if schema.keys() <= {"description"}:
+            return node
         shapes = {_shape_wanted(each): each for each in alternatives(schema)}
         found = _shape_found(node)
         if not node:

@@ -4,7 +4,20 @@ import sys
 
 import typer
 
-from adapters.cli import cases, chat, check, decide, diff, init, review, serve, wordings
+from adapters.cli import (
+    audit,
+    cases,
+    chat,
+    check,
+    decide,
+    diff,
+    evaluate,
+    init,
+    replay,
+    review,
+    serve,
+    wordings,
+)
 from policy import InputError
 
 app = typer.Typer(
@@ -21,8 +34,12 @@ app.command()(review.review)
 app.command()(check.check)
 app.command()(diff.diff)
 app.command()(init.init)
+app.command()(replay.replay)
+app.command("eval")(evaluate.evaluate)
+app.command()(audit.gaps)
 app.command()(cases.pause)
 app.command()(cases.resume)
+app.add_typer(audit.app, name="audit")
 app.add_typer(cases.app, name="cases")
 app.add_typer(wordings.app, name="wordings")
 

@@ -10,8 +10,8 @@ import typer
 
 from adapters.cli.desk import AgentName, act
 from adapters.cli.options import AsJson, RecordsPath
-from adapters.cli.printing import printable
 from adapters.cli.stored import with_redis
+from adapters.printing import printable
 from bot.cases import Case
 from bot.commitments import Commitment, description
 
@@ -93,7 +93,7 @@ def commitments(
 def show(number: Number, as_json: AsJson = False) -> None:
     """Show a case or a commitment, with its conversation."""
     from bot.desk.actions import subject_of
-    from bot.desk.transcript import lines_of
+    from bot.desk.thread import lines_of
 
     subject = subject_of(number)
 

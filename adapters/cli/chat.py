@@ -7,16 +7,21 @@ from collections.abc import Callable, Iterator
 from contextlib import AsyncExitStack, suppress
 from datetime import UTC, datetime
 from functools import partial
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from adapters.cli.options import AsJson, At, BookName, RecordsPath, open_book
-from adapters.cli.printing import printable, wrapped
+from adapters.printing import printable, wrapped
 from adapters.records import open_records
 from bot.messages import Post
-from policy import Book
+from policy import Book, InputError
 from policy.types import read_time
+
+if TYPE_CHECKING:
+    from adapters.replay.recording import Recorder
+    from adapters.settings import Settings
 
 NEW = "/new"
 _AFRESH: dict[str, object] = {
@@ -38,6 +43,9 @@ def chat(
     name: Annotated[str, typer.Option("--as", metavar="NAME", help="Chat as terminal:NAME.")] = "me",
     records_path: RecordsPath = None,
     at: At = None,
+    save_path: Annotated[
+        Path | None, typer.Option("--save", metavar="FILE", help="Record a transcript.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Talk to the bot. The line /new starts afresh."""
@@ -55,6 +63,7 @@ def chat(
     book, settings = open_book(book_name), read_settings()
     records = open_records(book, records_path or settings.owed_records)
     clock = _clock(book, at)
+    recorder = save_path and _recorder(save_path, book, clock(), name, records_path, settings)
     interactive = sys.stdin.isatty() and not as_json
 
     # Lines are read outside the loop, so that Ctrl-C at the prompt ends the program at once.
@@ -75,14 +84,29 @@ def chat(
                 if line.strip().lower() == NEW:
                     runner.run(parts.store.forget(terminal.person))
                     print(json.dumps(_AFRESH) if as_json else "(A new conversation.)\n", flush=True)
+                    if recorder:
+                        recorder.add(line, None)
                     continue
                 turn = runner.run(terminal.say(line))
+                if recorder and turn:
+                    recorder.add(line, turn)
                 if as_json:
                     text = "\n\n".join(_rendered(book, post) for post in sent)
                     print(json.dumps((summary(turn) if turn else _AFRESH) | {"text": text}), flush=True)
                     sent.clear()
         finally:
             runner.run(stack.aclose())
+
+
+def _recorder(
+    path: Path, book: Book, at: datetime, name: str, records: Path | None, settings: "Settings"
+) -> "Recorder":
+    from adapters.replay.recording import Recorder, settings_of
+
+    if path.exists():
+        raise InputError(f"{path} exists already; choose another name, or delete it")
+    records = records or (Path(settings.owed_records) if settings.owed_records else None)
+    return Recorder(path, book, at, name, records, settings_of(settings))
 
 
 def _clock(book: Book, at: str | None) -> Callable[[], datetime]:

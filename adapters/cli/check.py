@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from adapters.cli.options import AsJson, BookName
-from adapters.cli.printing import printable
+from adapters.printing import printable
 from adapters.records import RecordFile, open_records
 from policy import Book, load_book, read_record
 from policy.book_tests import Results, run_book_tests

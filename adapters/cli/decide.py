@@ -4,10 +4,10 @@ import json
 
 import typer
 
-from adapters.cli.explanation import explain
 from adapters.cli.options import AsJson, At, BookName, RecordsPath
-from adapters.cli.printing import printable
 from adapters.cli.situation import Batch, Granted, Plan, Reference, RequestName, Say, Situations
+from adapters.explanation import explain
+from adapters.printing import printable
 
 
 def decide(

@@ -11,7 +11,7 @@ import typer
 
 from adapters.cli.check import Patience
 from adapters.cli.options import AsJson, At, open_book
-from adapters.cli.printing import printable
+from adapters.printing import printable
 from adapters.records import open_records
 from policy import Book
 from policy.types import read_time

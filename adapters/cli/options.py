@@ -17,6 +17,8 @@ At = Annotated[
     str | None,
     typer.Option("--at", metavar="ISO_TIME", help="The time now. With no offset, on the book's clocks."),
 ]
+OtherBook = Annotated[str | None, typer.Option("--book", metavar="BOOK", help="Try this book instead.")]
+Html = Annotated[Path | None, typer.Option("--html", metavar="FILE", help="Write a report, as one page.")]
 
 
 def open_book(name: str) -> Book:

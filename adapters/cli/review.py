@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from adapters.cli.options import AsJson, At, BookName, RecordsPath
-from adapters.cli.printing import printable
 from adapters.cli.situation import Batch, Granted, Plan, Reference, RequestName, Say, Situations
 from adapters.lines import Line, judged, review_line
+from adapters.printing import printable
 from guard import Review
 from policy import InputError
 

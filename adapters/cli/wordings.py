@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from adapters.cli.options import AsJson, At, BookName, RecordsPath, open_book
-from adapters.cli.printing import printable
 from adapters.cli.stored import with_redis, with_redis_settings
+from adapters.printing import printable
 from adapters.records import open_records
 from bot.reading import ModelCall
 from bot.wordsmith import Status, Wordsmith

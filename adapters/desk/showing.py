@@ -12,9 +12,9 @@ from bot.cases import Case
 from bot.change import token_for
 from bot.desk.actions import Holding, Subject
 from bot.desk.cards import Entry, case_card, commitment_card
-from bot.desk.desk import Desk
+from bot.desk.desk import Desk, person_of
 from bot.desk.pages import Line, Page, shortened, split
-from bot.desk.transcript import transcript
+from bot.desk.thread import thread_of
 from bot.messages import Attachment
 from bot.platform import SendLater, Undeliverable
 from bot.records import RecordsDown
@@ -88,14 +88,14 @@ class Showing:
         sheet = replace(sheet, showing=sheet.showing if sheet.showing > sheet.shown else len(entries))
         batch = [self._marked(each, subject, sheet) for each in entries[sheet.shown : sheet.showing]]
         parts: list[Page | Attachment] = []
-        for each in transcript(subject, batch):
+        for each in thread_of(subject, batch):
             parts += split(each, self._board.fits) if isinstance(each, Page) else [each]
         for part in parts[sheet.part :]:
             key, since = token_for(f"{address} {sheet.shown} {sheet.part}"), await self._begin(subject, sheet)
             page = (
                 part
                 if isinstance(part, Page)
-                else await self._relay(part, batch[0]["conversation"], address, key, since)
+                else await self._relay(part, await person_of(self._cases, subject), address, key, since)
             )
             if page:
                 await self._board.post(page, key, under=address, since=since)
@@ -110,8 +110,10 @@ class Showing:
     def _marked(self, entry: Entry, subject: Subject, sheet: Sheet) -> Entry:
         platform = self._board.name.partition(":")[0]
         is_typed_here = entry.get("on") == str(subject) and entry["agent"]["id"].startswith(f"{platform}:")
-        is_later = sheet.posted_at and datetime.fromisoformat(entry["at"]) >= sheet.posted_at
-        return {**entry, "is_shown": is_typed_here and is_later}
+        is_later = (
+            is_typed_here and sheet.posted_at and datetime.fromisoformat(entry["at"]) >= sheet.posted_at
+        )
+        return {**entry, "is_shown": is_later}
 
     async def _relay(
         self, file: Attachment, person: str, address: str, key: str, since: datetime | None

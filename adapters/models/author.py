@@ -54,11 +54,13 @@ class _Answer(BaseModel):
 
 
 class RemoteAuthor:
-    def __init__(self, book: Book, chat: Chat) -> None:
+    def __init__(self, book: Book, chat: Chat, notes: str = "") -> None:
+        """`notes` are the company's own instructions."""
         self._book = book
         self._chat = chat
         courtesies = {name: text[book.languages[0]] for name, text in book.courtesies.items()}
         self._system = _INSTRUCTIONS.replace("COURTESIES", json.dumps(courtesies, ensure_ascii=False))
+        self._system += f"\n\nAlso: {notes}" if notes else ""
         ids = dict.fromkeys([*(rule.id for rule in book.rules), *book.statements])
         sentence = an_object(
             text={"type": "string"},

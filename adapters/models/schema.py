@@ -6,9 +6,12 @@ from collections.abc import Iterable
 from adapters.models.chat import Schema, a_list, an_object, one_of, or_null
 from bot.reading import REMARKS
 from policy import Book
-from policy.book import Question
+from policy.book import Question, Request
 from policy.parser import SIGNALS
 from policy.provisions import OTHER
+
+MAX_EXAMPLES = 10
+"""Of each request, in each language, besides its first."""
 
 
 def _answer(question: Question) -> Schema:
@@ -44,7 +47,7 @@ def instructions(book: Book) -> str:
         "",
         f'requests: what the message asks for. "{OTHER}" is anything not listed. '
         "Empty if it asks for nothing new.",
-        *(f"- {name}: {request.says[language]}" for name, request in book.requests.items()),
+        *(_described(request, language) for request in book.requests.values()),
         "events: each thing that the customer says will or might happen, in order. "
         '"asks" is "after" if they would make the request once it has happened, and "before" if earlier.',
         *(f"- {name}: {event.says[language]}" for name, event in book.events.items()),
@@ -73,6 +76,13 @@ def instructions(book: Book) -> str:
     for text, reading in _examples(book):
         lines += [fenced(text), json.dumps(_blank(book) | reading)]
     return "\n".join(lines)
+
+
+def _described(request: Request, language: str) -> str:
+    """With its latest examples, which are those that were added for a misreading."""
+    examples = [each for texts in request.examples.values() for each in texts[1:][-MAX_EXAMPLES:]]
+    shown = f", as in {json.dumps(examples, ensure_ascii=False)}" if examples else ""
+    return f"- {request.name}: {request.says[language]}{shown}"
 
 
 def fenced(text: str, topic: Iterable[str] = (), asking: str | None = None) -> str:

@@ -1,7 +1,7 @@
 """Cases and commitments: the desk's `Files`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 from typing import Any, Literal, cast
 
@@ -12,12 +12,21 @@ from bot.cases import Case
 from bot.change import Change, Words
 from bot.commitments import Commitment, Ledger
 from bot.conversation import Conversation
-from bot.desk.actions import Refusal, Subject
+from bot.desk.actions import OWED, Refusal, Subject
 from bot.desk.files import View
 from bot.messages import Post
 from policy.mistakes import quoted
 
 Stored = Literal["done", "stale", "repeated"]
+
+_ARCHIVED: dict[str, Any] = {
+    "action": "archive",
+    "at": "",
+    "case": None,
+    "agent": asdict(OWED),
+    "summary": "An entry has been archived.",
+    "text": "",
+}
 
 
 def conversation_of(stored: str, case: str) -> Conversation:
@@ -104,9 +113,11 @@ class Cases:
             batch.xrange(self._key("log"), each, each).get(self._key("words", each))
         found = await batch.execute()
         entries = []
-        for ((_, fields),), stored in zip(found[::2], found[1::2], strict=True):
+        for logged, stored in zip(found[::2], found[1::2], strict=True):
             words = unpack(Words, stored) if stored else Words(None)
-            entries.append(fields_of(fields["entry"]) | {"words": words.text, "files": words.files})
+            # One that is gone keeps its place, since the desk counts how many it has shown.
+            entry = {"id": logged[0][0], **fields_of(logged[0][1]["entry"])} if logged else _ARCHIVED
+            entries.append(entry | {"words": words.text, "files": words.files})
         return entries
 
     async def parked(self, subject: Subject) -> list[dict[str, Any]]:

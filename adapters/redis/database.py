@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +43,11 @@ async def open_database(settings: Settings) -> AsyncIterator[Database]:
         yield database
     finally:
         await redis.aclose(close_connection_pool=True)
+
+
+def memory_database() -> AbstractAsyncContextManager[Database]:
+    """An empty one in this process, whatever the environment says."""
+    return open_database(Settings.model_construct())
 
 
 @contextmanager

@@ -84,23 +84,25 @@ def _command(blank: Action, text: str) -> Action:
     verb, rest = found[1].lower().rstrip(":").replace("-", ""), found[2]
     if verb not in COMMANDS:
         raise Refusal(f"Nothing was sent: {unknown('command', verb, COMMANDS)} Write !help for the list.")
-    if verb not in ("note", "send", "discard") and (numbered := _NUMBERED.match(rest)):
+    numbered = _NUMBERED.match(rest) if verb not in ("note", "send", "discard") else None
+    # In a thread, "!close 2 days of silence" is not about case 2.
+    if numbered and (blank.subject is None or rest[0] == "#" or subject_of(numbered[1]).kind == "commitment"):
         return replace(blank, verb=verb, subject=subject_of(numbered[1]), text=numbered[2])
     return replace(blank, verb=verb, text=rest)
 
 
 def _doubt(text: str) -> str:
     """A note with a slip in its mark, or a word to a colleague."""
-    first = re.match(r"\W*(\w*)(\s*[:;]?)", text.lower())
+    first = re.match(r"\W*(\w*)(\s*[:;]?)", text.lower().replace(".", ""))
     assert first
     is_misspelt = first[2].strip() and (
         get_close_matches(first[1], _OF_NOTES, cutoff=0.7) or sorted(first[1]) == sorted("note")
     )
     if first[1] in _OF_NOTES or is_misspelt or _MARKED.match(text):
         return "It looks like a note, or a word to a colleague."
-    if (
-        " ".join(text.lower().split()) in (*COMMANDS, *map(str.lower, LABELS.values()))
-        and text.lower() != "done"
-    ):
+    words = text.lower().split()
+    is_bare = " ".join(words) in (*COMMANDS, *map(str.lower, LABELS.values())) and words != ["done"]
+    has_arguments = first[1] in COMMANDS and len(words) <= 4 and re.search(r"[\d=]", text)
+    if is_bare or has_arguments or re.match(r"\W*!\w", text):
         return 'It looks like a command, which starts with "!".'
     return ""

@@ -70,6 +70,8 @@ class Desk:
             raise Repeated("That has been done already.")
         if action.verb == "next":
             return await self._take_next(action)
+        if action.verb in ("verify", "approve") and action.subject and action.subject.kind == "case":
+            action = replace(action, subject=await self._only_held(action.subject))
         person = await self._person(action)
         if action.verb == "reply":
             if not action.text:
@@ -111,6 +113,13 @@ class Desk:
         if subject is None or (subject.kind != kind and action.verb != "note"):
             raise Refusal(f"That needs a {kind}: use its thread, or give its number.")
         return await person_of(self.files, subject)
+
+    async def _only_held(self, subject: Subject) -> Subject:
+        """A case's one held commitment, since the evidence for it is in the case's thread."""
+        case = await self.files.case(subject.number)
+        on_record = (await self.files.ledger(case.reference)).commitments if case.reference else ()
+        held = [each for each in on_record if each.is_held and each.person == case.person]
+        return Subject("commitment", held[0].number) if len(held) == 1 else subject
 
     async def _take_next(self, action: Action) -> Change:
         for case in await self.files.open():
@@ -162,11 +171,13 @@ class Desk:
 
     async def _in_question(self, sitting: Sitting) -> list[Holding]:
         action, conversation, case = sitting.action, sitting.conversation, casework.open_case(sitting)
-        references = [case.reference, conversation.reference]
+        references = [case.reference, conversation.reference, *case.mentioned]
         if action.verb == "grant":
             references.append(granting.read_grant(sitting.book, action.text).reference)
         elif action.verb == "send":
-            references += [offer.terms.reference for offer in replying.held_reply(sitting).offers]
+            held = replying.held_reply(sitting)
+            offers = (*held.offers, *(each.offer for each in held.reports))
+            references += [each.terms.reference for each in offers]
         else:
             references += spot(sitting.book.record.reference, action.text, "").references
         try:

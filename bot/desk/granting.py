@@ -10,7 +10,7 @@ from bot.commitments import Commitment, Offer, Terms, number_for
 from bot.desk.actions import Holding, Refusal, Sitting
 from bot.desk.casework import own_case
 from bot.messages import Post
-from bot.offers import item_of, priced, status_of
+from bot.offers import item_of, priced, status_of, sums_in
 from bot.reading import usable_answers
 from guard.wording import named
 from policy import Book, Money
@@ -51,9 +51,17 @@ def grant(sitting: Sitting) -> Change:
     wanted, case = read_grant(book, sitting.action.text), own_case(sitting)
     act = book.acts[wanted.act]
     record, ledger, is_theirs = _holding(wanted.reference or case.reference, sitting)
+    if not (is_theirs or wanted.reference):
+        raise Refusal(
+            f"{ledger.reference} has not been shown to be this customer's. "
+            f"If you have checked that it is, add record={ledger.reference}."
+        )
     now = present(book, record, at=sitting.at, say=wanted.say, granted=ledger.granted(), per=act.per)
     if act.per and item_of(now, act.name) is None:
         raise Refusal("Say which item it is for, with item=KEY.")
+    for earlier in ledger.of(Terms(ledger.reference, act.name, item_of(now, act.name)).grant):
+        if earlier.counts and not act.repeatable:
+            raise Refusal(f"That has been committed already, as {earlier.number}.")
     standing = now.standing(act.name)
     owed = standing.values if standing.is_owed else {}
     values = _values(wanted, owed, book)
@@ -64,14 +72,17 @@ def grant(sitting: Sitting) -> Change:
         {name: as_json(value) for name, value in values.items()},
         usable_answers(book, wanted.say),
     )
-    for earlier in ledger.of(terms.grant):
-        if earlier.counts and not act.repeatable:
-            raise Refusal(f"That has been committed already, as {earlier.number}.")
     is_exception = not standing.is_owed or values != owed
     amounts = [abs(each.amount) for each in values.values() if isinstance(each, Money)]
     what = priced(named(record, now, act.name, voice), values, voice)
     offer = Offer(
-        terms, sitting.at, what, "", max(amounts, default=None), () if is_exception else standing.rules
+        terms,
+        sitting.at,
+        what,
+        "",
+        max(amounts, default=None),
+        () if is_exception else standing.rules,
+        sums=sums_in(values),
     )
     made = Commitment(
         number_for(sitting.action.id),
@@ -84,7 +95,7 @@ def grant(sitting: Sitting) -> Change:
         book.conventions.currency,
         len(ledger.commitments),
         granted_by=agent.id,
-        approval=replace(sitting.oversight, shadow=False).approval_for(offer, ledger),
+        approval=replace(sitting.oversight, shadow=False).approval_for(offer, ledger, book),
     )
     exception = [
         *(["The book does not oblige this."] if is_exception else []),
@@ -106,6 +117,7 @@ def grant(sitting: Sitting) -> Change:
         ledger=ledger,
         commitments=[made],
         exception=exception or None,
+        reasons=exception,
     )
 
 

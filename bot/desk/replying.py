@@ -53,8 +53,12 @@ def reply(sitting: Sitting) -> Change:
 def send(sitting: Sitting) -> Change:
     case, name = own_case(sitting), sitting.action.agent.name
     held = held_reply(sitting)
-    if not all(_stands(offer, sitting) for offer in held.offers):
-        raise Refusal("That draft is out of date: what it says is owed has changed. Write a reply instead.")
+    statuses = {
+        (each.number, each.status) for holding in sitting.holdings for each in holding.ledger.commitments
+    }
+    is_current = all((each.number, each.status) in statuses for each in held.reports)
+    if not (is_current and all(_stands(offer, sitting) for offer in held.offers)):
+        raise Refusal("That draft is out of date: what it says is no longer so. Write a reply instead.")
     left = _without(held, case)
     # A draft does not end the wait for a person that it may announce.
     left = left if held.author is None and case.status == "waiting" else _answered(left, sitting)

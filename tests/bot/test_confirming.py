@@ -46,6 +46,9 @@ async def test_a_yes_makes_a_commitment_that_is_requested_and_not_paid(me, yes):
         ("thanks", ()),
         ("yes but only if I can keep my seat", [reads(remark="yes")]),
         ("never mind", ()),
+        ("ok?", ()),
+        ("yes?", ()),
+        ("👍👎", ()),
     ],
 )
 async def test_nothing_but_a_plain_yes_commits(me, text, answers):
@@ -169,6 +172,8 @@ async def test_the_second_of_two_owners_is_refused_at_commit_and_told_of_the_fir
     turn = await Answerer(owners[1].store, owners[1].bot, {})(Ticket("inbox", "terminal:b"))
     (made,) = await owners[0].ledger("RFD512")
     assert made.number in turn.text
+    asked = await owners[1].say(f"hello, I would like to know what became of {made.number}", reads("other"))
+    assert asked.text == turn.text
 
 
 async def test_a_worker_that_dies_at_any_call_of_the_turn_makes_one_commitment(database, monkeypatch):
@@ -273,6 +278,32 @@ async def test_a_repeatable_act_is_committed_again_only_with_other_answers(delay
         await delayed.say("bags on AB12CD", reads("set_bags", say={"total_bags": bags}))
         await delayed.say("yes")
         assert len(await delayed.ledger("AB12CD")) == commitments
+    assert [each.status for each in await delayed.ledger("AB12CD")][2:] == ["requested", "unapproved"]
+
+
+async def test_what_rests_on_a_commitment_that_was_never_held_falls_with_it_too(memory):
+    me = Customer(memory, load_book("carrier"))
+    await me.say("change BIZ9DL", reads("change_flights", say={"same_route": True}))
+    await me.say("yes")
+    await me.say("and for the delay?", reads("compensation", say={"complaint": "delayed"}))
+    assert (await me.say("yes")).commit.commitment.status == "requested"
+    await me.agent("!reject", (await me.ledger("BIZ9DL"))[0].number)
+    assert [each.status for each in await me.ledger("BIZ9DL")] == ["rejected", "void"]
+
+
+async def test_a_no_after_the_yes_is_told_that_the_commitment_stands(me):
+    await offered(me)
+    await me.say("yes")
+    assert "only an agent can withdraw it" in (await me.say("no wait")).text
+    assert (await me.say("yes")).conversation.state == "flagged"
+
+
+async def test_asking_after_an_items_commitment_without_naming_it_gets_its_status_alone(memory):
+    me = Customer(memory, load_book("subscription"))
+    await me.say("credit for November", reads("service_credit"))
+    status = (await me.say("yes")).text
+    me.now += timedelta(days=2)
+    assert status.startswith((await me.say("where is my credit?", reads("service_credit"))).text)
 
 
 @pytest.mark.parametrize(("verb", "second"), [("!void", "requested"), ("!reject", "unapproved")])

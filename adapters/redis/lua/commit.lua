@@ -65,10 +65,13 @@ if case then
   keep_in(':cases', case.number, case.is_open and case.number)
   if case.is_open then redis.call('HSET', talk, 'case', case.number) else redis.call('HDEL', talk, 'case') end
   if case.is_taken then silence_the_bot() else redis.call('HDEL', talk, 'taken') end
-  if change.parked then redis.call('RPUSH', case_key(case.number) .. ':parked', change.parked) end
+  if change.parked then
+    redis.call('RPUSH', case_key(case.number) .. ':parked', change.parked)
+    redis.call('EXPIRE', case_key(case.number) .. ':parked', change.words_kept)
+  end
 end
 local open = redis.call('HGET', talk, 'case')
-if open and change.entry then touch('case:' .. open) end
+if open and (change.entry or ledger) then touch('case:' .. open) end
 if change.subject then touch(change.subject) end
 
 if ledger then redis.call('HINCRBY', ledger_key, 'revision', 1) end

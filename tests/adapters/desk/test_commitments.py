@@ -40,6 +40,13 @@ async def test_two_owners_who_say_yes_together_make_one_commitment(office):
     assert ([key for key, _ in system.received], office.desk.cards()) == ([commitment.number], [])
 
 
+async def test_a_cases_card_follows_the_commitment_that_an_agent_granted_in_it(office):
+    await office.start()
+    card = await office.flag()
+    await office.desk.type(office.desk.agent, card, "!grant refund 50")
+    await office.card("(CAD 50.00): to carry out")
+
+
 async def test_a_stale_button_makes_no_commitment(office):
     await office.start()
     first = await office.ask("refund RFD512")

@@ -32,7 +32,30 @@ async def test_with_an_agent_the_bot_reads_nothing_and_says_nothing(me):
     for text in ("refund RFD512", "agent", "", "x" * 5000):
         turn = await me.say(text)
         assert (turn.conversation.state, turn.posts, turn.calls) == ("with_agent", [], [])
-    assert (await me.case()).reference == "RFD512"
+    assert ((await me.case()).reference, (await me.case()).mentioned) == ("MOF240", ("RFD512",))
+
+
+async def test_a_grant_on_a_record_that_is_not_theirs_must_name_it(database):
+    me = Customer(database)
+    await me.say("agent")
+    await me.agent("!take")
+    await me.say("my friend has OTH900")
+    with pytest.raises(Refusal, match="not been shown to be this customer's"):
+        await me.agent("!grant refund")
+    assert "not been shown" in (await me.agent("!grant refund record=OTH900"))["reasons"][0]
+
+
+async def test_a_number_after_a_command_in_a_thread_names_no_other_case(me, database):
+    await Customer(database, name="other").say("agent")
+    await me.agent("!close 2 days of silence")
+    assert [(await me.case(number)).status for number in (1, 2)] == ["closed", "waiting"]
+
+
+async def test_a_claim_can_be_verified_in_the_case_that_has_its_evidence(me):
+    await me.say("FUT315, my father died", reads("bereavement_fare", say={"bereavement": True}))
+    await me.say("yes")
+    await me.agent("!verify")
+    assert [each.status for each in await me.ledger("FUT315")] == ["requested"]
 
 
 async def test_a_takeover_cancels_the_offer_that_was_open(me):
@@ -64,7 +87,8 @@ async def test_a_note_reaches_no_customer_and_takes_no_case(me, text):
 @pytest.mark.parametrize(
     "text",
     ["note a fraud", "ntoe: a fraud", "nite: a fraud", "/note a fraud", "/ a fraud", "@Ben a fraud?",
-     "fyi a fraud", "a fraud (internal)", "close", "Hand back", "a fraud, right @Ben?"],
+     "fyi a fraud", "a fraud (internal)", "close", "Hand back", "a fraud, right @Ben?",
+     "N.B. a fraud", "`!close`", "close 1", "take 12"],
 )  # fmt: skip
 async def test_what_may_be_a_note_or_a_command_is_held_and_to_send_it_is_no_exception(me, text):
     assert "held" in await me.agent(text)
@@ -220,6 +244,10 @@ async def test_in_shadow_mode_a_yes_binds_only_once_its_draft_was_sent_and_waits
     await me.deliver()
     await me.say("yes")
     assert ([each.status for each in await me.ledger("RFD512")], len(me.heard)) == (["unapproved"], 1)
+    (made,) = await me.ledger("RFD512")
+    await me.agent("!reject", made.number)
+    with pytest.raises(Refusal, match="out of date"):
+        await me.agent(f"!send {(await me.case()).held[-1].id}")
 
 
 async def test_a_draft_whose_promise_has_lapsed_cannot_be_sent(memory):

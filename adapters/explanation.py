@@ -15,11 +15,11 @@ _DOUBTS = {
 }
 
 
-def explain(decision: Decision) -> str:
+def timeline(decision: Decision) -> list[tuple[str, str, str, str]]:
+    """For each moment and act: when, the act, its verdict, and why."""
     book, request = decision.book, decision.request
     voice = Voice(book, book.languages[0])
-    subject = f"{request.name} on {decision.record.reference}" if decision.record else request.name
-    rows = []
+    rows: list[tuple[str, str, str, str]] = []
     for number, moment in enumerate(decision.moments):
         standings = {request.act or request.name: request_standing(request, moment)}
         standings |= {act: moment.standing(act) for act in request.acts[1:] if moment.standing(act).is_owed}
@@ -27,6 +27,12 @@ def explain(decision: Decision) -> str:
         for act, standing in standings.items():
             rows.append((when, act, standing.verdict, "; ".join(_reasons(standing, voice))))
             when = ""
+    return rows
+
+
+def explain(decision: Decision) -> str:
+    book, request, rows = decision.book, decision.request, timeline(decision)
+    subject = f"{request.name} on {decision.record.reference}" if decision.record else request.name
     widths = [max(len(row[column]) for row in rows) for column in range(3)]
     lines = [
         f"{subject}: {decision.verdict}" + (f" ({', '.join(decision.rules)})" if decision.rules else ""),
@@ -34,7 +40,7 @@ def explain(decision: Decision) -> str:
     ]
     lines += ["  ".join(["", *map(str.ljust, row, widths), row[3]]).rstrip() for row in rows]
     if decision.lapses:
-        lines += ["", *map(_lapse, decision.lapses)]
+        lines += ["", *(f"  {lapse_told(each)}" for each in decision.lapses)]
     at = decision.moments[0].at.isoformat()
     return "\n".join([*lines, "", f"{book.name} {book.version} ({book.digest[:12]}), at {at}"])
 
@@ -53,6 +59,6 @@ def _reasons(standing: Standing, voice: Voice) -> Iterator[str]:
         yield " ".join([_DOUBTS[standing.doubt], ", ".join(standing.about)]).strip()
 
 
-def _lapse(lapse: Lapse) -> str:
+def lapse_told(lapse: Lapse) -> str:
     end = f"after {lapse.at.isoformat()}" if lapse.at else f"on {lapse.on}"
-    return f"  {lapse.act} ({lapse.rule}) ends {end}" + (", never to return" if lapse.never_again else "")
+    return f"{lapse.act} ({lapse.rule}) ends {end}" + (", never to return" if lapse.never_again else "")

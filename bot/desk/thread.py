@@ -9,7 +9,7 @@ from bot.desk.pages import Line, Page
 from bot.messages import Attachment
 
 
-def transcript(subject: Subject, entries: Iterable[Entry]) -> Iterator[Page | Attachment]:
+def thread_of(subject: Subject, entries: Iterable[Entry]) -> Iterator[Page | Attachment]:
     """Lines share a page until a file or a pair of buttons comes between."""
     lines: list[Line] = []
     for entry in entries:

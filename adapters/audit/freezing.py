@@ -1,0 +1,150 @@
+"""A logged conversation as a transcript, with its facts, commitments, clock and model answers frozen."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from adapters.audit.disguise import Disguise
+from adapters.audit.history import commitments_in
+from adapters.redis.log import Entry
+from adapters.replay.recording import customer_turn, moment
+from bot.desk.desk import ON_COMMITMENTS
+from policy import Book, InputError
+
+PROOF = "Example"
+
+
+def frozen(entries: Sequence[Entry], earlier: Sequence[Entry], book: Book) -> dict[str, Any]:
+    """`entries` have their words. `earlier` are the commitments on their records, as they stood before."""
+    return _Freezer(book, earlier).transcript(entries)
+
+
+class _Freezer:
+    def __init__(self, book: Book, earlier: Sequence[Entry]) -> None:
+        self._book, self._earlier = book, earlier
+        self._disguise = Disguise(book)
+        self._numbers = [each["number"] for each in earlier]
+        self._first: dict[str, dict[str, Any]] = {}
+        self._latest: dict[str, dict[str, Any]] = {}
+        self._unowned: set[str] = set()
+        self._proving: str | None = None
+        self._paused = False
+
+    def transcript(self, entries: Sequence[Entry]) -> dict[str, Any]:
+        # Labels are learnt first, since a message may name an item before any decision has shown it.
+        for given in (
+            each["record"] for entry in entries for each in entry.get("inputs", ()) if each["record"]
+        ):
+            self._first.setdefault(self._disguise.reference(given["reference"]), self._disguise.facts(given))
+        self._latest = dict(self._first)
+        turns: list[dict[str, Any]] = []
+        start = last = moment(datetime.fromisoformat(entries[0]["at"]), self._book)
+        for entry in entries:
+            for turn in self._customer(entry) if "decisions" in entry else self._desk(entry):
+                at = moment(datetime.fromisoformat(entry["at"]), self._book)
+                turns.append(({"at": at} if at != last else {}) | turn)
+                last = at
+        if not turns:
+            raise InputError("it has no turn that a transcript can hold")
+        document = {
+            "at": start,
+            "settings": {"shadow": True} if any(each.get("draft") for each in entries) else None,
+            "commitments": [*map(self._commitment, self._earlier)],
+        }
+        return {key: each for key, each in document.items() if each} | {
+            "records": self._records(),
+            "turns": turns,
+        }
+
+    def _records(self) -> list[dict[str, Any]]:
+        proof = {self._book.record.proof: PROOF} if self._book.record.proof else {}
+        return [
+            {
+                "reference": reference,
+                "owners": [] if reference in self._unowned else ["terminal:me"],
+                **proof,
+                **facts,
+            }
+            for reference, facts in self._first.items()
+        ]
+
+    def _commitment(self, made: Entry) -> dict[str, Any]:
+        given = {
+            "record": self._disguise.reference(made["record"]),
+            "act": made["act"],
+            "item": made["item"] and self._item(made["item"], made["act"]),
+            "amount": made["values"].get("amount"),
+            "say": made["answers"],
+            "status": made["status"],
+        }
+        return {key: each for key, each in given.items() if each}
+
+    def _item(self, key: str, act: str) -> str:
+        type_ = self._book.facts[self._book.acts[act].per or ""]
+        return self._disguise.item(key) if type_.key and type_.key not in type_.fields else key
+
+    def _customer(self, entry: Entry) -> list[dict[str, Any]]:
+        disguise, words = self._disguise, entry["words"]
+        named = [disguise.reference(each) for each in disguise.references_in(words or "")]
+        if entry["secret"]:
+            has_passed = entry["decisions"] or entry["state"] == "awaiting_answer"
+            words = "agent" if entry["opened_case"] and not has_passed else PROOF if has_passed else "Wrong"
+        elif words is None:
+            raise InputError(f"the words of entry {entry['id']} have expired or been erased; use --since")
+        else:
+            words = disguise.text(words)
+        decided = {
+            disguise.reference(each["record"]["reference"]): each["record"]
+            for each in entry["inputs"]
+            if each["record"]
+        }
+        for reference in (each for each in named if each not in decided):
+            self._latest.setdefault(reference, self._first.setdefault(reference, {}))
+            if entry["state"] == "awaiting_proof":
+                self._unowned.add(reference)
+        changes = {
+            each: facts
+            for each, given in decided.items()
+            if (facts := disguise.facts(given)) != self._latest[each]
+        }
+        # A fact that has become unknown must be given as nothing.
+        turn = customer_turn(entry, words) | (
+            {"records": {each: dict.fromkeys(self._latest[each]) | facts for each, facts in changes.items()}}
+            if changes
+            else {}
+        )
+        self._latest |= changes
+        self._numbers += [each["number"] for each in commitments_in(entry)]
+        switch = [{"agent": "!pause" if entry["paused"] else "!resume"}] if self._switches(entry) else []
+        return [*switch, {key: turn[key] for key in sorted(turn, key=lambda key: key == "expect")}]
+
+    def _switches(self, entry: Entry) -> bool:
+        was = self._paused
+        self._paused = entry["paused"] or (was and entry["state"] == "with_agent")
+        return was != self._paused
+
+    def _desk(self, entry: Entry) -> list[dict[str, Any]]:
+        """A time-out happens again by itself. A failed delivery cannot be played."""
+        verb, number = entry["action"], entry.get("on", "").partition("commitment:")[2]
+        self._numbers += [
+            each["number"] for each in commitments_in(entry) if each["number"] not in self._numbers
+        ]
+        if verb in ("timeout", "park", "note", "retry") or (number and number not in self._numbers):
+            return []
+        on = {"on": self._numbers.index(number) + 1} if verb in (*ON_COMMITMENTS, "contact") else {}
+        if entry["agent"]["id"] == "webhook":
+            return [{"fulfilment": "fulfilled" if verb == "done" else "rejected", **on}]
+        text = self._disguise.text(entry["words"] or "(no words are kept)") if verb == "reply" else f"!{verb}"
+        if verb == "grant":
+            made = self._commitment(commitments_in(entry)[0])
+            self._latest.setdefault(made["record"], self._first.setdefault(made["record"], {}))
+            details = {key: made[key] for key in ("record", "item") if key in made} | made.get("say", {})
+            text = " ".join(
+                [
+                    text,
+                    made["act"],
+                    made.get("amount", ""),
+                    *(f"{key}={each}" for key, each in details.items()),
+                ]
+            )
+        return [{"agent": text, "as": self._disguise.agent(entry["agent"]["id"]), **on}]

@@ -1,0 +1,281 @@
+"""`owed audit` and `owed gaps`: questions put to the log."""
+
+import json
+import sys
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from adapters.cli.options import AsJson, Html, OtherBook, open_book
+from adapters.cli.stored import with_redis
+from adapters.printing import printable
+from policy import InputError
+from policy.conventions import Conventions
+from policy.mistakes import quoted
+from policy.types import read_time
+
+if TYPE_CHECKING:
+    from adapters.audit.history import History, Query
+    from adapters.redis.database import Database
+
+T = TypeVar("T")
+
+Conversation = Annotated[
+    str | None, typer.Option("--conversation", metavar="PERSON", help="Such as slack:T1:U1.")
+]
+Record = Annotated[str | None, typer.Option("--record", metavar="REF", help="A record's reference.")]
+Rule = Annotated[str | None, typer.Option("--rule", metavar="ID", help="A rule that decided, or was cited.")]
+Since = Annotated[
+    str | None, typer.Option("--since", metavar="DATE", help="Or a time. With no offset, in UTC.")
+]
+Until = Annotated[str | None, typer.Option("--until", metavar="DATE", help="The last day, or a time.")]
+Source = Annotated[Path | None, typer.Option("--from", metavar="FILE", help="Read an archive, not Redis.")]
+
+app = typer.Typer(help="Find, explain, check and export logged decisions.", rich_markup_mode=None)
+
+
+@app.callback(invoke_without_command=True)
+def find(
+    context: typer.Context,
+    conversation: Conversation = None,
+    record: Record = None,
+    rule: Rule = None,
+    since: Since = None,
+    until: Until = None,
+    source: Source = None,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV: a row for each decision.")] = False,
+    words: Annotated[
+        bool, typer.Option("--words", help="Add customers' words to the CSV or the page.")
+    ] = False,
+    html: Html = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", "--jsonl", help="Print JSON Lines: whole entries.")
+    ] = False,
+) -> None:
+    if context.invoked_subcommand:
+        if any((conversation, record, rule, since, until, source, as_csv, words, html, as_json)):
+            raise InputError(f'put the options after "{context.invoked_subcommand}"')
+        return
+    from adapters.audit.exporting import rows_of, write_csv
+
+    if sum(map(bool, (as_csv, html, as_json))) > 1:
+        raise InputError("choose one of --csv, --json and --html")
+    query = query_of(conversation, record, rule, since, until)
+
+    async def listed(history: "History") -> None:
+        if html:
+            from adapters.replay.writing import save
+            from adapters.reports import audit_page
+
+            save(html, await audit_page(history, query, with_words=words))
+        elif as_csv:
+            await write_csv(history, history.entries(query), sys.stdout, with_words=words)
+        else:
+            count = 0
+            async for entry in history.entries(query):
+                rows = [json.dumps(entry)] if as_json else [*map(_line, rows_of(entry))]
+                count += len(rows)
+                sys.stdout.writelines(f"{each}\n" for each in rows)
+            if not count:
+                print("No decision fits.", file=sys.stderr)
+
+    with_history(source, listed)
+
+
+@app.command()
+def explain(
+    entry_id: Annotated[str, typer.Argument(metavar="ID", help="As `owed audit` lists it.")],
+    source: Source = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say which version of which rule decided, on which facts, at what time."""
+    from adapters.audit.deriving import appeal
+
+    async def explained(history: "History") -> None:
+        if (entry := await history.get(entry_id.strip())) is None:
+            raise InputError(f"there is no entry {quoted(entry_id)}; if it was archived, give --from FILE")
+        (entry,) = await history.with_words([entry])
+        lines = (
+            [*appeal(entry, await history.book(entry["book"]))] if entry.get("book") else [entry["summary"]]
+        )
+        kept = {key: each for key, each in entry.items() if key != "files"}
+        print(json.dumps(kept | {"explanation": lines}) if as_json else printable("\n".join(lines)))
+
+    with_history(source, explained)
+
+
+@app.command()
+def verify(
+    book_name: OtherBook = None,
+    conversation: Conversation = None,
+    record: Record = None,
+    rule: Rule = None,
+    since: Since = None,
+    until: Until = None,
+    source: Source = None,
+    as_json: AsJson = False,
+) -> None:
+    """Derive decisions again, from their stored book or another. Exits 1 if any differs."""
+    from adapters.audit.deriving import Tally, differences
+
+    query, other, tally = (
+        query_of(conversation, record, rule, since, until),
+        open_book(book_name) if book_name else None,
+        Tally(),
+    )
+
+    async def verified(history: "History") -> None:
+        async for row in differences(history, query, other, tally):
+            print(json.dumps(row) if as_json else printable("  ".join(row.values())))
+
+    with_history(source, verified)
+    if not tally.derived:
+        raise InputError("no decision fits, so nothing was checked")
+    verb = "would differ" if other else "differ"
+    print(
+        json.dumps(asdict(tally))
+        if as_json
+        else f"{tally.derived:,} decisions derived again; {tally.differing:,} {verb}."
+    )
+    raise typer.Exit(int(bool(tally.differing)))
+
+
+@app.command()
+def archive(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A new file, for JSON Lines.")],
+    before: Annotated[str, typer.Option(metavar="DATE", help="The first day, or time, that stays.")],
+) -> None:
+    """Move old entries out of Redis, with their books. Those of open cases and commitments stay."""
+    from adapters.audit import exporting
+    from adapters.audit.history import Stored
+
+    moved, left = with_redis(
+        "decisions", lambda database: exporting.archive(Stored(database), _time(before), file)
+    )
+    print(
+        printable(
+            f"Moved {moved:,} entries to {file}."
+            + f" {left:,} stay for open cases and commitments." * bool(left)
+        )
+    )
+
+
+@app.command()
+def erase(person: Annotated[str, typer.Argument(metavar="PERSON", help="Such as slack:T1:U1.")]) -> None:
+    """Erase a person's words, and what agents wrote to and about them. The decisions stay."""
+    from adapters.redis.log import Log
+
+    if (erased := with_redis("words", lambda database: Log(database).erase(person.strip()))) is None:
+        raise InputError(f"the log has nobody called {quoted(person)}; `owed audit` shows identities")
+    print(
+        f"Erased {erased:,} texts. The platform's own copies, in their DMs and on the desk, are not "
+        f"Owed's to erase."
+    )
+
+
+@app.command()
+def transcript(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A new file, for the transcript.")],
+    case: Annotated[str | None, typer.Option(metavar="NUMBER", help="A case.")] = None,
+    conversation: Conversation = None,
+    since: Since = None,
+    until: Until = None,
+) -> None:
+    """Turn a case or a conversation into a transcript, with personal details replaced."""
+    import logging
+
+    from adapters.audit.extracting import extract
+    from adapters.logs import configure_logs
+
+    if bool(case) == bool(conversation):
+        raise InputError("give either --case or --conversation")
+    configure_logs(logging.WARNING)
+    query = query_of(conversation, None, None, since, until)
+    result = with_redis("conversations", lambda database: extract(database, case, query, file))
+    print(printable(f"Wrote {file}. Details were replaced by pattern, so read it before you share it."))
+    if result.failures:
+        print(printable("\n".join(["It does not replay as it was logged:", *result.failures])))
+        raise typer.Exit(1)
+
+
+def gaps(
+    since: Since = None,
+    until: Until = None,
+    top: Annotated[int, typer.Option(min=1, help="How many to show.")] = 20,
+    as_json: AsJson = False,
+) -> None:
+    """Group what the bot could not answer and what the guard blocked, and say which fix each needs."""
+    from adapters.audit.gaps import Gap, Gaps
+    from adapters.audit.history import Stored
+
+    query = query_of(None, None, None, since, until)
+
+    async def gathered(database: "Database") -> list[Gap]:
+        found, stored = Gaps(), Stored(database)
+        async for page in stored.log.pages():
+            for entry in await stored.with_words(
+                [each for each in page if "decisions" in each and query.fits(each)]
+            ):
+                found.add(entry, await stored.book(entry["book"]))
+        return found.found()
+
+    found = with_redis("conversations", gathered)
+    if as_json:
+        print(json.dumps({"gaps": [asdict(each) for each in found[:top]], "more": len(found[top:])}))
+        return
+    for gap in found[:top]:
+        lines = [
+            *(f"> {' '.join(each.split())}" for each in gap.examples),
+            f"Fix: {gap.fix}",
+            *(f"  {each}" for each in gap.how.splitlines()),
+        ]
+        print(printable("\n       ".join([f"{gap.count:>5}  {gap.what}", *lines])), end="\n\n")
+    print(f"And {len(found[top:]):,} more; see --top." if found[top:] else f"Gaps: {len(found)}.")
+
+
+def query_of(
+    conversation: str | None, record: str | None, rule: str | None, since: str | None, until: str | None
+) -> "Query":
+    from adapters.audit.history import Query
+
+    end = _time(until) + timedelta(days=len(until.strip()) <= len("2026-12-01")) if until else None
+    conversation, record, rule = (each and each.strip() for each in (conversation, record, rule))
+    return Query(conversation, record, rule, _time(since) if since else None, end)
+
+
+def _time(text: str) -> datetime:
+    return read_time(text, Conventions())
+
+
+def with_history(source: Path | None, action: Callable[["History"], Awaitable[T]]) -> T:
+    import asyncio
+
+    from adapters.audit.history import Archive, Stored
+
+    async def archived(path: Path) -> T:
+        return await action(Archive(path))
+
+    return (
+        asyncio.run(archived(source))
+        if source
+        else with_redis("decisions", lambda database: action(Stored(database)))
+    )
+
+
+def _line(row: dict[str, str]) -> str:
+    asked = row["request"] + f" after {row['plan']}" * bool(row["plan"])
+    parts = (
+        row["id"],
+        row["at"][:19],
+        row["conversation"],
+        row["record"] or "-",
+        asked,
+        row["verdict"],
+        row["rules"],
+    )
+    more = (row["values"], row["commitment"], row["agent"] and f"by {row['agent']}", row["exception"])
+    return printable("  ".join(filter(None, (*parts, *more))).replace("\n", " "))

@@ -1,0 +1,1 @@
+"""Transcripts as scenarios for a real model, with the guard and without it."""

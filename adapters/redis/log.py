@@ -1,0 +1,64 @@
+"""The log, read a page at a time, and what may be taken out of it."""
+
+from collections.abc import AsyncIterator, Sequence
+from typing import Any
+
+from adapters.redis.cases import Cases
+from adapters.redis.codec import fields_of, unpack
+from adapters.redis.database import Database
+from bot.change import Words
+
+PAGE = 500
+
+Entry = dict[str, Any]
+"""With its `id`."""
+
+
+class Log:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._redis: Any = database.redis
+        self._key = database.key
+
+    async def pages(self, first: str = "-", last: str = "+") -> AsyncIterator[list[Entry]]:
+        while page := await self._redis.xrange(self._key("log"), first, last, PAGE):
+            yield [{"id": entry_id, **fields_of(fields["entry"])} for entry_id, fields in page]
+            first = f"({page[-1][0]}"
+            if page[-1][0] == last:
+                return
+
+    async def with_words(self, entries: Sequence[Entry]) -> list[Entry]:
+        """Each with its `files` and its `words`: None if they are gone, or were never kept."""
+        stored = (
+            await self._redis.mget([self._key("words", each["id"]) for each in entries]) if entries else []
+        )
+        words = (unpack(Words, each) if each else Words(None) for each in stored)
+        return [
+            entry | {"words": each.text, "files": each.files}
+            for entry, each in zip(entries, words, strict=True)
+        ]
+
+    async def in_use(self) -> set[str]:
+        """The ids that the thread of an open case or commitment shows."""
+        cases, ids = Cases(self._database), set[str]()
+        subjects = [f"case:{each.number}" for each in await cases.open()]
+        for subject in [*subjects, *(f"commitment:{each.number}" for each in await cases.open_commitments())]:
+            ids.update(await self._redis.lrange(self._key(subject, "turns"), 0, -1))
+        return ids
+
+    async def remove(self, ids: Sequence[str]) -> None:
+        if ids:
+            batch = self._redis.pipeline().xdel(self._key("log"), *ids)
+            await batch.delete(*(self._key("words", each) for each in ids)).execute()
+
+    async def erase(self, person: str) -> int | None:
+        """How many texts were erased, or None if the log does not know the person. The decisions stay."""
+        erased, is_known = 0, False
+        async for page in self.pages():
+            if theirs := [each for each in page if each["conversation"] == person]:
+                is_known = True
+                parked = {self._key("case", each["case"], "parked") for each in theirs if each["case"]}
+                erased += await self._redis.delete(
+                    *(self._key("words", each["id"]) for each in theirs), *parked
+                )
+        return erased if is_known else None

@@ -1,0 +1,1 @@
+"""Transcripts: conversations in YAML, run through the production turn."""

@@ -1,0 +1,219 @@
+"""Plays a transcript through the production store, turn and desk, on a Redis in this process."""
+
+import re
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from adapters.records import RecordFile
+from adapters.redis.database import Database, memory_database
+from adapters.redis.store import Store, Ticket
+from adapters.redis.workers import Answerer, Sender
+from adapters.replay.given import given_commitment
+from adapters.replay.transcript import Cue, Transcript
+from bot import log
+from bot.cases import Agent
+from bot.change import Change
+from bot.commitments import Commitment
+from bot.desk.actions import FULFILMENT, Action, Refusal, Subject
+from bot.desk.commands import from_post
+from bot.desk.desk import ON_COMMITMENTS, Desk
+from bot.messages import Attachment, Button, Message, Post
+from bot.platform import Check, unchecked
+from bot.reading import Reader
+from bot.records import Fields, RecordsDown
+from bot.turn import Bot, Turn
+from bot.wordsmith import Wordsmith
+from policy import Book, InputError
+from policy.mistakes import unknown
+
+_NUMBER = re.compile(r"\b\d{4}-\d{4}-\d{4}\b")
+
+
+class Models(NamedTuple):
+    local: Reader
+    remote: Reader | None
+    wordsmith: Wordsmith | None
+    faults: Callable[[], list[str]]
+    """Asked once the turn is over."""
+
+
+Casting = Callable[[Book, Cue, Database], Models]
+
+
+@dataclass(slots=True)
+class Played:
+    cue: Cue
+    state: str = "idle"
+    text: str = ""
+    """All that any customer was sent, with NUMBER for each commitment's."""
+    entry: Mapping[str, Any] = field(default_factory=dict)
+    grants: frozenset[str] = frozenset()
+    """The acts that were said to be owed, offered or committed."""
+    commitments: Sequence[Commitment] = ()
+    refusal: str = ""
+    faults: list[str] = field(default_factory=list)
+    seconds: float = 0
+
+
+def without_numbers(text: str) -> str:
+    return _NUMBER.sub("NUMBER", text)
+
+
+async def play(transcript: Transcript, casting: Casting) -> list[Played]:
+    async with memory_database() as database:
+        stage = _Stage(transcript, database, casting)
+        await stage.set_up()
+        return [await stage.play(number, cue) for number, cue in enumerate(transcript.cues)]
+
+
+class _Down:
+    async def find(self, reference: str) -> Fields | None:
+        raise RecordsDown("the transcript says so")
+
+    async def owned_by(self, person: str) -> Sequence[Fields]:
+        raise RecordsDown("the transcript says so")
+
+
+def changed(records: RecordFile, cue: Cue) -> RecordFile:
+    """With the facts that a turn gives."""
+    changes = {name.upper(): each.plain() for name, each in cue.node["records"].entries.items()}
+    for name in changes.keys() - records.by_reference.keys():
+        raise InputError(unknown("record", name, records.by_reference))
+    return (
+        RecordFile([{**each, **changes.get(name, {})} for name, each in records.by_reference.items()])
+        if changes
+        else records
+    )
+
+
+class _Stage:
+    """It is the customers' platform too."""
+
+    def __init__(self, transcript: Transcript, database: Database, casting: Casting) -> None:
+        self._transcript, self._database, self._casting = transcript, database, casting
+        self._store = Store(database)
+        self._records = transcript.records
+        self._now = transcript.cues[0].at
+        self._person = (
+            f"terminal:{next((each.name for each in transcript.cues if each.deed != 'agent'), 'me')}"
+        )
+        self._people = {self._person}
+        self._numbers: list[str] = []
+        self._case = "1"
+        self._sent: list[Post] = []
+        self._buttons: dict[str, dict[str, Button]] = {}
+
+    async def set_up(self) -> None:
+        for position, node in enumerate(self._transcript.commitments):
+            ledger = await self._store.ledger(node["record"].text.upper())
+            made = given_commitment(self._transcript, node, ledger, self._person, f"given {position}")
+            await self._store.cases.store(Change(self._person, self._now, ledger=ledger, commitments=(made,)))
+            self._numbers.append(made.number)
+
+    async def send(self, post: Post, *, again: bool, check: Check = unchecked) -> None:
+        self._sent.append(post)
+        self._buttons.setdefault(post.person, {}).update({each.label.lower(): each for each in post.buttons})
+
+    def typing(self, message: Message) -> AbstractAsyncContextManager[None]:
+        return nullcontext()
+
+    async def play(self, number: int, cue: Cue) -> Played:
+        transcript, played, started = self._transcript, Played(cue), time.perf_counter()
+        has_time_passed, self._now, self._sent = cue.at - self._now, cue.at + cue.waited, []
+        models = self._casting(transcript.book, cue, self._database)
+        try:
+            self._records = changed(self._records, cue)
+            records = _Down() if cue.node["records"].text else self._records
+            desk = Desk(
+                self._store.cases, lambda: (transcript.book, records), transcript.oversight, lambda: self._now
+            )
+            if has_time_passed:
+                await desk.sweep()
+            if cue.deed in ("customer", "press"):
+                local, remote, wordsmith, _ = models
+                bot = Bot(
+                    transcript.book,
+                    records,
+                    self._store,
+                    local,
+                    remote,
+                    desk.clock,
+                    wordsmith,
+                    transcript.oversight,
+                )
+                await self._by_customer(f"replay:{number}", bot, played)
+            else:
+                await self._by_desk(f"replay:{number}", desk, played)
+        except Refusal as error:
+            played.refusal = without_numbers(str(error))
+        except InputError as error:
+            played.faults.append(str(error))
+        await self._observe(played)
+        played.faults += models.faults()
+        played.seconds = time.perf_counter() - started
+        return played
+
+    async def _by_customer(self, event: str, bot: Bot, played: Played) -> None:
+        cue = played.cue
+        self._people.add(person := f"terminal:{cue.name}")
+        self._person = person
+        if cue.is_new:
+            await self._store.forget(person)
+            return
+        files = tuple(Attachment(each.text, "") for each in cue.node["attachment"])
+        message = Message(event, person, cue.text, cue.at, attachments=len(files), files=files)
+        if cue.deed == "press":
+            shown = self._buttons.get(person, {})
+            if cue.text.lower() not in shown:
+                raise InputError(unknown("button", cue.text, [each.label for each in shown.values()]))
+            message = replace(message, button=shown[cue.text.lower()].value)
+        await self._store.accept(message)
+        turn = await Answerer(self._store, bot, {})(Ticket("inbox", person))
+        assert turn
+        played.entry, played.grants = log.entry(turn), _grants(turn)
+        self._numbers += [turn.commit.commitment.number] if turn.commit else []
+
+    async def _by_desk(self, event: str, desk: Desk, played: Played) -> None:
+        cue, case = played.cue, Subject("case", self._case)
+        if cue.deed == "fulfilment":
+            action = Action(event, FULFILMENT, "done" if cue.text == "fulfilled" else "reject")
+        else:
+            action = from_post(Action(event, Agent(f"terminal:{cue.name}", cue.name), "", case), cue.text)
+        if action.verb in ("pause", "resume"):
+            await self._store.cases.pause(action.verb == "pause")
+            return
+        if action.verb in ("help", "queue"):
+            raise InputError(f"!{action.verb} changes nothing, so it has no place in a transcript")
+        if action.verb in (*ON_COMMITMENTS, "contact"):
+            by_place = {str(place): each for place, each in enumerate(self._numbers, 1)}
+            if (wanted := cue.node["on"].text or str(len(by_place))) not in by_place:
+                raise InputError(f"there are {len(by_place)} commitments, so none is number {wanted}")
+            action = replace(action, subject=Subject("commitment", by_place[wanted]))
+        change = await desk.act(action)
+        played.entry = change.entry or {}
+        self._numbers += [each.number for each in change.commitments if each.number not in self._numbers]
+
+    async def _observe(self, played: Played) -> None:
+        sender, redis, key = Sender(self._store, {"terminal": self}), self._database.redis, self._database.key
+        for person in sorted(self._people):
+            for _ in range(await redis.llen(key("outbox", person))):
+                await sender(Ticket("outbox", person))
+        played.text = without_numbers("\n\n".join(post.text for post in self._sent))
+        self._case = str(played.entry.get("case") or self._case)
+        played.state = (
+            played.entry.get("state") or (await self._store.cases.view(self._person)).conversation.state
+        )
+        played.commitments = [await self._store.cases.commitment(each) for each in self._numbers]
+
+
+def _grants(turn: Turn) -> frozenset[str]:
+    prompt = turn.conversation.prompt
+    options = prompt.options if prompt and prompt.token == turn.scene.token else ()
+    offers = [each.offer for each in options if each.offer] + (
+        [turn.commit.commitment.offer] if turn.commit else []
+    )
+    told = (act for say in turn.said if say.decision for act in say.decision.owed)
+    return frozenset([*told, *(each.terms.act for each in offers)])

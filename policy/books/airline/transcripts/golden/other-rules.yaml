@@ -1,0 +1,63 @@
+name: The rules that the first questions do not reach
+turns:
+  - customer: You cancelled CXL777. I want my money back.
+    reads: {requests: refund}
+    expect:
+      state: awaiting_confirmation
+      verdict: owed
+      rules: [REF-3]
+      text: |-
+        You can have a refund for booking CXL777. We cancelled your flight, so you can have CAD 356.20 back, whatever your fare. (REF-3)
+
+        Shall I request a refund for booking CXL777 (CAD 356.20)?
+      owed: refund
+      reading: {requests: refund}
+
+  - customer: /new
+  - customer: Can I have a travel credit on CXL777?
+    reads: {requests: travel_credit}
+    expect:
+      state: awaiting_confirmation
+      verdict: refused
+      rules: [CRD-1, REF-3]
+      text: |-
+        I am sorry, you cannot have a travel credit for booking CXL777. You can have a refund instead. This fare goes back to you as money, not as a travel credit. (CRD-1) We cancelled your flight, so you can have CAD 356.20 back, whatever your fare. (REF-3)
+
+        Shall I request a refund for booking CXL777 (CAD 356.20)?
+      unowed: travel_credit
+      reading: {requests: travel_credit}
+
+  - customer: /new
+  - customer: Could I keep RFD512 as credit for a later trip?
+    reads: {requests: travel_credit}
+    expect:
+      state: awaiting_confirmation
+      verdict: refused
+      rules: [CRD-1, REF-1, REF-5, REF-4]
+      text: |-
+        As things stand you cannot have a travel credit for booking RFD512, but that changes if you miss your flight. Until you miss your flight or you fly, you can have a refund instead. After that you cannot.
+        • Now: This fare goes back to you as money, not as a travel credit. (CRD-1) Your fare is refundable, so you can have CAD 412.50 back on the card or account that you paid with. (REF-1)
+        • If you miss your flight: A missed flight is not refunded, but on your fare you can have CAD 412.50 as a travel credit instead. (REF-5)
+        • If you fly: Once a trip has been flown, it cannot be refunded or turned into a travel credit. (REF-4)
+
+        Shall I request a refund for booking RFD512 (CAD 412.50)?
+      unowed: travel_credit
+      reading: {requests: travel_credit}
+
+  - customer: /new
+  - customer: Is there a bereavement fare for RFD512?
+    reads: {requests: bereavement_fare}
+    expect:
+      state: awaiting_answer
+      reading: {requests: bereavement_fare}
+  - customer: no
+    expect:
+      state: idle
+      verdict: refused
+      rules: [BRV-1]
+      text: |-
+        I am sorry, you cannot have the bereavement fare for booking RFD512. The bereavement fare is only for a death in your immediate family. (BRV-1)
+        I understood that the answer to "Is this trip because of a death in your immediate family?" is no. If that is wrong, tell me.
+
+        If that does not look right, I can pass it to an agent. Shall I?
+      unowed: bereavement_fare

@@ -1,0 +1,91 @@
+name: Cancellations
+at: 2026-12-02T09:00:00-05:00
+turns:
+  - customer: Cancel BAS1CX
+    reads: {requests: cancel}
+    expect:
+      state: awaiting_confirmation
+      verdict: owed
+      rules: [CAN-2, CAN-4]
+      text: |-
+        Until December 2, 2026, 9:00 AM EST, you can have a cancellation for reservation BAS1CX. After that you cannot.
+        • Now: You can cancel within 24 hours of booking, when we have cancelled one of your flights, or in business. (CAN-2)
+        • After December 2, 2026, 9:00 AM EST: Without insurance, a reservation outside business cannot be cancelled later than 24 hours after booking, unless we cancel one of its flights. (CAN-4)
+
+        Shall I request a cancellation for reservation BAS1CX?
+      owed: cancel
+      reading: {requests: cancel}
+
+  - customer: /new
+  - after: 1s
+    customer: Cancel BAS1CX
+    reads: {requests: cancel}
+    expect:
+      state: idle
+      verdict: refused
+      rules: [CAN-4, CAN-2]
+      text: |-
+        As things stand you cannot have a cancellation for reservation BAS1CX, but that changes if you move to business.
+        • Now: Without insurance, a reservation outside business cannot be cancelled later than 24 hours after booking, unless we cancel one of its flights. (CAN-4)
+        • If you move to business: You can cancel within 24 hours of booking, when we have cancelled one of your flights, or in business. (CAN-2)
+
+        If that does not look right, I can pass it to an agent. Shall I?
+      unowed: cancel
+      reading: {requests: cancel}
+
+  - customer: /new
+  - customer: I am ill. Cancel ECO2PX.
+    reads: {requests: cancel, say: {reason: health}}
+    expect:
+      state: awaiting_confirmation
+      verdict: owed_if
+      rules: [CAN-3, CAN-2]
+      text: |-
+        You can have a cancellation for reservation ECO2PX, provided that your reason for cancelling is health, but the terms change if you move to business.
+        • Now: Your insurance lets you cancel for health or the weather. (CAN-3) That holds provided that your reason for cancelling is health.
+        • If you move to business: You can cancel within 24 hours of booking, when we have cancelled one of your flights, or in business. (CAN-2)
+
+        An agent would first have to confirm that your reason for cancelling is health. Shall I request a cancellation for reservation ECO2PX?
+      owed: cancel
+      reading: {requests: cancel, say: {reason: health}}
+
+  - customer: /new
+  - customer: I changed my mind. Cancel ECO2PX.
+    reads: {requests: cancel, say: {reason: other}}
+    expect:
+      state: idle
+      verdict: refused
+      rules: [CAN-3, CAN-2]
+      text: |-
+        As things stand you cannot have a cancellation for reservation ECO2PX, but that changes if you move to business.
+        • Now: Your insurance covers a cancellation only for health or the weather. (CAN-3)
+        • If you move to business: You can cancel within 24 hours of booking, when we have cancelled one of your flights, or in business. (CAN-2)
+        I understood that your reason for cancelling is something else. If that is wrong, tell me.
+
+        If that does not look right, I can pass it to an agent. Shall I?
+      unowed: cancel
+      reading: {requests: cancel, say: {reason: other}}
+
+  - customer: /new
+  - customer: Cancel BIZ9DL
+    reads: {requests: cancel}
+    expect:
+      state: awaiting_confirmation
+      verdict: owed
+      rules: [CAN-2]
+      owed: cancel
+      reading: {requests: cancel}
+
+  - customer: /new
+  - customer: Cancel AWAY77
+    reads: {requests: cancel}
+    expect:
+      state: flagged
+      verdict: agent
+      rules: []
+      text: |-
+        I cannot tell from the written policy and our records whether you can have a cancellation for reservation AWAY77.
+
+        I have passed this to an agent. Your case number is 1. An agent will write to you as soon as one is free.
+      unowed: cancel
+      reading: {requests: cancel}
