@@ -28,6 +28,8 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.review
 	$(BIN)/python -m benchmarks.promises
 	$(BIN)/python -m benchmarks.queue
+	$(BIN)/python -m benchmarks.replay
+	$(BIN)/python -m benchmarks.audit
 
 install: $(INSTALLED)
 

@@ -75,6 +75,7 @@ class _Freezer:
             "item": made["item"] and self._item(made["item"], made["act"]),
             "amount": made["values"].get("amount"),
             "say": made["answers"],
+            "rules": made["rules"],
             "status": made["status"],
         }
         return {key: each for key, each in given.items() if each}

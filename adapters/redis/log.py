@@ -1,12 +1,14 @@
 """The log, read a page at a time, and what may be taken out of it."""
 
 from collections.abc import AsyncIterator, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any
 
 from adapters.redis.cases import Cases
 from adapters.redis.codec import fields_of, unpack
 from adapters.redis.database import Database
-from bot.change import Words
+from bot.change import Change, Words
 
 PAGE = 500
 
@@ -61,4 +63,12 @@ class Log:
                 erased += await self._redis.delete(
                     *(self._key("words", each["id"]) for each in theirs), *parked
                 )
+        cases = Cases(self._database)
+        # A held reply is an agent's words to them, and is kept in the case.
+        while (case := (view := await cases.view(person)).conversation.case) and any(
+            each.author for each in case.held
+        ):
+            case = replace(case, held=tuple(each for each in case.held if not each.author))
+            change = Change(person, datetime.now(UTC), conversation=replace(view.conversation, case=case))
+            await cases.store(change, revision=view.revision)
         return erased if is_known else None

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from decimal import Decimal
 
-from adapters.replay.transcript import Transcript
+from adapters.replay.transcript import Transcript, names
 from bot.commitments import Commitment, Ledger, Offer, Outcome, Terms, number_for
 from bot.offers import priced
 from bot.reading import usable_answers
@@ -37,7 +37,7 @@ def given_commitment(
     condition = voice.answers(claims, [answers[each] for each in claims]) if claims else "the claim is true"
     return Commitment(
         number_for(cause),
-        Offer(terms, at, what, condition, amount and abs(amount)),
+        Offer(terms, at, what, condition, amount and abs(amount), tuple(names(node["rules"]))),
         person,
         {},
         voice.language,

@@ -29,7 +29,6 @@ turns:
 
         I have passed this to an agent. Your case number is 1. An agent will write to you as soon as one is free.
 
-
   - customer: /new
   - waited: 10m
     customer: refund MOF240
@@ -40,7 +39,6 @@ turns:
         Your message waited for me, and our records may have changed since you sent it.
 
         I have passed this to an agent. Your case number is 2. An agent will write to you as soon as one is free.
-
 
   - customer: /new
   - records: {RFD512: {price: null}}

@@ -13,7 +13,6 @@ turns:
 
         Shall I request a refund for booking RFD512 (CAD 412.50)?
 
-
   - customer: /new
   - customer: refund RFD512
     reads: {requests: refund}

@@ -1,0 +1,62 @@
+"""Time and peak memory of `owed audit verify`, as a process, on 10,000 and on 100,000 logged decisions.
+
+    OWED_REDIS_URL=redis://localhost:6379 python -m benchmarks.audit
+
+The log is the shipped transcripts' decisions, over and over, under a prefix of its own.
+"""
+
+import asyncio
+import logging
+import os
+import subprocess
+import sys
+import time
+from itertools import cycle, islice
+
+from adapters.logs import configure_logs
+from adapters.redis.books import Books
+from adapters.redis.codec import pack
+from adapters.replay.finding import transcripts_in
+from adapters.replay.running import Replayer
+from benchmarks.scratch import scratch_database
+from policy.loading import shipped_books
+
+SIZES = (10_000, 100_000)
+
+
+def verify(prefix: str) -> str:
+    started, env = time.perf_counter(), {**os.environ, "OWED_REDIS_PREFIX": prefix}
+    with subprocess.Popen(
+        [sys.executable, "-m", "adapters.cli", "audit", "verify"], env=env, stdout=subprocess.PIPE, text=True
+    ) as process:
+        assert process.stdout
+        said = process.stdout.read().strip()
+        usage = os.wait4(process.pid, 0)[2]
+    return f"{said} {time.perf_counter() - started:.1f} s, {usage.ru_maxrss / 1024:.0f} MB at most"
+
+
+async def main() -> None:
+    configure_logs(logging.WARNING)
+    replayer = Replayer()
+    results = [await replayer.replay(file) for file in transcripts_in(list(shipped_books()))]
+    entries = [
+        pack(played.entry) for each in results for played, _ in each.turns if played.entry.get("decisions")
+    ]
+    async with scratch_database() as (database, where):
+        if where != "redis-server":
+            print("audit: skipped, since it needs OWED_REDIS_URL")
+            return
+        for book in {each.transcript.book for each in results if each.transcript}:
+            await Books(database).keep(book)
+        endless = cycle(entries)
+        for size in SIZES:
+            while await database.redis.xlen(database.key("log")) < size:
+                batch = database.redis.pipeline(transaction=False)
+                for entry in islice(endless, 1000):
+                    batch.xadd(database.key("log"), {"entry": entry})
+                await batch.execute()
+            print(f"audit: {verify(database.key())}")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

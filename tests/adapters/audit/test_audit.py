@@ -1,0 +1,226 @@
+import csv
+import io
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+
+from adapters.audit.deriving import Tally, appeal, differences
+from adapters.audit.disguise import Disguise
+from adapters.audit.exporting import archive, write_csv
+from adapters.audit.extracting import extract
+from adapters.audit.gaps import Gaps
+from adapters.audit.history import Archive, Query, Stored
+from adapters.records import open_records
+from adapters.redis.books import Books
+from adapters.redis.codec import pack
+from policy import InputError, load_book, parse_book
+from tests.bot.test_wordsmith import GOOD, OWED, worded, writes
+from tests.customer import AIRLINE, NOW, Customer, airline_with, everything_in, reads, samples_with
+
+ALL = Query()
+
+
+@pytest.fixture
+async def log(database):
+    await Books(database).keep(AIRLINE)
+    me = Customer(database)
+    await me.say("=1+1; refund MOF240, says Ada", reads("refund"))
+    me.now += timedelta(days=2)
+    await me.say("refund RFD512", reads("refund"))
+    await me.say("yes")
+    await Customer(database, name="someone-else").say("refund OTH900 for Eve", reads("refund", after=["fly"]))
+    return Stored(database)
+
+
+async def listed(history, query=ALL):
+    return [each async for each in history.entries(query)]
+
+
+async def differing(history, book=None):
+    tally = Tally()
+    return [
+        (row["record"], row["difference"]) async for row in differences(history, ALL, book, tally)
+    ], tally.derived
+
+
+@pytest.mark.parametrize(
+    ("query", "count"),
+    [
+        (Query(conversation="terminal:me"), 3),
+        (Query(record="rfd512"), 2),
+        (Query(rule="ref-4"), 3),
+        (Query(since=NOW + timedelta(days=1)), 2),
+        (Query(rule="REF-4", until=NOW + timedelta(days=2)), 2),
+    ],
+)
+async def test_decisions_are_found_by_conversation_record_rule_and_date(log, query, count):
+    assert len(await listed(log, query)) == count
+
+
+async def test_an_explanation_has_the_rule_as_it_was_the_facts_and_the_time(log):
+    (entry,) = await log.with_words((await listed(log))[:1])
+    text = "\n".join(appeal(entry, await log.book(entry["book"])))
+    for part in (
+        "2026-12-10T10:00:00-05:00",
+        "version 2026.12",
+        AIRLINE.digest,
+        "flown=yes",
+        "when: flown",
+        "it is the same",
+    ):
+        assert part in text
+
+
+async def test_deriving_again_finds_a_tampered_entry_and_what_a_new_book_would_change(log, database):
+    assert await differing(log) == ([], 4)
+    stricter = airline_with("when: unused_refundable\n", "when: unused_refundable and price < money(400)\n")
+    assert [record for record, _ in (await differing(log, stricter))[0]] == ["RFD512", "RFD512", "OTH900"]
+    entry = (await listed(log))[0]
+    entry["decisions"][0]["verdict"] = "owed"
+    await database.redis.xadd(database.key("log"), {"entry": pack(entry)})
+    assert await differing(log) == ([("MOF240", "verdict owed -> refused")], 5)
+
+
+async def test_a_customers_words_are_no_formula_in_csv_and_are_there_only_if_asked_for(log):
+    async def rows(with_words):
+        await write_csv(log, log.entries(ALL), text := io.StringIO(), with_words=with_words)
+        return list(csv.DictReader(io.StringIO(text.getvalue())))
+
+    assert (await rows(True))[0]["words"] == "'=1+1; refund MOF240, says Ada"
+    assert [(row["verdict"], "words" in row) for row in await rows(False)][:2] == [
+        ("refused", False),
+        ("owed", False),
+    ]
+
+
+async def test_an_archive_takes_old_entries_with_their_book_and_leaves_those_in_use(log, database):
+    before = await listed(log)
+    assert await archive(log, NOW + timedelta(days=1), Path("old.jsonl")) == (1, 1)
+    old = Archive(Path("old.jsonl"))
+    assert (await listed(old), await listed(log)) == (before[3:], before[:3])
+    assert (await differing(old), "Eve" in await everything_in(database)) == (([], 1), False)
+    with pytest.raises(InputError, match="nothing was archived"):
+        await archive(log, NOW + timedelta(days=9), Path("old.jsonl"))
+
+
+async def test_a_case_whose_earlier_entries_were_archived_can_be_shown(database):
+    await Books(database).keep(AIRLINE)
+    me = Customer(database)
+    await me.say("hello")
+    await archive(Stored(database), NOW + timedelta(days=1), Path("old.jsonl"))
+    await me.say("agent")
+    assert [each.get("summary") for each in await me.store.cases.entries("case:1")] == [
+        "An entry has been archived.",
+        None,
+    ]
+
+
+async def test_erasing_a_person_leaves_their_decisions_and_the_words_of_others(log, database):
+    me = Customer(database)
+    await me.say("agent")
+    await me.agent("Have a voucher, Ada.")
+    assert (await log.log.erase("terminal:me"), await log.log.erase("terminal:you")) == (5, None)
+    kept = await everything_in(database)
+    assert ("Ada" in kept, "Eve" in kept, (await differing(log))[1]) == (False, True, 4)
+
+
+async def test_a_case_becomes_a_transcript_that_replays_with_nothing_personal(database):
+    await Books(database).keep(AIRLINE)
+    first = Customer(database, records=samples_with("CXL777", owners=["terminal:a"]), name="a")
+    await first.say("refund CXL777", reads("refund"))
+    await first.say("yes")
+    me = worded(
+        database, writes(OWED, ("Your refund is approved.", "REF-1")), GOOD, records=samples_with("RFD512")
+    )
+    await me.say("I am Ada Tremblay (ada@mail.test, +1 416 555 0199). Refund rfd512", reads("refund"))
+    me.now += timedelta(hours=1)
+    me.records.by_reference["RFD512"] |= {"price": "400.00"}
+    offer = await me.say("yes")
+    await me.press(offer, "Yes")
+    await me.say("and CXL777?")
+    await me.say("refund OTH900", reads("refund", after=["fly"]))
+    me.author.answers.append(None)
+    await me.say("Nowak")
+    await me.say("agent")
+    await me.agent("Hello Ada, this is Zofia.", name="Zofia")
+    await me.agent("!grant refund 5 record=MOF240", name="Zofia")
+    await me.agent("!void", (await me.ledger("RFD512"))[0].number, name="Zofia")
+
+    result = await extract(database, "1", ALL, Path("case.yaml"))
+    text = Path("case.yaml").read_text("utf-8")
+    assert (result.failures, len(result.turns)) == ([], 11)
+    for private in (
+        "Ada",
+        "Tremblay",
+        "mail.test",
+        "0199",
+        "RFD512",
+        "rfd512",
+        "OTH900",
+        "CXL777",
+        "Nowak",
+        "Zofia",
+    ):
+        assert private not in text
+    assert ("Your refund is approved." in text, "400.00" in text, "status: requested" in text) == (
+        True,
+        True,
+        True,
+    )
+
+
+async def test_a_transcript_brings_a_book_that_is_not_at_hand_and_hides_the_names_of_items(memory):
+    book = parse_book(load_book("subscription").source + "\n")
+    await Books(memory).keep(book)
+    me = Customer(memory, book, open_records(load_book("subscription")))
+    await me.say("a credit for november", reads("service_credit"))
+    await me.say("yes")
+    result = await extract(memory, None, Query(me.person), Path("t.yaml"))
+    assert (result.failures, result.transcript.book.digest) == ([], book.digest)
+    assert "november" not in Path("t.yaml").read_text("utf-8").lower()
+
+
+@pytest.mark.parametrize(
+    ("text", "disguised"),
+    [
+        ("my name is ada byrne and I flew", "my name is Example and I flew"),
+        ("send it to 12 Elm Street, M5V 2T6", "send it to [address], [code]"),
+        ("Can I fly on 2026-12-24 for 412.50?", "Can I fly on 2026-12-24 for 412.50?"),
+        ("ask @ben or see www.me.test/x", "ask @someone or see https://example.com"),
+    ],
+)
+def test_personal_details_are_replaced_and_the_question_is_left(text, disguised):
+    assert Disguise(AIRLINE).text(text) == disguised
+
+
+async def test_gaps_are_grouped_most_frequent_first_each_with_its_fix(memory):
+    book = airline_with("when: flown\n", "when: flown and price < money(1)\n")
+    await Books(memory).keep(book)
+    me = worded(memory, *[writes(OWED, ("Your refund is approved.", "REF-1"))] * 2, book=book)
+    for text in ("Can I bring my bag?", "what do bags cost", "my bag is lost", "Are pets allowed?"):
+        await me.say(text, reads("other"))
+    for _ in range(2):
+        await me.say("refund RFD512", reads("refund"))
+    await me.say("no")
+    await me.say("gimme my dough", reads())
+    await me.say("1")
+    await me.say("I want my money back", reads("other"))
+    await me.say("refund MOF240", reads("refund"))
+
+    gaps, stored = Gaps(), Stored(memory)
+    for entry in await stored.with_words(await listed(stored)):
+        gaps.add(entry, book)
+    found = gaps.found()
+    assert [(gap.count, gap.fix) for gap in found[:3]] == [
+        (3, "extend the book"),
+        (2, "tighten the wording prompt"),
+        (2, "add an example"),
+    ]
+    assert (found[0].what, found[2].examples) == (
+        'The book is silent on "bag"',
+        ["gimme my dough", "I want my money back"],
+    )
+    statements, requests = found[0].how.removeprefix("statements:").split("\nrequests:")
+    assert "bag" in airline_with("\nrequests:", f"\nstatements:{statements}\nrequests:{requests}").requests
+    assert any("when: fare ==" in gap.how and "and flown" in gap.how for gap in found)
