@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from functools import lru_cache
 
 from adapters.models.chat import Schema, a_list, an_object, one_of, or_null
 from bot.reading import REMARKS
@@ -20,6 +21,7 @@ def _answer(question: Question) -> Schema:
     return {"type": {"bool": "boolean", "int": "integer"}.get(question.type.kind, "string")}
 
 
+@lru_cache(maxsize=16)
 def reading_schema(book: Book) -> Schema:
     """Only keywords that every strict mode takes. What a book has no use for is left out."""
     fields = {
@@ -38,6 +40,7 @@ def reading_schema(book: Book) -> Schema:
     return an_object(**fields)
 
 
+@lru_cache(maxsize=16)
 def instructions(book: Book) -> str:
     language = book.languages[0]
     lines = [
