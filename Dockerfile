@@ -6,7 +6,7 @@ COPY policy policy
 COPY guard guard
 COPY bot bot
 COPY adapters adapters
-RUN pip install --no-cache-dir -c requirements.lock . \
+RUN pip install --no-cache-dir -c requirements.lock '.[postgres]' \
     && useradd --create-home owed \
     && install -d -o owed /home/owed/.cache
 

@@ -14,7 +14,7 @@ from adapters.redis.books import Books
 from adapters.redis.database import Database, open_database
 from adapters.redis.store import Store
 from adapters.redis.wordings import Wordings
-from adapters.settings import Settings
+from adapters.settings import SettingError, Settings
 from bot.records import Records
 from bot.turn import Bot
 from bot.wordsmith import Judge, Wordsmith
@@ -57,9 +57,21 @@ class Assembly:
         local = local_reader(self.settings, book)
         if warm:
             await local.warm()
+        secret = self.settings.owed_link_secret
+        key = secret.get_secret_value().strip().encode() if secret else None
+        if book.record.link and not key:
+            raise SettingError("the book asks for linked accounts, so set OWED_LINK_SECRET")
         remote = RemoteReader(book, self.chat) if self.chat else None
         return Bot(
-            book, records, self.store, local, remote, clock, self.wordsmith(book), self.settings.oversight
+            book,
+            records,
+            self.store,
+            local,
+            remote,
+            clock,
+            self.wordsmith(book),
+            self.settings.oversight,
+            key,
         )
 
 

@@ -5,11 +5,12 @@ import json
 import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 import structlog
 
-from adapters.records import RecordFile, open_records
+from adapters.records.file import stamp
+from adapters.records.source import Source
+from bot.records import Records
 from policy import Book, InputError, load_book
 from policy.loading import book_file
 
@@ -21,7 +22,7 @@ log = structlog.get_logger()
 @dataclass(frozen=True, slots=True)
 class Edition:
     book: Book
-    records: RecordFile
+    records: Records
 
 
 class NoBook(Exception):
@@ -29,22 +30,22 @@ class NoBook(Exception):
 
 
 class Editions:
-    def __init__(self, name: str, records: str | None) -> None:
+    def __init__(self, name: str, source: Source) -> None:
         self._file = book_file(name)
-        self._records = records
+        self._source = source
         self._seen = self._stamps()
         self.current: Edition | None = None
         self.rejected: str | None = None
         """Why the files as they stand are not in force."""
 
-    def in_force(self) -> tuple[Book, RecordFile]:
+    def in_force(self) -> tuple[Book, Records]:
         if self.current is None:
             raise NoBook("no book is in force")
         return self.current.book, self.current.records
 
     def load(self) -> Edition:
         book = load_book(self._file)
-        return Edition(book, open_records(book, self._records))
+        return Edition(book, self._source.for_book(book))
 
     async def watch(self, adopt: Callable[[Edition], Awaitable[None]], interval: float = INTERVAL) -> None:
         """Until cancelled. `adopt` prepares for an edition, before that comes into force."""
@@ -73,7 +74,7 @@ class Editions:
 
     def _stamps(self) -> list[tuple[int, int, int] | None]:
         return [
-            _stamp(path)
+            stamp(path)
             for path in (self._file, *(self._file.with_name(each) for each in ("tests.yaml", "records.json")))
         ]
 
@@ -95,11 +96,3 @@ class Editions:
             raise InputError("\n".join(f"{each['kind']}: {each['message']}" for each in report["findings"]))
         if report["book"]["digest"] != book.digest:
             raise InputError("the book changed again while it was being checked")
-
-
-def _stamp(path: Path) -> tuple[int, int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_mtime_ns, status.st_size

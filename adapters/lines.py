@@ -10,6 +10,7 @@ from typing import Any
 
 import policy
 from adapters.records import RecordFile
+from bot.records import Records
 from bot.wordsmith import Judge
 from guard import Review, review
 from guard.reviewer import MAX_LENGTH
@@ -47,6 +48,13 @@ def parse_line(text: str | bytes) -> Line:
     if not isinstance(line, dict):
         raise InputError("expected one JSON object")
     return line
+
+
+async def fetched(records: Records, line: Line) -> RecordFile:
+    """The one that the line names, if it needs any. Raises `RecordsDown`."""
+    named = line.get("record")
+    is_needed = isinstance(named, str | int) and named != "" and line.get("facts") is None
+    return RecordFile(filter(None, [await records.find(str(named)) if is_needed else None]))
 
 
 def decide_line(book: Book, records: RecordFile, line: Line, now: datetime) -> Decision:

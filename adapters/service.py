@@ -18,6 +18,7 @@ from adapters.edition import Edition, Editions
 from adapters.gateway import Gateway
 from adapters.http.api import Api
 from adapters.http.server import health_route, listening
+from adapters.records.source import Source
 from adapters.redis.bookmarks import RedisBookmarks
 from adapters.redis.dispatch import Dispatcher
 from adapters.redis.sheets import Sheets
@@ -45,7 +46,8 @@ async def serve(
     """Until cancelled. A platform's role both listens and sends; `workers` answers."""
     roles = set(only or [*_configured(settings), "workers", "http"])
     pace = pace or Pace()
-    editions = _first_edition(book_name, settings, roles)
+    source = Source(settings, lambda warning: log.warning("records.warning", warning=warning))
+    editions = _first_edition(book_name, source, roles)
     if settings.owed_redis_url is None and roles != {"http"}:
         raise SettingError(
             "OWED_REDIS_URL is not set; serve needs a real Redis, such as redis://localhost:6379"
@@ -61,6 +63,7 @@ async def serve(
     if settings.owed_shadow and not desk_platform:
         log.warning("shadow.no_desk", reason="with no OWED_DESK, drafts are seen only by `owed cases`")
     async with AsyncExitStack() as stack:
+        stack.push_async_callback(source.aclose)
         parts = await stack.enter_async_context(assemble(settings))
         desk = Desk(parts.store.cases, editions.in_force, settings.oversight)
         reception = Reception(desk, parts.store.cases, Sheets(parts.database))
@@ -121,9 +124,9 @@ async def serve(
             raise errors.exceptions[0] from None
 
 
-def _first_edition(book_name: str, settings: Settings, roles: set[str]) -> Editions:
+def _first_edition(book_name: str, source: Source, roles: set[str]) -> Editions:
     """A bot does not start on a broken book. The API alone does, and answers 503 until it is mended."""
-    editions = Editions(book_name, settings.owed_records)
+    editions = Editions(book_name, source)
     try:
         editions.current = editions.load()
     except BookError as error:

@@ -47,7 +47,15 @@ class Settings(BaseSettings):
     owed_redis_url: SecretStr | None = None
     owed_redis_prefix: str = "owed"
     owed_words_days: int = Field(default=30, ge=1, le=36500)
-    owed_records: str | None = None
+
+    owed_records: SecretStr | None = None
+    owed_records_map: str = ""
+    owed_records_dates: Literal["dmy", "mdy"] | None = None
+    owed_records_header: SecretStr | None = None
+    owed_records_query: str = ""
+    owed_records_timeout: float = Field(default=5, gt=0)
+    owed_records_retries: int = Field(default=2, ge=0, le=10)
+    owed_link_secret: SecretStr | None = Field(default=None, min_length=32)
 
     owed_api_token: SecretStr | None = None
     owed_http_host: str = "127.0.0.1"

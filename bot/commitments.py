@@ -83,6 +83,7 @@ class Commitment:
     """It may have reached the fulfilment system."""
     by_hand: str = ""
     """Why an agent must carry it out, if one must."""
+    account: str | None = None
 
     @property
     def terms(self) -> Terms:
@@ -152,6 +153,7 @@ def description(commitment: Commitment) -> dict[str, Any]:
         "rests_on": list(terms.rests_on),
         "rules": list(commitment.offer.rules),
         "customer": commitment.person,
+        "account": commitment.account,
         "made_at": commitment.made_at.isoformat(),
         "granted_by": commitment.granted_by,
         "verified_by": commitment.verified_by,

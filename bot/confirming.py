@@ -79,7 +79,9 @@ def commit(conversation: Conversation, event: Rechecked, scene: Scene) -> Step:
     if fresh is None or fresh.terms != offer.terms:
         return conversation, [Say(voice("offer_changed")), afresh]
 
-    made = _commitment(fresh, number_for(event.accepted.button), ledger, scene)
+    made = replace(
+        _commitment(fresh, number_for(event.accepted.button), ledger, scene), account=conversation.account
+    )
     absence = scene.oversight.absence(voice, scene.now) if made.is_held else ""
     effects: list[Effect] = [decision, Commit(made, ledger), report(made, voice, voice("will_tell"), absence)]
     after = replace(ledger, commitments=(*ledger.commitments, made))

@@ -73,6 +73,8 @@ class Conversation:
     """Where they last wrote."""
     commitments: Mapping[str, str] = field(default_factory=dict)
     """The references of their latest, by number."""
+    account: str | None = None
+    """The company's own id for them, once they have linked it."""
     misheard: int = 0
     """Turns in a row that were not understood."""
     violations: int = 0
@@ -88,6 +90,9 @@ class Conversation:
     def is_flagged(self) -> bool:
         return self.case is not None and self.case.status == "waiting"
 
+    def identities(self, person: str) -> tuple[str, ...]:
+        return (person, f"account:{self.account}") if self.account else (person,)
+
     def noting(self, commitment: Commitment) -> "Conversation":
         latest = [*self.commitments.items()][-9:]
         return replace(self, commitments=dict([*latest, (commitment.number, commitment.terms.reference)]))
@@ -98,6 +103,10 @@ class Conversation:
     def as_of(self, at: datetime) -> "Conversation":
         if self.heard_at and at - self.heard_at > PATIENCE:
             return Conversation(
-                reference=self.reference, language=self.language, case=self.case, commitments=self.commitments
+                reference=self.reference,
+                language=self.language,
+                case=self.case,
+                commitments=self.commitments,
+                account=self.account,
             )
         return self

@@ -95,6 +95,12 @@ class Chased:
 
 
 @dataclass(frozen=True, slots=True)
+class Linked:
+    account: str | None
+    """None undoes the link."""
+
+
+@dataclass(frozen=True, slots=True)
 class Wrote:
     """Wrote to the agent who has the conversation. No reader sees it."""
 
@@ -119,7 +125,7 @@ class Alarmed:
 class Misfired:
     """Sent something that cannot be read. Each kind is also the name of its phrase."""
 
-    kind: Literal["empty", "too_long", "attachment", "old_button"]
+    kind: Literal["empty", "too_long", "attachment", "old_button", "bad_code"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,7 +173,7 @@ class Failed:
 
 Event = (
     Asked | Strayed | Mumbled | Remarked | Declined | Accepted | Chased | Wrote | Alarmed | Misfired
-    | Attested | Found | Rechecked | Traced | Compared | Failed
+    | Linked | Attested | Found | Rechecked | Traced | Compared | Failed
 )  # fmt: skip
 
 

@@ -16,7 +16,11 @@ _AFTER_A_PROOF = {"thanks", "thank", "you", "thx", "please", "pls", "dziekuje", 
 
 
 def may_hear(conversation: Conversation, reference: str, record: Fields | None, person: str) -> bool:
-    return record is not None and (person in owners_of(record) or reference in conversation.proven)
+    if record is None:
+        return False
+    return reference in conversation.proven or not owners_of(record).isdisjoint(
+        conversation.identities(person)
+    )
 
 
 def proves(book: Book, record: Fields | None, text: str) -> bool:

@@ -14,6 +14,7 @@ from bot.events import (
     Failed,
     ForgetTry,
     Found,
+    Linked,
     LookUp,
     Say,
     Scene,
@@ -159,7 +160,23 @@ def _use(conversation: Conversation, records: list[Record], scene: Scene) -> Ste
     return ask_request(conversation, scene.voice("ask_request", record=names), scene)
 
 
+def link(conversation: Conversation, event: Linked, scene: Scene) -> Step:
+    """A question that was waiting for them to show who they are is taken up again."""
+    if event.account is None:
+        return replace(rest(conversation), account=None, reference=None, names=()), [
+            Say(scene.voice("unlinked"))
+        ]
+    was_waiting = (
+        conversation.stage in ("awaiting_proof", "awaiting_answer") and conversation.inquiry.requests
+    )
+    again: list[Effect] = [Asked(conversation.inquiry)] if was_waiting else []
+    return replace(rest(conversation), account=event.account), [Say(scene.voice("linked")), *again]
+
+
 def _no_record(conversation: Conversation, scene: Scene) -> Step:
+    if scene.book.record.link and not conversation.account:
+        text = scene.voice("ask_link", record=_called(scene), how=scene.voice.text(scene.book.record.link))
+        return ask(conversation, "awaiting_answer", text, scene)
     conversation, offer = offer_agent(rest(conversation), "offer_agent", scene)
     return conversation, [Say(scene.voice("no_record", record=_called(scene))), *offer]
 

@@ -1,6 +1,6 @@
 """The port to the system of record, the only source of facts (G2)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
 Fields = Mapping[str, Any]
@@ -20,4 +20,8 @@ class Records(Protocol):
     async def find(self, reference: str) -> Fields | None:
         """Case does not matter in a reference."""
 
-    async def owned_by(self, person: str) -> Sequence[Fields]: ...
+    async def owned_by(self, identity: str) -> Sequence[Fields]: ...
+
+
+async def owned(records: Records, identities: Iterable[str]) -> dict[str, Fields]:
+    return {key_of(each): each for identity in identities for each in await records.owned_by(identity)}

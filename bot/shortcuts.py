@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from bot.events import Alarmed, Declined, Event, Remarked
+from bot.events import Alarmed, Declined, Event, Linked, Remarked
 from bot.folding import words_of
 
 WANTS_PERSON = Alarmed("The customer asked for a person")
@@ -31,6 +31,7 @@ _PATTERNS: dict[str, list[tuple[Event, str]]] = {
         (Remarked("yes"), r"(yes|y|yeah|yep|yup|sure|ok|okay|correct|please do|go ahead|do it|confirm)"
                           r"( please| pls)?( it is| i do| do| do it| go ahead)?( thanks| thank you)?"),
         (Remarked("no"), r"(no|n|nope|nah)( thanks| thank you| it is not| it isnt| its not| i dont)?"),
+        (Linked(None), r"unlink( me| (my |this )?account)?( please)?"),
         (Declined(), r"(never ?mind|nvm|forget it|stop|wait no|no wait|undo( it| that)?)"),
     ],
     "pl": [
@@ -45,6 +46,7 @@ _PATTERNS: dict[str, list[tuple[Event, str]]] = {
         (Remarked("goodbye"), r"(do widzenia|pa|dobranoc|to wszystko)"),
         (Remarked("yes"), r"(tak|jasne|dobrze)( prosze| poprosze| dziekuje)?"),
         (Remarked("no"), r"nie( dziekuje| dzieki| trzeba)?"),
+        (Linked(None), r"odlacz( konto)?"),
         (Declined(), r"(niewazne|rezygnuje z pytania)"),
     ],
 }  # fmt: skip

@@ -19,7 +19,9 @@ from bot.events import (
     Failed,
     ForgetTry,
     Found,
+    Linked,
     LookUp,
+    Misfired,
     Mumbled,
     OpenCase,
     PointToCase,
@@ -32,6 +34,7 @@ from bot.events import (
     Wrote,
 )
 from bot.hearing import Ears, Heard
+from bot.linking import LONGEST_LIFE, Link, has_code, link_in, mask_codes
 from bot.machine import step
 from bot.messages import Button, Message, Post
 from bot.offers import offers_in
@@ -39,7 +42,7 @@ from bot.oversight import Oversight
 from bot.privacy import mask_cards
 from bot.prompts import MAX_OPTIONS, rest
 from bot.reading import ModelCall, Reader
-from bot.records import Fields, Records, RecordsDown, key_of
+from bot.records import Fields, Records, RecordsDown, key_of, owned
 from bot.wordsmith import Wordsmith
 from guard import Violation
 from guard.draft import Draft
@@ -53,6 +56,8 @@ class Memory(Protocol):
     """What a turn needs of the store before it commits."""
 
     async def ledger(self, reference: str) -> Ledger: ...
+
+    async def is_spent(self, link: Link) -> bool: ...
 
     async def next_case(self) -> int: ...
 
@@ -74,6 +79,8 @@ class Turn:
     is_draft: bool = False
     """Its posts wait in the case for an agent to send them."""
     commit: Commit | None = None
+    link: Link | None = None
+    """The commit spends it."""
     ledgers: dict[str, Ledger] = field(default_factory=dict)
     wording: Literal["book", "model"] = "book"
     calls: list[ModelCall] = field(default_factory=list)
@@ -94,7 +101,7 @@ class Turn:
     @property
     def words(self) -> str | None:
         """What may be kept of the message."""
-        return None if self.secret else mask_cards(self.message.text)
+        return None if self.secret else mask_cards(mask_codes(self.message.text))
 
     @property
     def posts(self) -> list[Post]:
@@ -121,10 +128,12 @@ class Bot:
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
         wordsmith: Wordsmith | None = None,
         oversight: Oversight | None = None,
+        link_key: bytes | None = None,
     ) -> None:
         self.book = book
         self.oversight = oversight or Oversight()
         self._records = records
+        self._link_key = link_key
         self._memory = memory
         self._ears = Ears(book, local, remote)
         self._clock = clock
@@ -141,6 +150,8 @@ class Bot:
             conversation, heard = rest(conversation), Heard((Mumbled(),))
         elif paused:
             heard = Heard((PAUSED,))
+        elif has_code(message.text):
+            return await self._link(conversation, message)
         else:
             heard = await self._ears.hear(conversation, message, secret=secret, seen=seen)
             conversation, events = watch(conversation, heard.events, message)
@@ -151,6 +162,17 @@ class Bot:
             await self._count_violation(turn)
         elif self._wordsmith and not heard.model_failed:
             await self._reword(turn, self._wordsmith)
+        return await self._filed(turn)
+
+    async def _link(self, conversation: Conversation, message: Message) -> Turn:
+        """No reader sees a code."""
+        link = link_in(message.text, self._link_key, message.sent_at)
+        # One that waited in a queue for long enough might no longer be remembered as spent.
+        if link and (self._clock() - message.sent_at > LONGEST_LIFE or await self._memory.is_spent(link)):
+            link = None
+        heard = Heard((Linked(link.account) if link else Misfired("bad_code"),))
+        turn = await self._play(conversation, message, heard, secret=True)
+        turn.link = link
         return await self._filed(turn)
 
     async def apologise(self, stored: Conversation, message: Message, reason: str) -> Turn:
@@ -203,15 +225,15 @@ class Bot:
             case Violation():
                 turn.violations += [] if effect in turn.violations else [effect]
             case LookUp(references=()):
-                owned = await self._records.owned_by(message.person)
-                return [await self._found({key_of(fields): fields for fields in owned}, (), turn)]
+                own = await owned(self._records, turn.conversation.identities(message.person))
+                return [await self._found(own, (), turn)]
             case LookUp(references, guesses):
                 found = {each: await self._records.find(each) for each in references}
                 return [await self._found(found, guesses, turn)]
             case Recheck(accepted):
                 reference = accepted.offer.terms.reference
                 return [
-                    Rechecked(accepted, await self._records.find(reference), await memory.ledger(reference))
+                    Rechecked(accepted, await self._record(reference, turn), await memory.ledger(reference))
                 ]
             case Trace(references):
                 traced = [(await memory.ledger(each)).get(number) for number, each in references.items()]
@@ -237,6 +259,11 @@ class Bot:
                 turn.conversation, effects = step(turn.conversation, effect, scene)
                 return effects
         return []
+
+    async def _record(self, reference: str, turn: Turn) -> Fields | None:
+        if self.book.record.reference:
+            return await self._records.find(reference)
+        return (await owned(self._records, turn.conversation.identities(turn.message.person))).get(reference)
 
     async def _found(
         self, records: Mapping[str, Fields | None], guesses: tuple[str, ...], turn: Turn

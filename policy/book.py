@@ -140,6 +140,8 @@ class RecordKind:
     proof: str | None
     proof_called: Text
     label: str | None
+    link: Text = field(default_factory=Text)
+    """How to get a link code, if one is asked for in place of a proof."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

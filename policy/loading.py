@@ -186,9 +186,10 @@ def _read_record(draft: Draft, node: Node) -> RecordKind:
             raise InputError(f"the reference is not a regular expression: {error}") from None
     proof = node["proof"].text
     proof_called = draft.text(node["proof_called"]) or Text({draft.languages[0]: proof.replace("_", " ")})
-    return RecordKind(
-        draft.text(node["called"]), pattern, proof or None, proof_called, node["label"].text or None
-    )
+    if proof and node["link"]:
+        draft.report.add(node["link"].line, '"link" takes the place of "proof"; keep one')
+    label, link = node["label"].text or None, draft.text(node["link"])
+    return RecordKind(draft.text(node["called"]), pattern, proof or None, proof_called, label, link)
 
 
 def _read_request(

@@ -128,6 +128,18 @@ wrong_proof:
 too_many_proofs:
   en: There have been too many tries for me to check that today.
   pl: Było dziś zbyt wiele prób, więc nie mogę tego sprawdzić.
+ask_link:
+  en: "I first need to know that the {record} is yours. {how} Then send me that code."
+  pl: "Najpierw muszę potwierdzić, że to Twoje dane ({record}). {how} Potem wyślij mi ten kod."
+linked:
+  en: Thank you, your account is linked. To undo that, write "unlink".
+  pl: Dziękuję, Twoje konto zostało połączone. Aby to cofnąć, napisz „odłącz”.
+unlinked:
+  en: No account is linked to this chat now.
+  pl: Żadne konto nie jest już połączone z tym czatem.
+bad_code:
+  en: That code is not valid. It may have expired or been used, so please get a new one.
+  pl: Ten kod jest nieprawidłowy. Mógł wygasnąć albo został już użyty, więc pobierz nowy.
 no_record:
   en: I cannot find that {record} under your account.
   pl: Nie znajduję tego na Twoim koncie ({record}).

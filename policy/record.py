@@ -8,6 +8,9 @@ from policy.book import Book
 from policy.mistakes import InputError, quoted
 from policy.types import Type, read_value
 
+FAULT = "#fault"
+"""Where a source says why it could not read a record. No fact can have this name."""
+
 
 @dataclass(frozen=True, slots=True)
 class Record:
@@ -23,6 +26,8 @@ class Record:
 
 def read_record(book: Book, fields: Mapping[str, Any]) -> Record:
     """A fact that is absent, null or blank is unknown. One of the wrong type is an `InputError`."""
+    if FAULT in fields:
+        raise InputError(fields[FAULT])
     reference = str(fields.get("reference") or "").strip()
     try:
         facts = {

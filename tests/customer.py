@@ -53,7 +53,15 @@ def message(text, person="terminal:me", at=NOW, **fields):
 
 class Customer:
     def __init__(
-        self, database, book=AIRLINE, records=None, name="me", local=None, wordsmith=None, **oversight
+        self,
+        database,
+        book=AIRLINE,
+        records=None,
+        name="me",
+        local=None,
+        wordsmith=None,
+        link_key=None,
+        **oversight,
     ):
         self.person = f"terminal:{name}"
         self.now = NOW
@@ -71,6 +79,7 @@ class Customer:
             lambda: self.now,
             wordsmith,
             Oversight(**oversight),
+            link_key,
         )
         self.desk = Desk(self.store.cases, lambda: (book, self.records), self.bot.oversight, lambda: self.now)
         self._terminal = Terminal(

@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli.options import AsJson, At, BookName, RecordsPath, open_book
+from adapters.cli.options import AsJson, At, BookName, RecordsPath, open_book, warn
 from adapters.printing import printable, wrapped
-from adapters.records import open_records
 from bot.messages import Post
 from policy import Book, InputError
 from policy.types import read_time
 
 if TYPE_CHECKING:
+    from adapters.records.source import Source
     from adapters.replay.recording import Recorder
     from adapters.settings import Settings
 
@@ -54,6 +54,7 @@ def chat(
 
     from adapters.assembly import assemble
     from adapters.logs import configure_logs
+    from adapters.records.source import Source
     from adapters.redis.database import naming_outages
     from adapters.settings import read_settings
     from adapters.terminal import Terminal
@@ -61,14 +62,16 @@ def chat(
 
     configure_logs(logging.WARNING)
     book, settings = open_book(book_name), read_settings()
-    records = open_records(book, records_path or settings.owed_records)
+    source = Source(settings, warn, records_path)
+    records = source.for_book(book)
     clock = _clock(book, at)
-    recorder = save_path and _recorder(save_path, book, clock(), name, records_path, settings)
+    recorder = save_path and _recorder(save_path, book, clock(), name, source, settings)
     interactive = sys.stdin.isatty() and not as_json
 
     # Lines are read outside the loop, so that Ctrl-C at the prompt ends the program at once.
     with asyncio.Runner() as runner, naming_outages():
         stack = AsyncExitStack()
+        stack.push_async_callback(source.aclose)
         try:
             parts = runner.run(stack.enter_async_context(assemble(settings)))
             bot = runner.run(parts.bot(book, records, clock, warm=interactive, for_terminal=True))
@@ -77,7 +80,8 @@ def chat(
                 parts.store, bot, name, clock, sent.append if as_json else partial(_show, book)
             )
             if interactive:
-                own = [str(fields["reference"]) for fields in runner.run(records.owned_by(terminal.person))]
+                found = () if source.is_remote else runner.run(records.owned_by(terminal.person))
+                own = [str(fields["reference"]) for fields in found]
                 _welcome(book, own)
                 runner.run(terminal.deliver())
             for line in _lines(interactive=interactive):
@@ -99,14 +103,17 @@ def chat(
 
 
 def _recorder(
-    path: Path, book: Book, at: datetime, name: str, records: Path | None, settings: "Settings"
+    path: Path, book: Book, at: datetime, name: str, source: "Source", settings: "Settings"
 ) -> "Recorder":
     from adapters.replay.recording import Recorder, settings_of
 
     if path.exists():
         raise InputError(f"{path} exists already; choose another name, or delete it")
-    records = records or (Path(settings.owed_records) if settings.owed_records else None)
-    return Recorder(path, book, at, name, records, settings_of(settings))
+    if source.is_remote or settings.owed_records_map or settings.owed_records_dates:
+        raise InputError(
+            "--save needs the book's samples, or a file that needs no setting; see `owed audit transcript`"
+        )
+    return Recorder(path, book, at, name, source.path, settings_of(settings))
 
 
 def _clock(book: Book, at: str | None) -> Callable[[], datetime]:

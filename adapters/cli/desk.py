@@ -2,12 +2,14 @@
 
 import getpass
 import uuid
+from contextlib import aclosing
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from adapters.cli.options import warn
 from adapters.cli.stored import with_redis_settings
 
 if TYPE_CHECKING:
@@ -23,7 +25,7 @@ def act(
     verb: str, number: str | None, text: str, name: str | None, records_path: Path | None = None
 ) -> "Change":
     """Whoever can reach the Redis may act, as `terminal:NAME`."""
-    from adapters.records import open_records
+    from adapters.records.source import Source
     from adapters.redis.books import Books
     from adapters.redis.cases import Cases
     from adapters.redis.database import open_database
@@ -39,11 +41,14 @@ def act(
     )
 
     async def run(settings: "Settings") -> "Change":
-        async with open_database(settings) as database:
+        async with (
+            open_database(settings) as database,
+            aclosing(Source(settings, warn, records_path)) as source,
+        ):
             cases = Cases(database, timedelta(days=settings.owed_words_days))
             person = await person_of(cases, subject) if subject else ""
             book = await Books(database).in_force(for_terminal=person.startswith("terminal:"))
-            records = open_records(book, records_path or settings.owed_records)
+            records = source.for_book(book)
             return await Desk(cases, lambda: (book, records), settings.oversight).act(action)
 
     return with_redis_settings("cases", run)

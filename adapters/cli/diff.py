@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from adapters.cli.check import Patience
-from adapters.cli.options import AsJson, At, open_book
+from adapters.cli.options import AsJson, At, open_book, readable_records
 from adapters.printing import printable
-from adapters.records import open_records
 from policy import Book
 from policy.types import read_time
 
@@ -55,7 +54,7 @@ def diff(
 def _counts(old: Book, new: Book, path: Path, at: datetime) -> dict[str, Any]:
     from policy.analysis.impact import impacts
 
-    records = open_records(new, path).by_reference.values()
+    records = readable_records(new, path)
     by_act, affected = impacts(old, new, records, at)
     acts = {
         act: {kind: each.records[kind] for kind in _COUNTED}

@@ -1,5 +1,6 @@
 """How `owed decide` and `owed review` are told a situation: by flags, or by each line of a file."""
 
+import asyncio
 import json
 import sys
 from collections.abc import Callable, Iterator
@@ -9,9 +10,10 @@ from typing import Annotated, Any
 
 import typer
 
-from adapters.cli.options import open_book
-from adapters.lines import Line, decide_line, parse_line
-from adapters.records import open_records
+from adapters.cli.options import open_book, warn
+from adapters.lines import Line, decide_line, fetched, parse_line
+from adapters.records import RecordFile
+from bot.records import RecordsDown
 from policy import Decision, InputError
 from policy.mistakes import quoted
 from policy.types import read_time
@@ -26,15 +28,26 @@ Batch = Annotated[Path | None, typer.Option(metavar="FILE", help="JSON Lines, or
 
 class Situations:
     def __init__(self, book_name: str, records_path: Path | None, at: str | None) -> None:
+        from adapters.records.source import Source
         from adapters.settings import read_settings
 
         self.book = open_book(book_name)
         self.settings = read_settings()
-        self._records = open_records(self.book, records_path or self.settings.owed_records)
+        self._source = Source(self.settings, warn, records_path)
+        self._records = self._source.for_book(self.book)
         self._now = read_time(at, self.book.conventions) if at else datetime.now(UTC)
 
     def decide(self, line: Line) -> Decision:
-        return decide_line(self.book, self._records, line, self._now)
+        records = self._records if isinstance(self._records, RecordFile) else asyncio.run(self._fetched(line))
+        return decide_line(self.book, records, line, self._now)
+
+    async def _fetched(self, line: Line) -> RecordFile:
+        try:
+            return await fetched(self._records, line)
+        except RecordsDown as error:
+            raise InputError(f"the record source is down: {error}") from None
+        finally:
+            await self._source.aclose()
 
     def from_flags(
         self,

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from adapters.cli.options import AsJson, At, BookName, RecordsPath, open_book
+from adapters.cli.options import AsJson, At, BookName, RecordsPath, open_book, readable_records
 from adapters.cli.stored import with_redis, with_redis_settings
 from adapters.printing import printable
-from adapters.records import open_records
 from bot.reading import ModelCall
 from bot.wordsmith import Status, Wordsmith
 from guard.reviewer import checked_language
@@ -90,7 +89,7 @@ def warm(
 
     configure_logs(logging.WARNING)
     book = open_book(book_name)
-    records = [read_record(book, each) for each in open_records(book, records_path).by_reference.values()]
+    records = [read_record(book, each) for each in readable_records(book, records_path)]
     language = checked_language(book) or book.languages[0]
     decisions = sample_decisions(book, records, read_time(at, book.conventions) if at else datetime.now(UTC))
     by_shape = {shape.text: each for each in decisions if (shape := shape_of(each, language))}

@@ -6,6 +6,7 @@ from typing import Protocol
 from aiohttp import ClientError, ClientResponse, ClientSession
 from yarl import URL
 
+from adapters.bodies import limited
 from bot.desk.pages import Page
 from bot.messages import Attachment
 from bot.platform import SendLater, Undeliverable
@@ -73,9 +74,4 @@ async def _body(response: ClientResponse) -> bytes:
     if response.status != 200:
         failure = SendLater if response.status == 429 or response.status >= 500 else Undeliverable
         raise failure(f"the platform answered {response.status}")
-    body = bytearray()
-    async for chunk in response.content.iter_any():
-        body += chunk
-        if len(body) > MAX_FILE:
-            raise Undeliverable(_TOO_LARGE)
-    return bytes(body)
+    return await limited(response, MAX_FILE, Undeliverable(_TOO_LARGE))

@@ -11,7 +11,8 @@ from aiohttp import web
 from pydantic import SecretStr
 
 from adapters.edition import Editions
-from adapters.lines import FieldError, Line, decide_line, judged, parse_line, review_line
+from adapters.lines import FieldError, Line, decide_line, fetched, judged, parse_line, review_line
+from bot.records import RecordsDown
 from bot.wordsmith import Judge
 from policy import Decision, InputError
 from policy.mistakes import unknown
@@ -59,12 +60,15 @@ class Api:
             # A key that is misspelled and ignored, such as the plan, would change the answer.
             if strange := [key for key in line if key not in keys]:
                 raise FieldError(strange[0][:60], unknown("key", strange[0], keys))
-            body = await answer(decide_line(edition.book, edition.records, line, datetime.now(UTC)), line)
+            records = await fetched(edition.records, line)
+            body = await answer(decide_line(edition.book, records, line, datetime.now(UTC)), line)
         except web.HTTPRequestEntityTooLarge:
             status, body = (
                 413,
                 {"field": "body", "error": f"the body is larger than the limit of {MAX_BODY // 1024} KiB"},
             )
+        except RecordsDown as error:
+            status, body = 503, {"error": f"the record source is down: {error}"}
         except FieldError as error:
             status, body = 422, {"field": error.field, "error": str(error)}
         except InputError as error:

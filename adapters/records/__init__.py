@@ -1,4 +1,4 @@
-"""Where records come from."""
+"""Where records come from: a file, an HTTP service or a database."""
 
 from adapters.records.file import RecordFile, open_records
 

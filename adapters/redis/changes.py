@@ -25,6 +25,7 @@ def encoded(change: Change, words_kept: int, **conditions: object) -> str:
         "words": change.words and pack(change.words),
         "words_kept": words_kept,
         "conversation": conversation and pack(replace(conversation, case=None)),
+        "is_linked": conversation and bool(conversation.account),
         "case": conversation and conversation.case and _case(conversation.case),
         "posts": [{"person": post.person, "kind": post.kind, "value": pack(post)} for post in change.posts],
         "ledger": ledger

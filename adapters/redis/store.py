@@ -9,10 +9,11 @@ from adapters.redis.cases import Cases, conversation_of
 from adapters.redis.codec import pack, unpack
 from adapters.redis.database import Database
 from bot import log
-from bot.change import Change
+from bot.change import Change, token_for
 from bot.commitments import Ledger
 from bot.conversation import Conversation
 from bot.desk.parking import parked
+from bot.linking import Link
 from bot.messages import Message, Post
 from bot.turn import Turn
 
@@ -71,7 +72,9 @@ class Store:
 
     async def commit(self, head: Head, turn: Turn) -> bool:
         """State, log entry, case, commitment, posts and the message's acknowledgement, or none of them."""
-        return await self._instead_of(head, log.change_of(turn), paused=head.paused)
+        return await self._instead_of(
+            head, log.change_of(turn), paused=head.paused, once=turn.link and _spent(turn.link)
+        )
 
     async def attempt(self, head: Head, post: Post) -> bool:
         """Whether the post may go out now. If so, whatever arrives from here on may be its answer."""
@@ -127,6 +130,9 @@ class Store:
     async def ledger(self, reference: str) -> Ledger:
         return await self.cases.ledger(reference)
 
+    async def is_spent(self, link: Link) -> bool:
+        return await self.cases.is_done(_spent(link))
+
     async def next_case(self) -> int:
         return await self.cases.next_case()
 
@@ -144,6 +150,10 @@ class Store:
 def storable(text: str) -> str:
     """A platform's JSON can hold half of a surrogate pair, which no encoding can carry."""
     return text[:MAX_STORED].encode(errors="replace").decode()
+
+
+def _spent(link: Link) -> str:
+    return f"link:{token_for(link.signature)}"
 
 
 def _try(reference: str, message: Message) -> str:

@@ -73,7 +73,7 @@ class _Down:
     async def find(self, reference: str) -> Fields | None:
         raise RecordsDown("the transcript says so")
 
-    async def owned_by(self, person: str) -> Sequence[Fields]:
+    async def owned_by(self, identity: str) -> Sequence[Fields]:
         raise RecordsDown("the transcript says so")
 
 

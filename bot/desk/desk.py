@@ -13,7 +13,7 @@ from bot.desk.actions import OWED, Action, Holding, Refusal, Sitting, Subject
 from bot.desk.files import Files, View
 from bot.oversight import Oversight
 from bot.privacy import may_hear
-from bot.records import Records, RecordsDown, key_of
+from bot.records import Records, RecordsDown, key_of, owned
 from bot.references import spot
 from policy import Book, InputError, read_record
 
@@ -95,9 +95,11 @@ class Desk:
     ) -> list[Holding]:
         """Those that exist and can be read. Raises `RecordsDown`."""
         book, records = self.edition()
-        found = [await records.find(each) for each in dict.fromkeys(references) if each]
-        if book.record.reference is None and not found:
-            found += await records.owned_by(person)
+        if book.record.reference:
+            found = [await records.find(each) for each in dict.fromkeys(references) if each]
+        else:
+            own = await owned(records, conversation.identities(person))
+            found = [own[each] for each in dict.fromkeys(references) if each in own] or [*own.values()]
         holdings = []
         for fields in filter(None, found):
             with suppress(InputError):

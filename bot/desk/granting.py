@@ -95,6 +95,7 @@ def grant(sitting: Sitting) -> Change:
         book.conventions.currency,
         len(ledger.commitments),
         granted_by=agent.id,
+        account=sitting.conversation.account,
         approval=replace(sitting.oversight, shadow=False).approval_for(offer, ledger, book),
     )
     exception = [

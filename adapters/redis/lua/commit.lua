@@ -33,6 +33,7 @@ if once then redis.call('SET', once, 1, 'EX', 7 * 24 * 3600) end
 if change.conversation then
   redis.call('HINCRBY', talk, 'revision', 1)
   redis.call('HSET', talk, 'conversation', change.conversation)
+  if change.is_linked then redis.call('HSET', talk, 'linked', 1) else redis.call('HDEL', talk, 'linked') end
 end
 
 -- The cards whose threads get the log entry. A new one starts with the conversation's recent entries.

@@ -62,10 +62,11 @@ local function show_question(token)
   end
 end
 
--- A conversation expires only while it has no work and no open case.
+-- A conversation expires only while it has no work, no open case and no linked account.
 local function set_expiry()
-  local busy = redis.call('EXISTS', queue('inbox'), queue('outbox')) + redis.call('HEXISTS', talk, 'case')
-  if busy > 0 then redis.call('PERSIST', talk) else redis.call('EXPIRE', talk, KEEP) end
+  local kept = redis.call('HMGET', talk, 'case', 'linked')
+  local stays = kept[1] or kept[2] or redis.call('EXISTS', queue('inbox'), queue('outbox')) > 0
+  if stays then redis.call('PERSIST', talk) else redis.call('EXPIRE', talk, KEEP) end
 end
 
 local function case_key(number) return prefix .. ':case:' .. number end

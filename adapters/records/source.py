@@ -1,0 +1,68 @@
+"""The source that the settings name. It outlasts a change of book."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from adapters.records.fields import Layout, Mapper, read_mapping
+from adapters.records.file import WatchedFile, open_records
+from adapters.records.remote import Remote, RemoteRecords
+from adapters.settings import SettingError, Settings
+from bot.records import Records
+from policy import Book
+
+MAX_WARNINGS = 10
+
+
+def layout_of(settings: Settings) -> Layout:
+    return Layout(read_mapping(settings.owed_records_map), settings.owed_records_dates)
+
+
+def first_few(warnings: Sequence[str]) -> list[str]:
+    more = len(warnings) - MAX_WARNINGS
+    return [*warnings[:MAX_WARNINGS], *[f"and {more:,} more rows"] * (more > 0)]
+
+
+class Source:
+    def __init__(self, settings: Settings, warn: Callable[[str], object], path: Path | None = None) -> None:
+        """`path` takes the place of `OWED_RECORDS`."""
+        named = settings.owed_records.get_secret_value().strip() if settings.owed_records and not path else ""
+        is_url = re.match(r"[\w+]+://", named)
+        self.path = path or (Path(named) if named and not is_url else None)
+        self._remote = _remote(named, settings) if is_url else None
+        self._layout = layout_of(settings)
+        self._warn = warn
+
+    @property
+    def is_remote(self) -> bool:
+        return self._remote is not None
+
+    def for_book(self, book: Book) -> Records:
+        if self._remote:
+            return RemoteRecords(self._remote, Mapper(book, self._layout))
+        return WatchedFile(book, self.path, self._layout, self._warn_of) if self.path else open_records(book)
+
+    def _warn_of(self, warnings: Sequence[str]) -> None:
+        for each in first_few(warnings):
+            self._warn(each)
+
+    async def aclose(self) -> None:
+        """It can still be used afterwards, as in another event loop."""
+        if self._remote:
+            await self._remote.aclose()
+
+
+def _remote(url: str, settings: Settings) -> Remote:
+    timeout = settings.owed_records_timeout
+    if url.lower().startswith(("http://", "https://")):
+        from adapters.records.service import Service
+
+        header = (
+            settings.owed_records_header.get_secret_value().strip() if settings.owed_records_header else ""
+        )
+        return Service(url, header, timeout, settings.owed_records_retries)
+    try:
+        from adapters.records.database import Database
+    except ImportError:
+        raise SettingError("OWED_RECORDS is a database URL, which needs: pip install 'owed[sql]'") from None
+    return Database(url, settings.owed_records_query, timeout)

@@ -1,0 +1,163 @@
+import asyncio
+import json
+from collections import deque
+from contextlib import AsyncExitStack
+
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer
+from sqlalchemy import create_engine, text
+
+from adapters.records.source import Source
+from adapters.settings import Settings
+from bot.records import RecordsDown
+from policy import InputError, load_book
+from tests.customer import AIRLINE, SAMPLES, Customer, reads
+from tests.fakes.postgres import Postgres
+
+QUERY = "select * from bookings where upper(code) = :reference"
+
+
+@pytest.fixture
+async def opened():
+    async with AsyncExitStack() as stack:
+
+        def opened(url, book=AIRLINE, **more):
+            source = Source(
+                Settings(owed_records=url, **{f"owed_records_{key}": each for key, each in more.items()}),
+                print,
+            )
+            stack.push_async_callback(source.aclose)
+            return source.for_book(book)
+
+        yield opened
+
+
+@pytest.fixture
+async def service():
+    async def answer(request):
+        server.asked.append(request.match_info["key"])
+        if request.headers.get("X-Key") != "hunter2":
+            return web.Response(status=401)
+        if not server.answers:
+            found = SAMPLES.get(request.match_info["key"])
+            return web.json_response(found) if found else web.Response(status=404)
+        given = server.answers.popleft()
+        if given is None:
+            await asyncio.sleep(5)
+        return web.Response(status=given) if isinstance(given, int) else web.Response(text=given)
+
+    app = web.Application()
+    app.add_routes([web.get("/records/{key}", answer)])
+    async with TestServer(app, host="127.0.0.1") as server:
+        server.asked, server.answers, server.url = [], deque(), f"{server.make_url('/records')}/{{reference}}"
+        yield server
+
+
+async def test_a_service_is_asked_again_and_its_404_is_not_found(opened, service, memory):
+    records = opened(service.url, header="X-Key: hunter2", timeout=0.3)
+    service.answers.extend([503, None])
+    assert (
+        "CAD 412.50" in (await Customer(memory, records=records).say("refund rfd512", reads("refund"))).text
+    )
+    assert [await records.find(each) for each in ("A/B?c#d", "..")] == [None, None]
+    assert service.asked == [*["RFD512"] * 3, "A/B?C#D"]
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        [500] * 3,
+        [403],
+        [302],
+        ["<html>"],
+        ["{}"],
+        [json.dumps(SAMPLES.get("OTH900"))],
+        ["[" + "1," * 2**20 + "1]"],
+    ],
+    ids=["500", "403", "redirect", "html", "no reference", "another record", "huge"],
+)
+async def test_anything_less_than_an_answer_is_a_source_that_is_down(opened, service, answers):
+    service.answers.extend(answers)
+    with pytest.raises(RecordsDown) as error:
+        await opened(service.url, header="X-Key: hunter2").find("RFD512")
+    assert (len(service.asked), "127.0.0.1" in str(error.value)) == (len(answers), False)
+
+
+async def test_a_service_that_is_asked_by_identity_serves_a_question_and_its_yes(opened, service, memory):
+    book = load_book("subscription")
+    plan = json.loads((book.folder / "records.json").read_text())[0]
+    del plan["owners"]
+    service.answers.extend([json.dumps({"plans": [plan]})] * 2)
+    records = opened(
+        service.url.replace("reference", "identity"), book, header="X-Key: hunter2", map="records=plans"
+    )
+    me = Customer(memory, book, records)
+    await me.say("my money back", reads("refund"))
+    assert ((await me.say("yes")).commit.commitment.terms.reference, service.asked) == (
+        "SUB-1001",
+        ["terminal:me"] * 2,
+    )
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def url(request):
+    url = "sqlite:///records.db" if request.param == "sqlite" else request.getfixturevalue("postgres").url
+    engine = create_engine(url)
+    with engine.begin() as connection:
+        connection.execute(text("drop table if exists bookings"))
+        columns = "code text, owners text, fare text, price numeric(9, 2), flown boolean, missed boolean"
+        connection.execute(text(f"create table bookings ({columns})"))
+        connection.execute(
+            text("insert into bookings values ('rfd512', 'terminal:me', 'Refundable', 412.5, false, false)")
+        )
+    engine.dispose()
+    return url
+
+
+async def test_a_database_is_asked_with_a_parameter(opened, url, memory):
+    records = opened(url, query=QUERY, map="reference=code")
+    assert (
+        "CAD 412.50" in (await Customer(memory, records=records).say("refund RFD512", reads("refund"))).text
+    )
+    assert await records.find("x' or '1'='1") is None
+    with pytest.raises(RecordsDown, match="the query failed"):
+        await opened(url, query=QUERY.replace("bookings", "nothing")).find("RFD512")
+
+
+async def test_a_database_that_is_slow_or_stopped_is_down_until_it_is_back(opened, postgres):
+    query = "select cast(:reference as text) as reference from pg_sleep({})"
+    with pytest.raises(RecordsDown, match="TimeoutError"):
+        await opened(postgres.url, query=query.format(1), timeout=0.1).find("A")
+    records = opened(postgres.url, query=query.format(0))
+    assert await records.find("A")
+    postgres.stop()
+    try:
+        with pytest.raises(RecordsDown):
+            await records.find("A")
+    finally:
+        postgres.start()
+    assert await records.find("A")
+
+
+@pytest.mark.parametrize(
+    ("url", "more", "why"),
+    [
+        ("http://127.0.0.1:1/hunter2", {}, "needs either {reference} or {identity}"),
+        ("http://127.0.0.1:1/{identity}", {}, "finds its records by reference"),
+        ("http://127.0.0.1:1/{reference}", {"header": "hunter2"}, "OWED_RECORDS_HEADER"),
+        ("sqlite://", {"query": "select 1"}, "OWED_RECORDS_QUERY"),
+        ("nothing://me:hunter2@host", {"query": QUERY}, "not a database URL"),
+        ("mysql+pymysql://me:hunter2@127.0.0.1:1/x", {"query": QUERY}, "needs the driver pymysql"),
+    ],
+)
+async def test_a_wrong_setting_is_named_and_no_secret_is_shown(opened, url, more, why):
+    with pytest.raises(InputError) as error:
+        opened(url, **more)
+    assert (why in str(error.value), "hunter2" in str(error.value)) == (True, False)
