@@ -4,7 +4,7 @@ BOOK ?= airline
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: chat test lint serve bench install
+.PHONY: chat test lint serve bench chaos install
 
 chat: $(INSTALLED)
 	@$(BIN)/owed chat $(BOOK)
@@ -30,6 +30,9 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.queue
 	$(BIN)/python -m benchmarks.replay
 	$(BIN)/python -m benchmarks.audit
+
+chaos: $(INSTALLED)
+	@$(BIN)/python -m benchmarks.chaos $(CHAOS)
 
 install: $(INSTALLED)
 

@@ -1,28 +1,43 @@
 # Copy .env.example to .env, fill in a platform's tokens, and run `docker compose up --build`.
+# For more workers, add `--scale workers=4`.
+x-owed: &owed
+  build: .
+  env_file:
+    - path: .env
+      required: false
+  environment:
+    OWED_REDIS_URL: redis://redis:6379/0
+    OWED_HTTP_HOST: 0.0.0.0
+    OWED_HTTP_PORT: "3000"
+  user: owed
+  volumes:
+    - models:/home/owed/.cache
+    # Your own book: mount it, and set BOOK=/book in .env.
+    # - ./my-book:/book:ro
+  healthcheck:
+    test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:3000/ready', timeout=5)"]
+    interval: 15s
+    start_period: 60s
+  depends_on:
+    redis: {condition: service_healthy}
+  stop_grace_period: 30s
+  restart: unless-stopped
+
 services:
-  bot:
-    build: .
-    command: [serve, "${BOOK:-airline}"]
-    env_file:
-      - path: .env
-        required: false
-    environment:
-      OWED_REDIS_URL: redis://redis:6379/0
-      OWED_HTTP_HOST: 0.0.0.0
-      OWED_HTTP_PORT: "3000"
+  gateways:
+    <<: *owed
+    command: [serve, "${BOOK:-airline}", --only, "gateways,http"]
     ports: ["127.0.0.1:3000:3000"]
-    volumes:
-      - models:/home/owed/.cache
-      # Your own book: mount it, and set BOOK=/book in .env.
-      # - ./my-book:/book:ro
-    depends_on:
-      redis: {condition: service_healthy}
-    stop_grace_period: 30s
-    restart: unless-stopped
+
+  workers:
+    <<: *owed
+    command: [serve, "${BOOK:-airline}", --only, "workers,http"]
+    deploy: {replicas: 2}
 
   redis:
     image: redis:7.4-alpine
     command: [redis-server, --appendonly, "yes", --appendfsync, always, --maxmemory-policy, noeviction]
+    user: redis
     volumes: ["redis:/data"]
     healthcheck:
       test: [CMD-SHELL, "redis-cli ping | grep -q PONG"]

@@ -2,16 +2,19 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from adapters.models.author import RemoteAuthor
 from adapters.models.chat import Chat
+from adapters.models.judge import RemoteJudge
 from adapters.models.local import LocalReader
-from adapters.models.opening import open_chat, open_judge
+from adapters.models.opening import open_chat
+from adapters.models.rationing import Rationed, Rations
 from adapters.models.remote import RemoteReader
 from adapters.redis.books import Books
 from adapters.redis.database import Database, open_database
+from adapters.redis.meter import RedisMeter
 from adapters.redis.store import Store
 from adapters.redis.wordings import Wordings
 from adapters.settings import SettingError, Settings
@@ -61,6 +64,12 @@ class Assembly:
         key = secret.get_secret_value().strip().encode() if secret else None
         if book.record.link and not key:
             raise SettingError("the book asks for linked accounts, so set OWED_LINK_SECRET")
+        # Lines that are piped in come faster than anyone types.
+        oversight = (
+            replace(self.settings.oversight, messages_per_minute=None)
+            if for_terminal
+            else self.settings.oversight
+        )
         remote = RemoteReader(book, self.chat) if self.chat else None
         return Bot(
             book,
@@ -70,7 +79,7 @@ class Assembly:
             remote,
             clock,
             self.wordsmith(book),
-            self.settings.oversight,
+            oversight,
             key,
         )
 
@@ -84,9 +93,12 @@ def local_reader(settings: Settings, book: Book) -> LocalReader:
 async def assemble(settings: Settings) -> AsyncIterator[Assembly]:
     async with (
         open_chat(settings, settings.owed_model) as chat,
-        open_judge(settings) as judge,
+        open_chat(settings, settings.owed_judge_model) as judge,
         open_database(settings) as database,
     ):
-        yield Assembly(
-            settings, database, Store(database, timedelta(days=settings.owed_words_days)), chat, judge
+        rations = Rations(
+            settings.owed_model_calls_at_once, settings.owed_model_deadline, settings.owed_daily_tokens
         )
+        chat, judge = (each and Rationed(each, rations, RedisMeter(database)) for each in (chat, judge))
+        store = Store(database, timedelta(days=settings.owed_words_days))
+        yield Assembly(settings, database, store, chat, RemoteJudge(judge) if judge else None)

@@ -8,6 +8,8 @@ from aiohttp import web
 from adapters.desk.board import Board, Source
 from bot.platform import Platform
 
+PLATFORMS = ("slack", "discord")
+
 
 class Gateway(Platform, Source, Protocol):
     name: str

@@ -9,19 +9,21 @@ from typing import Any
 import structlog
 from aiohttp import ClientSession
 
+from adapters import metrics
 from adapters.assembly import Assembly, assemble
 from adapters.desk.pace import Pace
 from adapters.desk.reception import Reception
 from adapters.desk.showing import Showing
 from adapters.desk.writer import Writer
 from adapters.edition import Edition, Editions
-from adapters.gateway import Gateway
+from adapters.gateway import PLATFORMS, Gateway
 from adapters.http.api import Api
-from adapters.http.server import health_route, listening
+from adapters.http.server import health_routes, listening
 from adapters.records.source import Source
 from adapters.redis.bookmarks import RedisBookmarks
 from adapters.redis.dispatch import Dispatcher
 from adapters.redis.sheets import Sheets
+from adapters.redis.store import Ticket
 from adapters.redis.workers import Answerer, Sender
 from adapters.settings import SettingError, Settings
 from adapters.webhook.callback import callback_route
@@ -30,8 +32,7 @@ from adapters.webhook.signing import signer_of
 from bot.desk.desk import Desk
 from policy import BookError
 
-PLATFORMS = ("slack", "discord")
-ROLES = (*PLATFORMS, "workers", "http")
+ROLES = (*PLATFORMS, "gateways", "workers", "http")
 ERRANDS_POLL = 0.5
 SWEEP_POLL = 20
 
@@ -44,24 +45,11 @@ async def serve(
     book_name: str, settings: Settings, only: Collection[str] = (), *, pace: Pace | None = None
 ) -> None:
     """Until cancelled. A platform's role both listens and sends; `workers` answers."""
-    roles = set(only or [*_configured(settings), "workers", "http"])
-    pace = pace or Pace()
+    roles, pace = _roles(settings, only), pace or Pace()
     source = Source(settings, lambda warning: log.warning("records.warning", warning=warning))
     editions = _first_edition(book_name, source, roles)
-    if settings.owed_redis_url is None and roles != {"http"}:
-        raise SettingError(
-            "OWED_REDIS_URL is not set; serve needs a real Redis, such as redis://localhost:6379"
-        )
-    if not (only or _configured(settings) or settings.owed_api_token):
-        raise SettingError(
-            "there is nothing to serve: set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, DISCORD_TOKEN, or "
-            "OWED_API_TOKEN"
-        )
+    _check(settings, roles, only)
     signer, desk_platform = signer_of(settings), (settings.owed_desk or "").partition(":")[0]
-    if desk_platform and not only and desk_platform not in roles:
-        raise SettingError(f"OWED_DESK is on {desk_platform}, whose tokens are not set")
-    if settings.owed_shadow and not desk_platform:
-        log.warning("shadow.no_desk", reason="with no OWED_DESK, drafts are seen only by `owed cases`")
     async with AsyncExitStack() as stack:
         stack.push_async_callback(source.aclose)
         parts = await stack.enter_async_context(assemble(settings))
@@ -70,7 +58,7 @@ async def serve(
         gateways = {}
         for name in PLATFORMS:
             # A worker signs in only to show typing, and the desk's process to fetch names and files.
-            if name in roles or (roles & {"workers", desk_platform} and name in _configured(settings)):
+            if name in roles or (roles & {"workers", desk_platform} and name in settings.platforms):
                 gateways[name] = gateway = _gateway(name, settings, parts, reception, pace)
                 stack.push_async_callback(gateway.close)
                 await gateway.open()
@@ -80,9 +68,11 @@ async def serve(
         routes += (
             [callback_route(signer, desk)] if signer and "http" in roles and settings.owed_redis_url else []
         )
-        health = health_route(parts.database if settings.owed_redis_url else None, editions, listeners)
+        health = health_routes(parts.database if settings.owed_redis_url else None, editions, listeners)
         try:
-            port = await stack.enter_async_context(listening(settings, [health, *routes])) if routes else None
+            port = (
+                await stack.enter_async_context(listening(settings, [*health, *routes])) if routes else None
+            )
         except SettingError as error:
             # Several processes may share a machine, if nobody has asked for what the port would serve.
             is_wanted = "http" in only or settings.owed_api_token or settings.slack_signing_secret or signer
@@ -124,6 +114,29 @@ async def serve(
             raise errors.exceptions[0] from None
 
 
+def _roles(settings: Settings, only: Collection[str]) -> set[str]:
+    roles = set(only or ["gateways", "workers", "http"])
+    return roles - {"gateways"} | set(settings.platforms) if "gateways" in roles else roles
+
+
+def _check(settings: Settings, roles: set[str], only: Collection[str]) -> None:
+    if settings.owed_redis_url is None and roles != {"http"}:
+        raise SettingError(
+            "OWED_REDIS_URL is not set; serve needs a real Redis, such as redis://localhost:6379"
+        )
+    runs_every_platform = not only or "gateways" in only
+    if runs_every_platform and not (settings.platforms or settings.owed_api_token):
+        raise SettingError(
+            "there is nothing to serve: set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, DISCORD_TOKEN, or "
+            "OWED_API_TOKEN"
+        )
+    desk = (settings.owed_desk or "").partition(":")[0]
+    if desk and runs_every_platform and desk not in roles:
+        raise SettingError(f"OWED_DESK is on {desk}, whose tokens are not set")
+    if settings.owed_shadow and not desk:
+        log.warning("shadow.no_desk", reason="with no OWED_DESK, drafts are seen only by `owed cases`")
+
+
 def _first_edition(book_name: str, source: Source, roles: set[str]) -> Editions:
     """A bot does not start on a broken book. The API alone does, and answers 503 until it is mended."""
     editions = Editions(book_name, source)
@@ -148,7 +161,11 @@ async def _answering(parts: Assembly, editions: Editions, gateways: Mapping[str,
     async def adopt(edition: Edition) -> None:
         answerer.bot = await parts.bot(edition.book, edition.records, warm=True)
 
-    return [Dispatcher(parts.database, "inbox", PLATFORMS, answerer).run, partial(editions.watch, adopt)]
+    async def answer(ticket: Ticket) -> None:
+        if turn := await answerer(ticket):
+            metrics.count(turn)
+
+    return [Dispatcher(parts.database, "inbox", PLATFORMS, answer).run, partial(editions.watch, adopt)]
 
 
 async def _every(seconds: float, job: Job) -> None:
@@ -162,15 +179,6 @@ async def _every(seconds: float, job: Job) -> None:
 
 async def _nothing(edition: Edition) -> None:
     """Where no worker runs, an edition needs no preparing."""
-
-
-def _configured(settings: Settings) -> list[str]:
-    """Any one of a platform's tokens counts, so that a missing one is named and not passed over."""
-    tokens = {
-        "slack": settings.slack_bot_token or settings.slack_app_token or settings.slack_signing_secret,
-        "discord": settings.discord_token,
-    }
-    return [name for name, token in tokens.items() if token]
 
 
 def _gateway(name: str, settings: Settings, parts: Assembly, reception: Reception, pace: Pace) -> Gateway:

@@ -42,6 +42,9 @@ class Settings(BaseSettings):
     owed_wording: Literal["checked", "approved", "strict"] = "checked"
     owed_wording_notes: str = ""
     owed_judge_model: str | None = None
+    owed_model_calls_at_once: int = Field(default=64, ge=1)
+    owed_daily_tokens: int | None = Field(default=None, ge=0)
+    owed_messages_per_minute: int = Field(default=20, ge=1)
     owed_local_model: str = "Xenova/all-MiniLM-L6-v2"
 
     owed_redis_url: SecretStr | None = None
@@ -90,7 +93,14 @@ class Settings(BaseSettings):
             self.owed_approve_above,
             timedelta(minutes=self.owed_alert_minutes),
             timedelta(minutes=self.owed_abandon_minutes),
+            self.owed_messages_per_minute,
         )
+
+    @property
+    def platforms(self) -> list[str]:
+        """Any one of a platform's tokens counts, so that a missing one is named and not passed over."""
+        slack = self.slack_bot_token or self.slack_app_token or self.slack_signing_secret
+        return [name for name, token in (("slack", slack), ("discord", self.discord_token)) if token]
 
     def desk_on(self, platform: str) -> str | None:
         """The staff channel's id, if it is on that platform."""

@@ -75,6 +75,9 @@ class Conversation:
     """The references of their latest, by number."""
     account: str | None = None
     """The company's own id for them, once they have linked it."""
+    minute: datetime | None = None
+    in_minute: int = 0
+    """When the minute that is being counted began, and their messages in it."""
     misheard: int = 0
     """Turns in a row that were not understood."""
     violations: int = 0
@@ -89,6 +92,11 @@ class Conversation:
     @property
     def is_flagged(self) -> bool:
         return self.case is not None and self.case.status == "waiting"
+
+    def counting(self, at: datetime) -> "Conversation":
+        if self.minute and abs(at - self.minute) < timedelta(minutes=1):
+            return replace(self, in_minute=self.in_minute + 1)
+        return replace(self, minute=at, in_minute=1)
 
     def identities(self, person: str) -> tuple[str, ...]:
         return (person, f"account:{self.account}") if self.account else (person,)

@@ -125,7 +125,7 @@ class Alarmed:
 class Misfired:
     """Sent something that cannot be read. Each kind is also the name of its phrase."""
 
-    kind: Literal["empty", "too_long", "attachment", "old_button", "bad_code"]
+    kind: Literal["empty", "too_long", "attachment", "old_button", "bad_code", "too_fast"]
 
 
 @dataclass(frozen=True, slots=True)

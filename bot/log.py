@@ -22,7 +22,7 @@ def summary(turn: Turn) -> dict[str, Any]:
         "rules": list(turn.rules),
         "wording": turn.wording,
         "violations": [asdict(violation) for violation in turn.violations],
-        "model_calls": len(turn.calls),
+        "model_calls": sum(call.made for call in turn.calls),
         "commitment": turn.commit and description(turn.commit.commitment),
     }
 

@@ -18,6 +18,8 @@ class Oversight:
     approve_above: Decimal | None = None
     alert_after: timedelta = timedelta(minutes=15)
     abandoned_after: timedelta = timedelta(minutes=30)
+    messages_per_minute: int | None = None
+    """Of one person's, how many are read."""
 
     def approval_for(self, offer: Offer, ledger: Ledger, book: Book) -> str:
         """Why an agent must approve the commitment, if one must."""

@@ -51,6 +51,8 @@ class ModelCall:
     seconds: float
     tokens: int = 0
     error: str | None = None
+    made: bool = True
+    """False if a limit kept it from being made."""
 
 
 class Reader(Protocol):

@@ -143,9 +143,13 @@ class Bot:
         self, stored: Conversation, message: Message, *, seen: str = "", paused: bool = False
     ) -> Turn:
         """`seen` is the token of the last question that had been posted when the message arrived."""
-        conversation, secret = stored.as_of(message.sent_at), stored.stage == "awaiting_proof"
+        conversation = stored.as_of(message.sent_at).counting(message.sent_at)
+        secret, most = stored.stage == "awaiting_proof", self.oversight.messages_per_minute
         if conversation.state == "with_agent":
             heard = self._ears.overhear(message)
+        elif most and conversation.in_minute > most:
+            # One warning in each minute, since a reply to each would be the flood over again.
+            heard = Heard((Misfired("too_fast"),) if conversation.in_minute == most + 1 else ())
         elif conversation.is_flagged and conversation.case and conversation.case.quiet:
             conversation, heard = rest(conversation), Heard((Mumbled(),))
         elif paused:

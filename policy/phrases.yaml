@@ -285,6 +285,9 @@ empty:
 too_long:
   en: That is more than I can read. Please send your question in under {limit} characters.
   pl: Ta wiadomość jest dla mnie za długa. Zmieść pytanie w {limit} znakach.
+too_fast:
+  en: That is too many messages at once, so I am not reading them. Please wait a minute, then send your question again.
+  pl: To zbyt wiele wiadomości naraz, więc ich nie czytam. Odczekaj minutę i wyślij pytanie jeszcze raz.
 attachment:
   en: I cannot open attachments. Please type your question, or ask for a person.
   pl: Nie otwieram załączników. Napisz swoje pytanie albo poproś o konsultanta.

@@ -121,6 +121,7 @@ class OnDiscord:
 
     def delete(self, card):
         self.fake.messages.remove(card)
+        card.channel.messages.remove(card)
 
 
 class Office:

@@ -11,6 +11,7 @@ from adapters.cli import (
     check,
     decide,
     diff,
+    doctor,
     evaluate,
     init,
     replay,
@@ -37,6 +38,7 @@ app.command()(init.init)
 app.command()(replay.replay)
 app.command("eval")(evaluate.evaluate)
 app.command()(audit.gaps)
+app.command()(doctor.doctor)
 app.command()(cases.pause)
 app.command()(cases.resume)
 app.add_typer(audit.app, name="audit")

@@ -12,7 +12,7 @@ from policy.mistakes import unknown
 Only = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="ROLES", help="Of slack, discord, workers and http, separated by commas. Default: all."
+        metavar="ROLES", help="Of slack, discord, gateways, workers and http, with commas. Default: all."
     ),
 ]
 

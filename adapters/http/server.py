@@ -1,19 +1,23 @@
-"""The listening socket, and health."""
+"""The listening socket, health and metrics."""
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from aiohttp import web
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from redis.exceptions import RedisError
 
+from adapters import metrics
 from adapters.edition import Editions
-from adapters.gateway import Gateway
+from adapters.gateway import PLATFORMS, Gateway
 from adapters.redis.database import Database
 from adapters.settings import SettingError, Settings
 
 
-def health_route(database: Database | None, editions: Editions, gateways: Sequence[Gateway]) -> web.RouteDef:
+def health_routes(
+    database: Database | None, editions: Editions, gateways: Sequence[Gateway]
+) -> list[web.RouteDef]:
     async def health(request: web.Request) -> web.Response:
         parts: dict[str, Any] = {gateway.name: gateway.health() for gateway in gateways}
         edition = editions.current
@@ -30,7 +34,22 @@ def health_route(database: Database | None, editions: Editions, gateways: Sequen
         ok = all(part["ok"] for part in parts.values())
         return web.json_response({"ok": ok, **parts}, status=200 if ok else 503)
 
-    return web.get("/health", health)
+    async def live(request: web.Request) -> web.Response:
+        """Whatever is down, since a restart would not mend that."""
+        return web.json_response({"ok": True})
+
+    async def scrape(request: web.Request) -> web.Response:
+        with suppress(RedisError):
+            if database:
+                await metrics.measure(database, PLATFORMS)
+        return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
+
+    return [
+        web.get("/health", health),
+        web.get("/ready", health),
+        web.get("/live", live),
+        web.get("/metrics", scrape),
+    ]
 
 
 @asynccontextmanager

@@ -73,6 +73,12 @@ def open_records(
         mapper.habits = replace(mapper.habits, point=None)
     mapper.learn([row.cells for row in rows])
     records = distinct(_records(rows, name, mapper, warnings))
+    if pattern := book.record.reference:
+        strays = (each["reference"] for each in records if not pattern.fullmatch(each["reference"]))
+        warnings += [
+            f"{name}: no customer can name {quoted(each)}, which does not fit {pattern.pattern}"
+            for each in strays
+        ]
     if rows and not records:
         raise InputError(warnings[-1])
     return RecordFile(records, name, warnings)

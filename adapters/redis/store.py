@@ -105,13 +105,13 @@ class Store:
         while await self._database.redis.lindex(self._database.key(kind, person), 0) == head.entry:
             revision, stored, case, _ = await self._database.run("view", person)
             try:
-                conversation = conversation_of(stored, case)
+                conversation, spared = conversation_of(stored, case), {}
             except ValueError:
-                # It may be why nothing could be answered.
-                conversation = conversation_of("", case)
+                # It may be of a newer format, and why nothing could be answered. It is left as it is.
+                conversation, spared = conversation_of("", case), {"conversation": None}
             number = conversation.case.number if conversation.case else await self.next_case()
             change = parked(person, conversation, number, reason, post, datetime.now(UTC))
-            await self._instead_of(replace(head, revision=revision), change, parked=kept)
+            await self._instead_of(replace(head, revision=revision), change, parked=kept, **spared)
 
     async def _instead_of(self, head: Head, change: Change, **more: object) -> bool:
         stored = await self.cases.store(

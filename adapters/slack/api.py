@@ -48,6 +48,7 @@ class Account:
     user: str
     bot: str
     url: str = "https://slack.com/"
+    scopes: frozenset[str] = frozenset()
 
 
 def web_client(token: str, url: str | None, session: ClientSession) -> AsyncWebClient:
@@ -76,9 +77,9 @@ async def sign_in(client: AsyncWebClient) -> Account:
         ) from None
     if not answer.get("bot_id"):
         raise SettingError("SLACK_BOT_TOKEN is not a bot's token; use the one that starts with xoxb-")
-    return Account(
-        answer["team_id"], answer["user_id"], answer["bot_id"], answer.get("url") or "https://slack.com/"
-    )
+    header = next((each for name, each in answer.headers.items() if name.lower() == "x-oauth-scopes"), "")
+    url, scopes = answer.get("url") or "https://slack.com/", frozenset(header.replace(",", " ").split())
+    return Account(answer["team_id"], answer["user_id"], answer["bot_id"], url, scopes)
 
 
 async def call(request: Awaitable[AsyncSlackResponse]) -> AsyncSlackResponse:

@@ -62,7 +62,7 @@ class Slack:
         self._socket: Socket | None = None
 
     async def open(self) -> None:
-        token = _token("SLACK_BOT_TOKEN", self._settings.slack_bot_token)
+        token = token_in("SLACK_BOT_TOKEN", self._settings.slack_bot_token)
         if not token:
             raise SettingError("SLACK_BOT_TOKEN is not set")
         self._session = self._session or ClientSession(timeout=ClientTimeout(total=_CALL_SECONDS))
@@ -90,7 +90,7 @@ class Slack:
     async def listen(self) -> None:
         if self._app is None:
             raise RuntimeError("open() comes before listen()")
-        if token := _token("SLACK_APP_TOKEN", self._settings.slack_app_token):
+        if token := token_in("SLACK_APP_TOKEN", self._settings.slack_app_token):
             self._socket = Socket(self._app, token, silence=self._silence, idle=self._idle)
             await self._socket.run()
         elif self._signing_secret:
@@ -135,7 +135,7 @@ def _reveal(secret: SecretStr | None) -> str:
     return secret.get_secret_value().strip() if secret else ""
 
 
-def _token(setting: str, secret: SecretStr | None) -> str:
+def token_in(setting: str, secret: SecretStr | None) -> str:
     token = _reveal(secret)
     # Such a token cannot go in a header, and the failure would pass for one of the network.
     if not (token.isascii() and token.isprintable()):

@@ -6,7 +6,7 @@ import structlog
 from slack_sdk.web.async_client import AsyncWebClient
 
 from adapters.slack.api import Account, Json, call
-from bot.platform import SendLater, Undeliverable
+from bot.platform import Undeliverable
 
 # Slack drops metadata whose type has a dot in it.
 _METADATA_TYPE = "owed_post"
@@ -24,7 +24,7 @@ def marked(key: str) -> Json:
 async def marks_since(
     client: AsyncWebClient, account: Account, channel: str, thread: str | None, oldest: str | None
 ) -> dict[str, str]:
-    """The `ts` of each post known to be there, by key. One that is not found is posted again."""
+    """The `ts` of each post known to be there, by key. If Slack will never say, the post is repeated."""
     read = partial(client.conversations_replies, ts=thread) if thread else client.conversations_history
     found, cursor = {}, None
     for _ in range(_PAGES_SEARCHED):
@@ -32,7 +32,7 @@ async def marks_since(
             page = await call(
                 read(channel=channel, oldest=oldest, cursor=cursor, limit=200, include_all_metadata=True)
             )
-        except (SendLater, Undeliverable) as error:
+        except Undeliverable as error:
             log.warning("slack post may be repeated", channel=channel, reason=str(error))
             break
         for message in page.get("messages") or ():

@@ -194,3 +194,57 @@ async def test_a_yes_outlives_a_killed_worker_and_is_paid_once(servers):
         assert f"The fulfilment system rejected {number}" in card.text
         assert "card expired" in (await slack.next_post()).text
     assert not any("card expired" in each.text for each in discord.posted)
+
+
+async def test_sigterm_finishes_the_turn_under_way_and_metrics_and_logs_hold_nobodys_words(servers):
+    async def slowly(request):
+        asked.set()
+        await stopping.wait()
+        return reads("refund")
+
+    slack, asked, stopping = servers.slack, asyncio.Event(), asyncio.Event()
+    await servers.serve("--only", "gateways")
+    worker = await servers.serve("--only", "workers,http")
+    await slack.connected()
+    servers.openai.answers.extend([reads("refund", promises=[("refund", 0)]), slowly])
+    for text in ("refund MOF240 for Zofia", "agent"):
+        await slack.dm("U1", text)
+        await slack.next_post()
+    await slack.dm("U1", "refund RFD512")
+    await asked.wait()
+    async with aiohttp.ClientSession() as session:
+        assert [(await session.get(f"{worker.url}/{each}")).status for each in ("live", "ready")] == [
+            200,
+            200,
+        ]
+        metrics = await (await session.get(f"{worker.url}/metrics")).text()
+    for line in (
+        'owed_turns_total{state="flagged"} 1.0',
+        'owed_verdicts_total{request="refund",verdict="refused"} 1.0',
+        'owed_violations_total{kind="unowed_promise"} 1.0',
+        "owed_fallbacks_total 1.0",
+        'owed_model_seconds_count{model="fake",outcome="ok"} 1.0',
+        'owed_model_tokens_total{model="fake"} 7.0',
+        "owed_open_cases 1.0",
+    ):
+        assert line in metrics
+    assert 'owed_queue_age_seconds{platform="slack",queue="inbox"} 0.0\n' not in metrics
+
+    worker.terminate()
+    await asyncio.sleep(0.3)
+    stopping.set()
+    _, logged = await worker.communicate()
+    assert (OWED in (await slack.next_post()).text, worker.returncode) == (True, 0)
+    assert all(json.loads(line) for line in logged.splitlines())
+    assert "Zofia" not in logged.decode() + metrics
+
+
+async def test_with_redis_down_a_process_is_live_and_not_ready(servers):
+    process = await servers.serve()
+    servers.redis.kill()
+    async with aiohttp.ClientSession() as session:
+        statuses = [
+            (await session.get(f"{process.url}/{each}")).status for each in ("live", "ready", "metrics")
+        ]
+    servers.redis.start()
+    assert statuses == [200, 503, 200]

@@ -44,6 +44,7 @@ class Channel:
     archived: bool = False
     locked: bool = False
     last_message: int | None = None
+    messages: list = field(default_factory=list, repr=False, compare=False)
 
 
 @dataclass
@@ -343,6 +344,7 @@ class FakeDiscord:
         message.channel.archived = False
         message.channel.last_message = message.id
         self.messages.append(message)
+        message.channel.messages.append(message)
         self._announce("MESSAGE_CREATE", message)
         return message
 
@@ -540,6 +542,7 @@ class FakeDiscord:
 
     async def _get_application(self, _request):
         about = {"id": str(self.bot), "name": "Owed", "description": "", "icon": None, "verify_key": ""}
+        about["flags"] = self.message_content << 19
         return answer(
             about | {"bot_public": False, "bot_require_code_grant": False, "owner": self._user_json(1)}
         )
@@ -564,7 +567,7 @@ class FakeDiscord:
         if channel.type == FORUM:
             raise Refusal(400, 50024)
         after = int(request.query.get("after", 0))
-        later = [each for each in self.messages if each.channel is channel and each.id > after]
+        later = [each for each in channel.messages if each.id > after]
         later.sort(key=lambda each: each.id)
         page = later[:limit] if "after" in request.query else later[-limit:]
         return answer([self._message_json(each, readable=self.message_content) for each in reversed(page)])
@@ -600,7 +603,11 @@ class FakeDiscord:
                 bool(re.search("https?://", content)) and not form.get("flags", 0) & SUPPRESS_EMBEDS
             )
             self._nonces[form.get("nonce")] = self._publish(message)
+            self._posted(message, form.get("nonce"))
         return answer(self._message_json(message, readable=True))
+
+    def _posted(self, message, nonce):
+        """For a subclass."""
 
     def _replied(self, form, channel):
         if not (reference := form.get("message_reference")):

@@ -24,19 +24,29 @@ class RedisServer:
     def __enter__(self):
         need(shutil.which("redis-server"), "redis-server")
         # Not pytest's folder, whose path can be too long for a socket.
-        self._folder = Path(tempfile.mkdtemp(prefix="owed-"))
-        self._socket = str(self._folder / "redis.sock")
+        self.folder = Path(tempfile.mkdtemp(prefix="owed-"))
+        self._socket = str(self.folder / "redis.sock")
         self.url = f"unix://{self._socket}"
         self.start()
         return self
 
     def __exit__(self, *error):
         self.kill()
-        shutil.rmtree(self._folder)
+        shutil.rmtree(self.folder)
 
-    def start(self):
-        command = ["redis-server", "--port", "0", "--unixsocket", self._socket, "--save", "", *self._options]
-        self._process = subprocess.Popen(command, cwd=self._folder, stdout=subprocess.DEVNULL)
+    def start(self, *options):
+        command = [
+            "redis-server",
+            "--port",
+            "0",
+            "--unixsocket",
+            self._socket,
+            "--save",
+            "",
+            *self._options,
+            *options,
+        ]
+        self._process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL)
         for _ in range(1000):
             with socket.socket(socket.AF_UNIX) as probe:
                 if probe.connect_ex(self._socket) == 0:

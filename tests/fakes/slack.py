@@ -412,7 +412,7 @@ class FakeSlack:
             answer = {"ok": False, "error": str(refusal)}
         if fault == "drop":
             request.transport.abort()
-        return web.json_response(answer)
+        return web.json_response(answer, headers={"x-oauth-scopes": ",".join(self.scopes)})
 
     def _is_in_time(self, method, arguments):
         if method == "chat.postMessage":
@@ -492,7 +492,8 @@ class FakeSlack:
         self._history[channel].append(message)
         self.posts.append(BotPost(channel, message["ts"], thread, arguments))
         # An app hears its own posts.
-        self._echoes.add(asyncio.create_task(self.publish(channel, message)))
+        self._echoes.add(echo := asyncio.create_task(self.publish(channel, message)))
+        echo.add_done_callback(self._echoes.discard)
         return {"channel": channel, "ts": message["ts"]}
 
     def _chat_postephemeral(self, arguments):

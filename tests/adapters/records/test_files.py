@@ -125,13 +125,15 @@ def test_a_table_whose_columns_are_unclear_is_refused(text, why):
         ("25/12/2026", None, "2026-04-03"),
         ("12/25/2026", None, "2026-03-04"),
         ("", "mdy", "2026-03-04"),
-        ("25/12/2026\nC,12/25/2026", None, None),
+        ("25/12/2026\nORD-0003,12/25/2026", None, None),
     ],
 )
 def test_a_date_that_could_be_two_is_settled_by_its_column_or_a_setting_or_else_refused(others, order, day):
-    records = opened(f"reference,delivered_on\nA,03/04/2026\nB,{others}\n", book=SHOP, dates=order)
+    records = opened(
+        f"reference,delivered_on\nORD-0001,03/04/2026\nORD-0002,{others}\n", book=SHOP, dates=order
+    )
     if day:
-        assert (records.get("A")["delivered_on"], records.warnings) == (day, [])
+        assert (records.get("ORD-0001")["delivered_on"], records.warnings) == (day, [])
     else:
         assert records.warnings[0].startswith(
             'records.csv:2: delivered_on: "03/04/2026" could have the day or'
@@ -198,3 +200,9 @@ async def test_a_changed_file_is_picked_up_and_a_broken_one_is_a_source_that_is_
     path.write_text("")
     await me.say("yes")
     assert ((await me.case()).reason.startswith("The record source is down"), len(warnings)) == (True, 1)
+
+
+def test_a_row_of_totals_is_pointed_out():
+    assert opened(HEADER + ROW + "Total,,,,412.50\n").warnings == [
+        'records.csv: no customer can name "Total", which does not fit [A-Z]{3}[0-9]{3}'
+    ]

@@ -207,11 +207,13 @@ async def test_another_post_with_the_same_words_is_not_taken_for_this_one(slack,
     assert len(slack.posts) == 2
 
 
-@pytest.mark.parametrize("fault", [429, "missing_scope"])
-async def test_a_post_that_cannot_be_looked_for_is_repeated(slack, answer, fault):
+async def test_a_post_is_repeated_only_if_it_can_never_be_looked_for(slack, answer):
     await slack.mention("U1", "hello")
     await answer("hi")
-    slack.fail("conversations.replies", fault)
+    slack.fail("conversations.replies", 429)
+    with pytest.raises(SendLater):
+        await answer("hi", again=True)
+    slack.fail("conversations.replies", "missing_scope")
     await answer("hi", again=True)
     assert [post.text for post in slack.posts] == ["hi", "hi"]
 

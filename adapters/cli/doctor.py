@@ -1,0 +1,37 @@
+"""`owed doctor`: whether everything that `serve` needs is in order."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from adapters.cli.options import AsJson
+from adapters.printing import printable
+
+
+def doctor(
+    book_name: Annotated[str, typer.Argument(metavar="BOOK", help="The book that you serve.")] = "airline",
+    as_json: AsJson = False,
+) -> None:
+    """Check the book, Redis, the model, the records and the platforms. Exits 1 if any fails."""
+    import asyncio
+    import logging
+
+    from adapters.doctor import examine
+    from adapters.logs import configure_logs
+    from adapters.settings import read_settings
+
+    async def run() -> list[dict[str, str]]:
+        checks = []
+        async for name, finding in examine(book_name, read_settings()):
+            checks.append({"check": name, **finding._asdict()})
+            if not as_json:
+                lines = "\n".join(filter(None, [finding.found, finding.fix])).replace("\n", "\n" + " " * 21)
+                print(printable(f"{finding.status:<8} {name:<11} {lines}"), flush=True)
+        return checks
+
+    configure_logs(logging.ERROR)
+    checks = asyncio.run(run())
+    if as_json:
+        print(json.dumps({"checks": checks}))
+    raise typer.Exit(int(any(each["status"] == "failed" for each in checks)))

@@ -1,0 +1,47 @@
+"""Prometheus metrics. Each label's values are the book's or the code's, never a customer's."""
+
+import time
+from typing import Any
+
+from prometheus_client import Counter, Gauge, Histogram
+
+from adapters.redis.database import Database
+from bot.turn import Turn
+
+_SECONDS = (0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64)
+
+TURNS = Counter("owed_turns", "Turns committed by this process, by the state after them.", ["state"])
+VERDICTS = Counter("owed_verdicts", "Decisions.", ["request", "verdict"])
+VIOLATIONS = Counter("owed_violations", "What the guard blocked.", ["kind"])
+FALLBACKS = Counter("owed_fallbacks", "Turns in which a model broke a rule, failed or was not asked.")
+MODEL_SECONDS = Histogram(
+    "owed_model_seconds", "Each call to a model.", ["model", "outcome"], buckets=_SECONDS
+)
+MODEL_TOKENS = Counter("owed_model_tokens", "As the model's server counts them.", ["model"])
+QUEUE_AGE = Gauge("owed_queue_age_seconds", "How long the oldest ticket has waited.", ["queue", "platform"])
+OPEN_CASES = Gauge("owed_open_cases", "Cases that are not closed.")
+OPEN_COMMITMENTS = Gauge("owed_open_commitments", "Commitments that have not ended.")
+
+
+def count(turn: Turn) -> None:
+    TURNS.labels(turn.conversation.state).inc()
+    for decision in turn.decisions:
+        VERDICTS.labels(decision.request.name, decision.verdict).inc()
+    for violation in turn.violations:
+        VIOLATIONS.labels(violation.kind).inc()
+    FALLBACKS.inc(bool(turn.violations) or any(call.error for call in turn.calls))
+    for call in (each for each in turn.calls if each.made):
+        MODEL_SECONDS.labels(call.model, "failed" if call.error else "ok").observe(call.seconds)
+        MODEL_TOKENS.labels(call.model).inc(max(call.tokens, 0))
+
+
+async def measure(database: Database, platforms: tuple[str, ...]) -> None:
+    """The gauges are of the whole service, so every process gives the same."""
+    redis: Any = database.redis
+    for queue in ("inbox", "outbox"):
+        for platform in platforms:
+            oldest = await redis.xrange(database.key("work", queue, platform), count=1)
+            age = time.time() - int(oldest[0][0].partition("-")[0]) / 1000 if oldest else 0
+            QUEUE_AGE.labels(queue, platform).set(max(age, 0))
+    OPEN_CASES.set(await redis.zcard(database.key("cases")))
+    OPEN_COMMITMENTS.set(await redis.zcard(database.key("commitments")))

@@ -1,0 +1,1 @@
+"""`make chaos`: customers write while processes, Redis, sockets and servers fail."""

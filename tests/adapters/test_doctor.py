@@ -1,0 +1,79 @@
+from pathlib import Path
+
+import pytest
+
+from adapters.doctor import examine
+from adapters.settings import Settings
+from adapters.slack.diagnosis import SCOPES
+from tests.fakes.discord import FakeDiscord
+from tests.fakes.openai import error
+from tests.fakes.redis_server import RedisServer
+from tests.fakes.slack import MANIFEST, FakeSlack
+
+
+@pytest.fixture
+async def clinic(openai):
+    async def findings(book="shop", **more):
+        settings = Settings(**{name.lower(): each for name, each in (env | more).items()})
+        found = [(name, each) async for name, each in examine(book, settings)]
+        assert "hunter2" not in str(found)
+        return [f"{name}: {each.found} {each.fix}" for name, each in found if each.status == "failed"]
+
+    Path("r.csv").write_text("reference,delivered_on\nORD-1001,2026-12-01\n")
+    with RedisServer(durable=True) as redis:
+        async with FakeSlack() as findings.slack, FakeDiscord() as findings.discord:
+            env = findings.slack.env | findings.discord.env | openai.env | {"OWED_REDIS_URL": redis.url}
+            env |= {
+                "OWED_RECORDS": "r.csv",
+                "OWED_LOCAL_MODEL": "none",
+                "OWED_DESK": "slack:G5",
+                "OWED_AGENTS": "U7",
+            }
+            yield findings
+
+
+async def test_a_sound_set_up_has_no_failure_and_nothing_is_posted(clinic):
+    assert (await clinic(), clinic.slack.posts, clinic.discord.posted, clinic.discord.identifies) == (
+        [],
+        [],
+        [],
+        [],
+    )
+
+
+async def test_each_fault_is_found_with_its_fix(clinic, openai, redis_server):
+    clinic.slack.scopes.remove("users:read")
+    clinic.slack.unreachable.add("G5")
+    clinic.discord.message_content = False
+    openai.answers.append(error(401))
+    found = await clinic(
+        OWED_REDIS_URL=redis_server.url,
+        OWED_RECORDS="http://127.0.0.1:1/hunter2/{reference}",
+        OWED_DISCORD_CHANNELS="12",
+        SLACK_APP_TOKEN="xapp-hunter2",
+        OWED_WEBHOOK_SECRET="hunter2",
+    )
+    wanted = [
+        "redis.conf: appendonly yes",
+        "redis.conf: appendfsync always",
+        "(HTTP 401) Check OWED_MODEL",
+        "records: the source is down",
+        "lacks users:read Add the scopes",
+        "SLACK_APP_TOKEN was refused",
+        "/invite the bot",
+        "Message Content intent is off",
+        "channel 12 cannot be seen",
+        "OWED_WEBHOOK_SECRET must be",
+    ]
+    assert [part in each for part, each in zip(wanted, found, strict=True)] == [True] * len(wanted)
+
+
+async def test_a_broken_book_or_token_stops_no_other_check(clinic):
+    found = await clinic(
+        "nowhere", SLACK_BOT_TOKEN="xoxb-hunter2", OWED_REDIS_URL="redis://:hunter2@127.0.0.1:1"
+    )
+    assert [each.partition(":")[0] for each in found] == ["book", "redis", "slack"]
+
+
+def test_the_scopes_that_it_wants_are_the_manifests():
+    assert set(MANIFEST["oauth_config"]["scopes"]["bot"]) == SCOPES
