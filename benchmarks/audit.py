@@ -2,16 +2,18 @@
 
     OWED_REDIS_URL=redis://localhost:6379 python -m benchmarks.audit
 
-The log is the shipped transcripts' decisions, over and over, under a prefix of its own.
+The log is the shipped transcripts' decisions, over and over, under a prefix of its own. It needs Linux.
 """
 
 import asyncio
 import logging
 import os
+import re
 import subprocess
 import sys
 import time
 from itertools import cycle, islice
+from pathlib import Path
 
 from adapters.logs import configure_logs
 from adapters.redis.books import Books
@@ -29,10 +31,14 @@ def verify(prefix: str) -> str:
     with subprocess.Popen(
         [sys.executable, "-m", "adapters.cli", "audit", "verify"], env=env, stdout=subprocess.PIPE, text=True
     ) as process:
-        assert process.stdout
-        said = process.stdout.read().strip()
-        usage = os.wait4(process.pid, 0)[2]
-    return f"{said} {time.perf_counter() - started:.1f} s, {usage.ru_maxrss / 1024:.0f} MB at most"
+        peak = 0
+        # Not from `wait4`, whose figure starts at that of the parent.
+        while process.poll() is None:
+            found = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+            peak = int(found[0]) if found else peak
+            time.sleep(0.05)
+        said = process.communicate()[0].strip()
+    return f"{said} {time.perf_counter() - started:.1f} s, {peak // 1024} MB at most"
 
 
 async def main() -> None:

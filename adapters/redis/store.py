@@ -121,8 +121,8 @@ class Store:
 
     async def forget(self, person: str) -> None:
         """Closes its case too."""
-        view = await self.cases.view(person)
-        if case := view.conversation.case:
+        if number := await self._database.redis.hget(self._database.key("conversation", person), "case"):
+            case = await self.cases.case(str(number))
             closed = Conversation(case=replace(case, status="closed", agent=None, held=()))
             await self.cases.store(Change(person, datetime.now(UTC), conversation=closed))
         await self._database.run("forget", person)

@@ -151,7 +151,8 @@ class _Stage:
             played.refusal = without_numbers(str(error))
         except InputError as error:
             played.faults.append(str(error))
-        await self._observe(played)
+        if not cue.is_new or cue.expect:
+            await self._observe(played)
         played.faults += models.faults()
         played.seconds = time.perf_counter() - started
         return played

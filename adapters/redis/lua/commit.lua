@@ -112,8 +112,10 @@ for _, post in ipairs(change.posts) do
   turn_to(post.person)
   local must_wait = post.kind == 'status' and redis.call('HEXISTS', talk, 'taken') == 1
   redis.call('RPUSH', queue(must_wait and 'put-off' or 'outbox'), post.value)
-  issue_ticket('outbox')
-  set_expiry()
+  if post.person ~= ARGV[2] then
+    issue_ticket('outbox')
+    set_expiry()
+  end
 end
 turn_to(ARGV[2])
 issue_ticket('outbox')

@@ -41,7 +41,7 @@ end
 
 -- For a queue with a new head. It goes to the back of the stream, so that a busy customer delays no other.
 local function reissue_ticket(kind)
-  local ticket = redis.call('HGET', talk, kind .. '_ticket')
+  local ticket = lane ~= 'terminal' and redis.call('HGET', talk, kind .. '_ticket')
   if ticket then discard_ticket(kind, ticket) end
   redis.call('HDEL', talk, kind .. '_ticket', kind .. '_tries')
   issue_ticket(kind)
