@@ -5,6 +5,7 @@ customer, so it is never passed on.
 """
 
 import asyncio
+import json
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from http import HTTPStatus
@@ -30,7 +31,7 @@ async def calling_discord() -> AsyncIterator[None]:
         if error.status in PASSING or error.code == OPENING_DMS_TOO_FAST:
             raise SendLater(reason) from None
         raise Undeliverable(reason) from None
-    except (aiohttp.ClientError, OSError) as error:
+    except (aiohttp.ClientError, OSError, json.JSONDecodeError) as error:
         raise SendLater(f"Discord could not be reached ({type(error).__name__})") from None
 
 
@@ -43,7 +44,7 @@ def calling_store() -> Iterator[None]:
 
 
 def without_retries() -> aiohttp.TraceConfig:
-    """Turns a 429 or a 5xx into `SendLater` before discord.py sees it.
+    """Turns a 429, a 5xx or a page that is not JSON into `SendLater` before discord.py sees it.
 
     The library has no switch for its own retries. They could post long after an agent has taken
     over, and cancelling one during a global rate limit blocks every later request for good.
@@ -56,10 +57,12 @@ def without_retries() -> aiohttp.TraceConfig:
 async def _raise_if_busy(_session: object, _context: object, request: aiohttp.TraceRequestEndParams) -> None:
     response = request.response
     busy = response.status == HTTPStatus.TOO_MANY_REQUESTS or response.status >= 500
+    # Such as a proxy's page, which the library would take apart as if it were an answer.
+    is_strange = response.status == HTTPStatus.OK and response.content_type != "application/json"
     # The gateway's handshake shares this session, and is left to the library.
-    if busy and aiohttp.hdrs.UPGRADE not in request.headers:
+    if (busy or is_strange) and aiohttp.hdrs.UPGRADE not in request.headers:
         after = None
         with suppress(KeyError, ValueError):
             after = float(response.headers[aiohttp.hdrs.RETRY_AFTER])
         response.close()
-        raise SendLater(f"Discord answered {response.status}", after)
+        raise SendLater(f"Discord answered {response.status}{' with no JSON' * is_strange}", after)

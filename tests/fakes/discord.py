@@ -468,6 +468,8 @@ class FakeDiscord:
                 return await handler(request)
             if failure.arrives:
                 await handler(request)
+            if failure.status == 200:
+                return web.Response(text="<html>", content_type="text/html")
             if failure.retry_after is None:
                 raise Refusal(failure.status, failure.code)
             body = {"message": "Slow down", "retry_after": failure.retry_after, "global": False}

@@ -152,3 +152,10 @@ async def test_a_message_still_held_at_shutdown_is_found_again(discord, store, r
     store.down = False
     async with running():
         assert await store.texts(1) == ["held"]
+
+
+async def test_a_history_that_is_answered_with_a_proxys_page_is_read_again(discord, store, running):
+    await meet(discord, store, running, ANA)
+    discord.fail(200, f"GET /channels/{discord.dm(ANA, 'missed').channel.id}/messages")
+    async with running():
+        assert await store.texts(1) == ["missed"]
