@@ -63,7 +63,7 @@ def _client(settings: Settings) -> Redis:
     if settings.owed_redis_url is None:
         from fakeredis import FakeAsyncRedis, FakeServer
 
-        return FakeAsyncRedis(server=FakeServer(), **_OPTIONS)
+        return FakeAsyncRedis(server=FakeServer(), socket_timeout=None, **_OPTIONS)
     try:
         url = settings.owed_redis_url.get_secret_value().strip()
         pool = BlockingConnectionPool.from_url(url, max_connections=64, **_OPTIONS)

@@ -92,6 +92,14 @@ class Store:
     async def sent(self, head: Head, question: str = "") -> None:
         await self._database.run("sent", head.ticket.person, head.entry, question)
 
+    async def deliver(self, person: str) -> list[Post]:
+        """Empties an outbox that no sender serves, as in a replay."""
+        posts = []
+        for stored in await self._database.redis.lrange(self._database.key("outbox", person), 0, -1):
+            posts.append(post := unpack(Post, str(stored)))
+            await self._database.run("sent", person, str(stored), post.question)
+        return posts
+
     async def park(self, head: Head, reason: str) -> None:
         """Gives the entry to an agent, unless it is a mere aside, and lets the queue move on."""
         person, kind, post = head.ticket.person, head.ticket.kind, None

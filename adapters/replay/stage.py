@@ -3,14 +3,13 @@
 import re
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from adapters.records import RecordFile
 from adapters.redis.database import Database, memory_database
 from adapters.redis.store import Store, Ticket
-from adapters.redis.workers import Answerer, Sender
+from adapters.redis.workers import Answerer
 from adapters.replay.given import given_commitment
 from adapters.replay.transcript import Cue, Transcript
 from bot import log
@@ -20,8 +19,7 @@ from bot.commitments import Commitment
 from bot.desk.actions import FULFILMENT, Action, Refusal, Subject
 from bot.desk.commands import from_post
 from bot.desk.desk import ON_COMMITMENTS, Desk
-from bot.messages import Attachment, Button, Message, Post
-from bot.platform import Check, unchecked
+from bot.messages import Attachment, Button, Message
 from bot.reading import Reader
 from bot.records import Fields, RecordsDown
 from bot.turn import Bot, Turn
@@ -90,8 +88,6 @@ def changed(records: RecordFile, cue: Cue) -> RecordFile:
 
 
 class _Stage:
-    """It is the customers' platform too."""
-
     def __init__(self, transcript: Transcript, database: Database, casting: Casting) -> None:
         self._transcript, self._database, self._casting = transcript, database, casting
         self._store = Store(database)
@@ -103,7 +99,6 @@ class _Stage:
         self._people = {self._person}
         self._numbers: list[str] = []
         self._case = "1"
-        self._sent: list[Post] = []
         self._buttons: dict[str, dict[str, Button]] = {}
 
     async def set_up(self) -> None:
@@ -113,16 +108,9 @@ class _Stage:
             await self._store.cases.store(Change(self._person, self._now, ledger=ledger, commitments=(made,)))
             self._numbers.append(made.number)
 
-    async def send(self, post: Post, *, again: bool, check: Check = unchecked) -> None:
-        self._sent.append(post)
-        self._buttons.setdefault(post.person, {}).update({each.label.lower(): each for each in post.buttons})
-
-    def typing(self, message: Message) -> AbstractAsyncContextManager[None]:
-        return nullcontext()
-
     async def play(self, number: int, cue: Cue) -> Played:
         transcript, played, started = self._transcript, Played(cue), time.perf_counter()
-        has_time_passed, self._now, self._sent = cue.at - self._now, cue.at + cue.waited, []
+        has_time_passed, self._now = cue.at - self._now, cue.at + cue.waited
         models = self._casting(transcript.book, cue, self._database)
         try:
             self._records = changed(self._records, cue)
@@ -198,11 +186,12 @@ class _Stage:
         self._numbers += [each.number for each in change.commitments if each.number not in self._numbers]
 
     async def _observe(self, played: Played) -> None:
-        sender, redis, key = Sender(self._store, {"terminal": self}), self._database.redis, self._database.key
-        for person in sorted(self._people):
-            for _ in range(await redis.llen(key("outbox", person))):
-                await sender(Ticket("outbox", person))
-        played.text = without_numbers("\n\n".join(post.text for post in self._sent))
+        sent = [post for person in sorted(self._people) for post in await self._store.deliver(person)]
+        for post in sent:
+            self._buttons.setdefault(post.person, {}).update(
+                {each.label.lower(): each for each in post.buttons}
+            )
+        played.text = without_numbers("\n\n".join(post.text for post in sent))
         self._case = str(played.entry.get("case") or self._case)
         played.state = (
             played.entry.get("state") or (await self._store.cases.view(self._person)).conversation.state
