@@ -10,9 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, events
-from ruamel.yaml.error import MarkedYAMLError
-from ruamel.yaml.reader import ReaderError
+from yaml import CSafeLoader, MarkedYAMLError, events, parse
+from yaml.reader import ReaderError
 
 from policy.mistakes import InputError, Report, quoted
 
@@ -81,22 +80,26 @@ def parse_document(source: str, report: Report) -> Node:
     except MarkedYAMLError as error:
         raise report.fatal(*_explain(error, source)) from None
     except ReaderError as error:
-        line = source.count("\n", 0, error.position) + 1
+        line = source.encode().count(b"\n", 0, error.position) + 1
         raise report.fatal(line, "a control character; delete it, and save the file as UTF-8") from None
 
 
 def _explain(error: MarkedYAMLError, source: str) -> tuple[int, str]:
     mark = error.problem_mark or error.context_mark
+    assert mark
     problem = str(error.problem or error.context)
     if "\t" in source[max(mark.index - 1, 0) : mark.index + 1]:
         hint = "indent with spaces, not tabs"
+    elif "nesting depth" in problem:
+        hint = f"the limit is {MAX_DEPTH} levels"
     elif "mapping values" in problem:
         hint = 'put text that holds ": " in quotes, and check the indentation'
     elif error.context_mark and error.context_mark.line != mark.line:
         hint = f"check the indentation, quotes and brackets from line {error.context_mark.line + 1}"
     else:
         hint = "put text that starts with a bracket, a quote or a symbol in quotes"
-    return mark.line + 1, f"not valid YAML ({problem}); {hint}"
+    # The end of the file is marked on a line of its own.
+    return min(mark.line + 1, len(source.splitlines())), f"not valid YAML ({problem}); {hint}"
 
 
 class _Composer:
@@ -105,7 +108,7 @@ class _Composer:
     def __init__(self, source: str, report: Report) -> None:
         self.source = source
         self.report = report
-        self.events = YAML(typ="safe", pure=True).parse(source)
+        self.events = parse(source, CSafeLoader)
         self.anchors: dict[str, tuple[Node, int]] = {}
         self.aliases = self.size = 0
 
@@ -125,7 +128,7 @@ class _Composer:
         if depth > MAX_DEPTH:
             raise self.report.fatal(line, f"nested deeper than the limit of {MAX_DEPTH} levels")
         if isinstance(event, events.AliasEvent):
-            return self.alias(event.anchor, line)
+            return self.alias(str(event.anchor), line)
         if event.tag:
             self.report.add(line, 'YAML tags are not allowed; put text that starts with "!" in quotes')
         before = self.size

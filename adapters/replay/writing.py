@@ -8,7 +8,7 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.error import YAMLError
-from ruamel.yaml.scalarstring import LiteralScalarString
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
 
 from adapters.replay.expecting import Result, observed
 from policy import InputError
@@ -27,8 +27,12 @@ def dumped(document: object) -> str:
 
 def styled(value: Any, key: str = "turns") -> Any:
     if isinstance(value, str):
-        is_plain = all(letter.isprintable() or letter in "\n\xa0\u202f" for letter in value)
-        return LiteralScalarString(value) if "\n" in value and is_plain and key == "text" else value
+        # libyaml, which reads the file, takes no bare text in brackets that starts with one of these.
+        if value.startswith((":", "?")) or not all(
+            letter.isprintable() or letter in "\n\xa0\u202f" for letter in value
+        ):
+            return DoubleQuotedScalarString(value)
+        return LiteralScalarString(value) if "\n" in value and key == "text" else value
     if isinstance(value, Mapping):
         node: Any = CommentedMap({name: styled(each, name) for name, each in value.items()})
         is_block = key in ("turns", "expect", "words")

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ruamel.yaml import YAML
+import yaml
 
 from adapters.models.local.embedding import Embedder
 from adapters.models.local.lexicon import folded
@@ -24,7 +24,9 @@ class Scores(NamedTuple):
 
 @cache
 def _anchors() -> dict[str, list[str]]:
-    anchors: dict[str, list[str]] = YAML(typ="safe").load(Path(__file__).with_name("anchors.yaml"))
+    anchors: dict[str, list[str]] = yaml.load(
+        Path(__file__).with_name("anchors.yaml").read_bytes(), yaml.CSafeLoader
+    )
     return anchors
 
 
