@@ -23,6 +23,7 @@ MUTED = logging.Logger("slack")
 MUTED.disabled = True
 
 _PASSING = {
+    "external_channel_migrating",
     "fatal_error",
     "internal_error",
     "message_limit_exceeded",
@@ -32,8 +33,16 @@ _PASSING = {
     "request_timeout",
     "service_unavailable",
     "team_added_to_org",
+    "update_failed",
 }
-_BAD_TOKEN = {"account_inactive", "invalid_auth", "not_authed", "token_expired", "token_revoked"}
+_BAD_TOKEN = {
+    "accesslimited",
+    "account_inactive",
+    "invalid_auth",
+    "not_authed",
+    "token_expired",
+    "token_revoked",
+}
 
 
 class TokenRefused(SendLater):

@@ -1,8 +1,10 @@
 """The Bolt app, which acknowledges a delivery only once the inbox has it."""
 
 import re
+from collections.abc import Awaitable, Callable
 
 import structlog
+from slack_bolt import BoltResponse
 from slack_bolt.async_app import AsyncAck, AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
@@ -34,6 +36,14 @@ def bolt_app(client: AsyncWebClient, account: Account, signing_secret: str, inta
         process_before_response=True,
         ssl_check_enabled=False,
     )
+
+    # This notice holds no event, so no listener can match it.
+    @app.middleware
+    async def on_overflow(body: Json, next_: Callable[[], Awaitable[BoltResponse]]) -> BoltResponse:
+        if body.get("type") != "app_rate_limited":
+            return await next_()
+        log.error("slack is dropping events", reason="over 30,000 in an hour")
+        return BoltResponse(status=200)
 
     # Every type, since Slack keeps retrying an event that has no listener.
     @app.event(re.compile(".*"))

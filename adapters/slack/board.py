@@ -62,6 +62,9 @@ class SlackBoard:
                     channel=self._channel, thread_ts=thread, **marked(key), **self.content(page)
                 )
             )
+        # Slack can accept a reply to a deleted message, and put it in the channel instead.
+        if thread and (message := posted.get("message")) and "thread_ts" not in message:
+            raise CardGone("Slack: the reply was posted outside its thread")
         return f"{self._channel}/{posted['ts']}"
 
     async def open_thread(self, address: str, name: str) -> None:

@@ -16,7 +16,8 @@ from bot.messages import Attachment, Message, Place
 
 # Edits and unfurls (`message_changed`), deletions, joins and the like all have other subtypes.
 _WRITTEN = (None, "file_share", "thread_broadcast")
-_SLACKBOT = "USLACKBOT"
+# Slack's own notices, such as a removal from a channel, come by DM with no `bot_id`.
+_SLACK_ITSELF = ("USLACK", "USLACKBOT")
 
 
 def from_event(event: Json, account: Account) -> Message | None:
@@ -25,7 +26,7 @@ def from_event(event: Json, account: Account) -> Message | None:
     if event.get("type") not in ("message", "app_mention") or event.get("subtype") not in _WRITTEN:
         return None
     # Editing a message that mentions the bot raises `app_mention` again, with no subtype.
-    if "edited" in event or event.get("bot_id") or user in (None, account.user, _SLACKBOT):
+    if "edited" in event or event.get("bot_id") or user in (None, account.user, *_SLACK_ITSELF):
         return None
     channel, ts = event["channel"], event["ts"]
     direct = event.get("channel_type") == "im"

@@ -41,4 +41,6 @@ async def marks_since(
                 found[metadata.get("event_payload", {}).get("part")] = message["ts"]
         if not (cursor := (page.get("response_metadata") or {}).get("next_cursor")):
             break
+    else:
+        log.warning("slack post may be repeated", channel=channel, reason="too many messages to search")
     return found

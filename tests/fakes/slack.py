@@ -143,6 +143,7 @@ class FakeSlack:
         self.limits = None
         """Set it to `Limits` to have calls refused that come too fast."""
         self._files = {}
+        self._deleted = set()
         self._history = defaultdict(list)
         self._faults = defaultdict(deque)
         self._sockets = []
@@ -242,6 +243,7 @@ class FakeSlack:
 
     def delete(self, post):
         self.posts.remove(post)
+        self._deleted.add(post.ts)
         self._history[post.channel] = [each for each in self._history[post.channel] if each["ts"] != post.ts]
 
     async def edit(self, written, text):
@@ -296,6 +298,11 @@ class FakeSlack:
         return acked
 
     # What goes wrong
+
+    async def drop_events(self):
+        """Send the notice that the app is over its hourly events. Returns whether it was acknowledged."""
+        notice = {"type": "app_rate_limited", "team_id": TEAM, "minute_rate_limited": 1_800_000_000}
+        return await self._deliver(_Delivery("events_api", notice))
 
     def fail(self, method, fault, *, retry_after=None, skip=0):
         """Spoil one call of `method`, after letting `skip` through. Faults queue up.
@@ -483,6 +490,9 @@ class FakeSlack:
         channel, thread = arguments["channel"], arguments.get("thread_ts")
         _require(channel not in {f"D{user}" for user in self.closed_dms}, "restricted_action")
         _check_content(arguments)
+        # A reply to a message that was deleted before it had any is accepted, and lands in the channel.
+        if thread in self._deleted and all(each.thread != thread for each in self.posts):
+            thread = None
         message = {"type": "message", "user": BOT_USER, "bot_id": BOT_ID, "ts": self._tick()}
         message["text"] = arguments.get("text", "")[:40_000]
         if thread:
@@ -494,7 +504,7 @@ class FakeSlack:
         # An app hears its own posts.
         self._echoes.add(echo := asyncio.create_task(self.publish(channel, message)))
         echo.add_done_callback(self._echoes.discard)
-        return {"channel": channel, "ts": message["ts"]}
+        return {"channel": channel, "ts": message["ts"], "message": message}
 
     def _chat_postephemeral(self, arguments):
         channel, thread, ts = arguments["channel"], arguments.get("thread_ts"), self._tick()

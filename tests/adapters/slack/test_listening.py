@@ -8,6 +8,12 @@ from structlog.testing import capture_logs
 from tests.fakes.slack import APP_TOKEN, BOT_TOKEN, BOT_USER, SIGNING_SECRET
 
 
+async def test_slacks_notice_of_dropped_events_is_acknowledged_and_logged(slack, either_way):
+    with capture_logs() as logs:
+        assert await slack.drop_events()
+    assert "slack is dropping events" in [each["event"] for each in logs]
+
+
 async def test_a_dm_is_in_the_inbox_when_it_is_acknowledged(slack, inbox, either_way):
     written = await slack.dm("U1", "refund *RFD512* &amp; zażółć")
 
@@ -71,6 +77,7 @@ async def test_an_edit_or_a_link_preview_is_no_new_message(slack, inbox, either_
     [
         ("U9", {"bot_id": "B9"}),
         ("U9", {"subtype": "bot_message"}),
+        ("USLACK", {}),
         ("USLACKBOT", {}),
         (BOT_USER, {}),
         ("U1", {"subtype": "channel_join"}),

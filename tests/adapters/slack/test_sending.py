@@ -1,6 +1,7 @@
 import asyncio
 
 import pytest
+from structlog.testing import capture_logs
 
 from bot.messages import Button, Post
 from bot.platform import SendLater, Undeliverable
@@ -174,6 +175,7 @@ async def test_a_dm_that_fails_for_now_is_not_replaced_by_an_ephemeral_message(s
         ("garbage", SendLater, None),
         ("internal_error", SendLater, None),
         ("token_revoked", SendLater, None),
+        ("accesslimited", SendLater, None),
         ("is_archived", Undeliverable, None),
         ("channel_not_found", Undeliverable, None),
     ],
@@ -216,6 +218,17 @@ async def test_a_post_is_repeated_only_if_it_can_never_be_looked_for(slack, answ
     slack.fail("conversations.replies", "missing_scope")
     await answer("hi", again=True)
     assert [post.text for post in slack.posts] == ["hi", "hi"]
+
+
+@pytest.mark.parametrize(("posts", "warned"), [(5, False), (6, True)])
+async def test_a_search_that_stops_short_of_the_last_page_is_logged(slack, answer, posts, warned):
+    slack.page_size = 1
+    await slack.dm("U1", "hello")
+    for number in range(posts):
+        await answer("hi", id=f"earlier{number}")
+    with capture_logs() as logs:
+        await answer("hi", again=True)
+    assert ("slack post may be repeated" in [each["event"] for each in logs]) == warned
 
 
 @pytest.mark.parametrize("write", ["dm", "mention"])
