@@ -15,6 +15,7 @@ from adapters.discord.failures import calling_discord
 from adapters.discord.markup import MESSAGE_LIMIT, escape, width
 from adapters.discord.origin import PREFIX, user_of
 from bot.desk.pages import Line, Page
+from bot.platform import SendLater
 
 # Discord allows a channel about five posts, and five edits, in five seconds. The rest is left for answers.
 GAP = 1.2
@@ -36,6 +37,9 @@ class DiscordBoard:
     async def post(
         self, page: Page, key: str, *, under: str | None = None, since: datetime | None = None
     ) -> str:
+        if page.alerts and not (self._client.get_channel(self.channel) or self._client.is_ready()):
+            # Only the server's list tells a role from a user, and a role written as a user pings nobody.
+            raise SendLater("Discord has not yet sent the server's roles")
         channel, content = (
             self._client.get_partial_messageable(int(under or self.channel)),
             self.content(page),

@@ -14,6 +14,14 @@ log = structlog.get_logger()
 
 # Discord answers a heartbeat about every 41 seconds. The library reconnects after 60 of silence.
 LONGEST_SILENCE = 60
+# The close codes after which Discord forbids reconnecting. That for the intent has its own exception.
+_REFUSALS = {
+    4004: "DISCORD_TOKEN was refused by the gateway",
+    4010: "Discord's gateway refused the shard",
+    4011: "the bot of DISCORD_TOKEN is in too many servers for one shard",
+    4012: "Discord's gateway refused this version of its API",
+    4013: "Discord's gateway refused the intents",
+}
 
 
 class Connection:
@@ -54,7 +62,8 @@ class Connection:
                 "switch it on in the Developer Portal, on the Bot page"
             ) from None
         except discord.ConnectionClosed as error:
-            raise SettingError(f"DISCORD_TOKEN was refused by the gateway, with code {error.code}") from None
+            refusal = _REFUSALS.get(error.code, "Discord's gateway closed the connection")
+            raise SettingError(f"{refusal}, with code {error.code}") from None
         finally:
             self._connected = False
             intake.cancel()

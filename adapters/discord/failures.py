@@ -18,7 +18,19 @@ from bot.platform import SendLater, Undeliverable
 DEADLINE = 20
 # A refused token is the operator's to replace, and posts should outlast that.
 PASSING = {HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_TIMEOUT}
-OPENING_DMS_TOO_FAST = 40003
+# Discord documents these as rate limits or as temporary, and promises no status for them.
+PASSING_CODES = {
+    20016,  # slow mode
+    20022,  # edits to announcements
+    20028,  # writes to a channel
+    20029,  # writes to a server
+    30046,  # edits to old messages
+    40003,  # DMs opened too fast
+    40004,  # sending is switched off for now
+    40006,  # a feature is switched off for now
+    40062,  # a service's own limit
+    130000,  # overloaded
+}
 
 
 @asynccontextmanager
@@ -28,7 +40,7 @@ async def calling_discord() -> AsyncIterator[None]:
             yield
     except discord.HTTPException as error:
         reason = f"Discord answered {error.status} with code {error.code}"
-        if error.status in PASSING or error.code == OPENING_DMS_TOO_FAST:
+        if error.status in PASSING or error.code in PASSING_CODES:
             raise SendLater(reason) from None
         raise Undeliverable(reason) from None
     except (aiohttp.ClientError, OSError, json.JSONDecodeError) as error:

@@ -14,6 +14,7 @@ from bot.messages import Post
 from bot.platform import Check, Undeliverable
 
 DMS_CLOSED = {50007, 50278}
+REPLY_NEEDS_HISTORY = 160002
 
 
 class Sender:
@@ -32,7 +33,15 @@ class Sender:
             elif post.private:
                 await self._in_private(post, origin, user, again=again, check=check)
             else:
-                await self._deliver(post, origin.channel, again=again, check=check, reply_to=origin)
+                await self._in_public(post, origin, again=again, check=check)
+
+    async def _in_public(self, post: Post, origin: Origin, *, again: bool, check: Check) -> None:
+        try:
+            await self._deliver(post, origin.channel, again=again, check=check, reply_to=origin)
+        except discord.HTTPException as error:
+            if error.code != REPLY_NEEDS_HISTORY:
+                raise
+            await self._deliver(post, origin.channel, again=again, check=check)
 
     async def _in_their_place(
         self, post: Post, origin: Origin, user: int, *, again: bool, check: Check

@@ -160,6 +160,8 @@ class FakeDiscord:
         """Each role's members. Set them before the bot connects."""
         self.unreachable = set()
         """The ids of channels that the bot may not write in."""
+        self.without_history = set()
+        """The ids of channels in which the bot lacks Read Message History."""
         self.limits = None
         """Set it to `Limits` to have calls refused that come too fast."""
         self.whispers = []
@@ -568,6 +570,8 @@ class FakeDiscord:
         check_form(1 <= limit <= 100)
         if channel.type == FORUM:
             raise Refusal(400, 50024)
+        if channel.id in self.without_history:
+            return answer([])
         after = int(request.query.get("after", 0))
         later = [each for each in channel.messages if each.id > after]
         later.sort(key=lambda each: each.id)
@@ -614,6 +618,8 @@ class FakeDiscord:
     def _replied(self, form, channel):
         if not (reference := form.get("message_reference")):
             return None
+        if channel.id in self.without_history:
+            raise Refusal(403, 160002)
         wanted = int(reference["message_id"])
         found = next((each for each in self.messages if each.id == wanted and each.channel is channel), None)
         check_form(found or not reference.get("fail_if_not_exists", True))

@@ -80,6 +80,20 @@ async def test_a_token_reset_after_signing_in_is_named(discord, build):
         await adapter.listen()
 
 
+@pytest.mark.parametrize(
+    ("code", "named"),
+    [(4010, "the shard"), (4011, "too many servers"), (4012, "version"), (4013, "the intents")],
+)
+async def test_a_final_close_code_is_named_for_what_it_means(discord, build, code, named):
+    adapter = build()
+    await adapter.open()
+    listening = asyncio.create_task(adapter.listen())
+    await discord.connected()
+    await discord.drop(code=code)
+    with pytest.raises(SettingError, match=f"{named}.*{code}"):
+        await asyncio.wait_for(listening, 10)
+
+
 async def test_a_gateway_that_is_down_at_the_start_is_tried_again(discord, build, monkeypatch):
     monkeypatch.setattr("discord.backoff.ExponentialBackoff.delay", lambda _: 0)
     discord.gateway_up = False

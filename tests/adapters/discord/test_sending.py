@@ -40,6 +40,21 @@ async def test_the_answer_to_a_deleted_question_is_still_posted(discord, bot, pu
     assert [post.channel for post in discord.posted] == [discord.general]
 
 
+async def test_where_the_bot_may_not_reply_it_answers_plainly_and_once(discord, bot, public):
+    discord.without_history.add(discord.general.id)
+    await bot.send(answer(public), again=False)
+    discord.forget_nonces()
+    await bot.send(answer(public), again=True)
+    assert [(post.channel, post.reply_to) for post in discord.posted] == [(discord.general, None)]
+
+
+async def test_a_reply_refused_for_another_reason_is_not_sent_plainly(discord, bot, public):
+    discord.fail(403, code=50013)
+    with pytest.raises(Undeliverable, match="50013"):
+        await bot.send(answer(public), again=False)
+    assert discord.posted == []
+
+
 async def test_text_that_passes_the_limit_once_escaped_is_split_in_order(discord, bot, direct):
     text = LONG[:1989]
     await bot.send(answer(direct, text, id="a" * 20, buttons=YES_NO), again=False)
@@ -55,6 +70,13 @@ async def test_a_passing_failure_is_one_attempt_and_asks_for_another(discord, bo
     assert (raised.value.after, discord.posted) == (after, [])
     await bot.send(answer(direct), again=True)
     assert len(discord.posted) == 1
+
+
+async def test_a_code_that_discord_calls_temporary_asks_for_another_attempt(discord, bot, direct):
+    for code in (20016, 20022, 20028, 20029, 30046, 40003, 40004, 40006, 40062, 130000):
+        discord.fail(400, code=code)
+        with pytest.raises(SendLater, match=str(code)):
+            await bot.send(answer(direct), again=False)
 
 
 async def test_an_unreachable_discord_asks_for_another_attempt(discord, bot, direct):
