@@ -129,15 +129,20 @@ def _named(error: BaseException) -> str:
 
 def _is_passing(error: BaseException) -> bool:
     if isinstance(error, openai.APIStatusError):
-        status = error.status_code
-        return (status in (408, 409, 429) or status >= 500) and not {
-            str(error.code),
-            str(error.type),
-        } & _OUT_OF_CREDIT
+        if {str(error.code), str(error.type)} & _OUT_OF_CREDIT:
+            return False
+        # As in the client's own retries, the server's word outranks the status.
+        if (advice := error.response.headers.get("x-should-retry")) in ("true", "false"):
+            return bool(advice == "true")
+        return error.status_code in (408, 409, 429) or error.status_code >= 500
     return isinstance(error, openai.APIConnectionError)
 
 
 def _wait(state: RetryCallState) -> float:
     error = state.outcome and state.outcome.exception()
-    named = error.response.headers.get("retry-after", "") if isinstance(error, openai.APIStatusError) else ""
-    return float(named) if named.replace(".", "", 1).isdecimal() else wait_random_exponential(0.25)(state)
+    if isinstance(error, openai.APIStatusError):
+        for header, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
+            named = error.response.headers.get(header, "")
+            if named.replace(".", "", 1).isdecimal():
+                return float(named) / per_second
+    return wait_random_exponential(0.25)(state)

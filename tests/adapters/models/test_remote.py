@@ -73,7 +73,10 @@ async def test_a_passing_failure_is_tried_again(openai, read, status):
         lambda: error(401),
         lambda: error(400, "content filtered"),
         lambda: error(429, code="insufficient_quota"),
+        lambda: error(429, code="insufficient_quota", headers={"x-should-retry": "true"}),
         lambda: error(429, headers={"Retry-After": "100"}),
+        lambda: error(429, headers={"retry-after-ms": "100000"}),
+        lambda: error(500, headers={"x-should-retry": "false"}),
         lambda: web.Response(text="<html>sign in</html>", content_type="text/html"),
         lambda: web.json_response({"choices": []}),
         lambda: completion(None),
@@ -84,6 +87,16 @@ async def test_what_is_not_worth_another_try_gets_none(openai, read, failure):
     openai.answers.append(failure())
     reading, errors = await read()
     assert (reading, len(errors), all(errors)) == (None, 1, True)
+
+
+async def test_a_wait_in_milliseconds_outranks_one_in_seconds(openai, read):
+    openai.answers.append(error(429, headers={"retry-after-ms": "30", "Retry-After": "100"}))
+    assert await read() == (REFUND, ["HTTP 429", None])
+
+
+async def test_a_failure_that_the_server_calls_passing_is_tried_again(openai, read):
+    openai.answers.append(error(424, headers={"x-should-retry": "true", "Retry-After": "0"}))
+    assert await read() == (REFUND, ["HTTP 424", None])
 
 
 async def test_three_attempts_are_the_most(openai, read):
