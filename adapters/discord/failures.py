@@ -8,12 +8,13 @@ import asyncio
 import json
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
+from contextvars import ContextVar
 from http import HTTPStatus
 
 import aiohttp
 import discord
 
-from bot.platform import SendLater, Undeliverable
+from bot.platform import Check, SendLater, Undeliverable, unchecked
 
 DEADLINE = 20
 # A refused token is the operator's to replace, and posts should outlast that.
@@ -31,6 +32,8 @@ PASSING_CODES = {
     40062,  # a service's own limit
     130000,  # overloaded
 }
+
+_check: ContextVar[Check] = ContextVar("check", default=unchecked)
 
 
 @asynccontextmanager
@@ -55,6 +58,16 @@ def calling_store() -> Iterator[None]:
         raise SendLater(f"the store failed ({type(error).__name__})") from None
 
 
+@contextmanager
+def checking(check: Check) -> Iterator[None]:
+    """Runs `check` as each request leaves, since discord.py may first queue it behind a rate limit (G9)."""
+    token = _check.set(check)
+    try:
+        yield
+    finally:
+        _check.reset(token)
+
+
 def without_retries() -> aiohttp.TraceConfig:
     """Turns a 429, a 5xx or a page that is not JSON into `SendLater` before discord.py sees it.
 
@@ -62,6 +75,7 @@ def without_retries() -> aiohttp.TraceConfig:
     over, and cancelling one during a global rate limit blocks every later request for good.
     """
     trace = aiohttp.TraceConfig()
+    trace.on_request_start.append(lambda *_: _check.get()())
     trace.on_request_end.append(_raise_if_busy)
     return trace
 

@@ -5,7 +5,7 @@ from typing import Any
 import discord
 
 from adapters.discord.buttons import view_of
-from adapters.discord.failures import calling_discord
+from adapters.discord.failures import calling_discord, checking
 from adapters.discord.markup import chunks
 from adapters.discord.origin import Origin, user_of
 from adapters.discord.private import PrivatePlaces
@@ -76,6 +76,6 @@ class Sender:
         for number, part in enumerate(parts[arrived:], arrived + 1):
             if number == len(parts) and post.buttons:
                 options["view"] = view_of(post.buttons)
-            await check()
-            sent = await channel.send(part, nonce=f"{post.id}-{number}", **options)
+            with checking(check):
+                sent = await channel.send(part, nonce=f"{post.id}-{number}", **options)
             await self._receipts.note(post, number, sent)

@@ -161,6 +161,7 @@ class FakeDiscord:
         self.unreachable = set()
         """The ids of channels that the bot may not write in."""
         self.without_history = set()
+        self.headers = {}
         """The ids of channels in which the bot lacks Read Message History."""
         self.limits = None
         """Set it to `Limits` to have calls refused that come too fast."""
@@ -467,7 +468,9 @@ class FakeDiscord:
             if self.limits and not has_own_token and not self._is_in_time(line):
                 failure = Failure(line, 429, 0, 1, 0, False)
             if failure is None:
-                return await handler(request)
+                response = await handler(request)
+                response.headers.update(self.headers)
+                return response
             if failure.arrives:
                 await handler(request)
             if failure.status == 200:

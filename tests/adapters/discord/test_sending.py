@@ -1,9 +1,10 @@
+import asyncio
 from dataclasses import replace
 
 import pytest
 
 from bot.messages import Button, Post
-from bot.platform import SendLater, Undeliverable
+from bot.platform import SendLater, Undeliverable, Withdrawn
 from tests.fakes.discord import ANA, ANNOUNCEMENTS, BEN, DM, PRIVATE_THREAD, until
 
 LONG = " ".join(f"*{number}*" for number in range(700))
@@ -70,6 +71,23 @@ async def test_a_passing_failure_is_one_attempt_and_asks_for_another(discord, bo
     assert (raised.value.after, discord.posted) == (after, [])
     await bot.send(answer(direct), again=True)
     assert len(discord.posted) == 1
+
+
+async def test_a_post_withdrawn_while_the_library_waits_out_a_spent_bucket_is_not_sent(discord, bot, direct):
+    discord.headers = {"X-RateLimit-Limit": "1", "X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "2"}
+    first = asyncio.create_task(bot.send(answer(direct, "first"), again=False))
+    await until(lambda: discord.posted)
+
+    async def check():
+        if taken_over.is_set():
+            raise Withdrawn
+
+    taken_over = asyncio.Event()
+    asyncio.get_running_loop().call_later(0.5, taken_over.set)
+    with pytest.raises(Withdrawn):
+        await bot.send(answer(direct, "second", id="p2"), again=False, check=check)
+    await first
+    assert [post.text for post in discord.posted] == ["first"]
 
 
 async def test_a_code_that_discord_calls_temporary_asks_for_another_attempt(discord, bot, direct):
