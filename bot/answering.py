@@ -82,7 +82,8 @@ def _respond(
     if made := _made_already(decision, ledger):
         reply.effects += [report(each, voice) for each in made]
     elif alarm := _doubt(decision):
-        reply.effects.append(Say(plain_wording(decision, voice.language).text))
+        wording = plain_wording(decision, voice.language)
+        reply.effects.append(Say(wording.text, wording.rules))
         reply.alarms.append(alarm)
     elif _overtaken(decision, scene):
         reply.effects.append(Say(voice("waited")))

@@ -49,6 +49,13 @@ def cite(standing: Standing, act: str | None, moment: Moment, voice: Voice) -> I
         yield Citation(voice("only_if", claims=answers(standing.conditions, moment, voice)))
 
 
+def referrals(standing: Standing, moment: Moment, voice: Voice) -> Iterator[Citation]:
+    """The rules that leave it to an agent. Other doubts have no text that is sure to be true."""
+    for reason in standing.reasons:
+        if reason.norm == "refer" and holds_in_full(reason, moment):
+            yield from _quote(reason, standing, moment, voice)
+
+
 def holds_in_full(reason: Reason, moment: Moment) -> bool:
     """A text speaks of all its rule's acts, and another rule may have overridden it for one of them."""
     rule = reason.rule

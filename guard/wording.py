@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from guard.citations import Citation, answers, cite
+from guard.citations import Citation, answers, cite, referrals
 from guard.sides import Side, beyond, sides_of, until
 from guard.voice import Voice, capital
 from policy.decision import Decision
@@ -43,13 +43,11 @@ def with_read_back(wording: Wording, decision: Decision, voice: Voice) -> Wordin
 def answer_in(decision: Decision, voice: Voice) -> Wording:
     now = decision.moments[0]
     if is_in_doubt(decision):
-        act = decision.request.act
-        return Wording(
-            voice("needs_agent", act=named(decision.record, now, act, voice))
-            if act
-            else voice("cannot_tell"),
-            (),
+        act, why = decision.request.act, list(referrals(decision.standing_now, now, voice))
+        doubt = (
+            voice("needs_agent", act=named(decision.record, now, act, voice)) if act else voice("cannot_tell")
         )
+        return Wording(_joined([Citation(doubt), *why]), tuple(each.rule for each in why if each.rule))
     sides = sides_of(decision, voice)
     opening = [*_opening(decision, sides, voice), *_record_shows(decision, voice)]
     today = _reasons(decision, now, voice)

@@ -82,9 +82,9 @@ turns:
     expect:
       state: flagged
       verdict: agent
-      rules: []
+      rules: [CAN-1]
       text: |-
-        I cannot tell from the written policy and our records whether you can have a cancellation for reservation AWAY77.
+        I cannot tell from the written policy and our records whether you can have a cancellation for reservation AWAY77. Once a trip has begun, an agent decides on its cancellation. (CAN-1)
 
         I have passed this to an agent. Your case number is 1. An agent will write to you as soon as one is free.
       unowed: cancel
