@@ -33,21 +33,24 @@ class Database:
         return await self._scripts[script](args=[self._prefix, person, *arguments])
 
 
-@asynccontextmanager
-async def open_database(settings: Settings) -> AsyncIterator[Database]:
+def open_database(settings: Settings) -> AbstractAsyncContextManager[Database]:
     """With no URL, an empty one in this process."""
-    redis = _client(settings)
-    database = Database(redis, settings.owed_redis_prefix)
+    return _opened(_client(settings), settings.owed_redis_prefix)
+
+
+def memory_database() -> AbstractAsyncContextManager[Database]:
+    """An empty one for a single task. With no timeout it is faster, but its calls never yield to another."""
+    return _opened(_in_memory(socket_timeout=None), "owed")
+
+
+@asynccontextmanager
+async def _opened(redis: Redis, prefix: str) -> AsyncIterator[Database]:
+    database = Database(redis, prefix)
     try:
         await _check(database)
         yield database
     finally:
         await redis.aclose(close_connection_pool=True)
-
-
-def memory_database() -> AbstractAsyncContextManager[Database]:
-    """An empty one in this process, whatever the environment says."""
-    return open_database(Settings.model_construct())
 
 
 @contextmanager
@@ -59,11 +62,15 @@ def naming_outages() -> Iterator[None]:
         raise SettingError(f"OWED_REDIS_URL: cannot use Redis (7.0 or newer is needed): {error}") from None
 
 
+def _in_memory(**options: Any) -> Redis:
+    from fakeredis import FakeAsyncRedis, FakeServer
+
+    return FakeAsyncRedis(server=FakeServer(), **_OPTIONS, **options)
+
+
 def _client(settings: Settings) -> Redis:
     if settings.owed_redis_url is None:
-        from fakeredis import FakeAsyncRedis, FakeServer
-
-        return FakeAsyncRedis(server=FakeServer(), socket_timeout=None, **_OPTIONS)
+        return _in_memory()
     try:
         url = settings.owed_redis_url.get_secret_value().strip()
         pool = BlockingConnectionPool.from_url(url, max_connections=64, **_OPTIONS)

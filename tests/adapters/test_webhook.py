@@ -57,8 +57,9 @@ async def test_a_failed_post_is_repeated_later_with_the_same_key_and_body(me):
 
 async def test_a_courier_that_dies_in_the_attempt_is_followed_by_another(me):
     dying = asyncio.create_task(me.courier.round())
-    while not (await me.ledger("RFD512"))[0].posted:
-        pass
+    async with asyncio.timeout(30):
+        while not (await me.ledger("RFD512"))[0].posted:  # noqa: ASYNC110
+            await asyncio.sleep(0)
     dying.cancel()
     me.now += timedelta(seconds=20)
     await me.courier.round()
