@@ -28,7 +28,7 @@ _PATTERNS: dict[str, list[tuple[Event, str]]] = {
         (Remarked("thanks"), r"((ok|okay|great|cool|perfect|got it|many) )?"
                              r"(thanks|thank you|thank u|thx|ty|cheers)( a lot| so much| very much)?"),
         (Remarked("goodbye"), r"((ok|thanks) )?(bye|goodbye|bye bye|see you|good night|thats all)"),
-        (Remarked("yes"), r"(yes|y|yeah|yep|yup|sure|ok|okay|correct|please do|go ahead|do it|confirm)"
+        (Remarked("yes"), r"(yes )*(yes|y|yeah|yep|yup|sure|ok|okay|correct|please do|go ahead|do it|confirm)"
                           r"( please| pls)?( it is| i do| do| do it| go ahead)?( thanks| thank you)?"),
         (Remarked("no"), r"(no|n|nope|nah)( thanks| thank you| it is not| it isnt| its not| i dont)?"),
         (Linked(None), r"unlink( me| (my |this )?account)?( please)?"),
@@ -44,7 +44,7 @@ _PATTERNS: dict[str, list[tuple[Event, str]]] = {
         (Remarked("greeting"), r"(czesc|hej|witam|siema|dzien dobry|dobry wieczor)"),
         (Remarked("thanks"), r"((ok|super|bardzo) )?(dziekuje|dzieki)( bardzo)?"),
         (Remarked("goodbye"), r"(do widzenia|pa|dobranoc|to wszystko)"),
-        (Remarked("yes"), r"(tak|jasne|dobrze)( prosze| poprosze| dziekuje)?"),
+        (Remarked("yes"), r"(tak )*(tak|jasne|dobrze)( prosze| poprosze| dziekuje)?"),
         (Remarked("no"), r"nie( dziekuje| dzieki| trzeba)?"),
         (Linked(None), r"odlacz( konto)?"),
         (Declined(), r"(niewazne|rezygnuje z pytania)"),

@@ -27,7 +27,9 @@ async def offered(me, reference="RFD512"):
     return turn
 
 
-@pytest.mark.parametrize("yes", ["yes", "Yes please!", "ok", "go ahead", "👍", "1", "yes, thanks"])
+@pytest.mark.parametrize(
+    "yes", ["yes", "Yes please!", "ok", "go ahead", "👍", "1", "yes, thanks", "Yes yes!"]
+)
 async def test_a_yes_makes_a_commitment_that_is_requested_and_not_paid(me, yes):
     await offered(me)
     turn = await me.say(yes)
