@@ -17,7 +17,7 @@ from adapters.redis.database import Database, open_database
 from adapters.redis.meter import RedisMeter
 from adapters.redis.store import Store
 from adapters.redis.wordings import Wordings
-from adapters.settings import SettingError, Settings
+from adapters.settings import SettingError, Settings, reveal
 from bot.records import Records
 from bot.turn import Bot
 from bot.wordsmith import Judge, Wordsmith
@@ -61,7 +61,7 @@ class Assembly:
         if warm:
             await local.warm()
         secret = self.settings.owed_link_secret
-        key = secret.get_secret_value().strip().encode() if secret else None
+        key = reveal(secret).encode() if secret else None
         if book.record.link and not key:
             raise SettingError("the book asks for linked accounts, so set OWED_LINK_SECRET")
         # Lines that are piped in come faster than anyone types.

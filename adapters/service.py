@@ -25,7 +25,7 @@ from adapters.redis.dispatch import Dispatcher
 from adapters.redis.sheets import Sheets
 from adapters.redis.store import Ticket
 from adapters.redis.workers import Answerer, Sender
-from adapters.settings import SettingError, Settings
+from adapters.settings import SettingError, Settings, reveal
 from adapters.webhook.callback import callback_route
 from adapters.webhook.courier import Courier, Endpoint
 from adapters.webhook.signing import signer_of
@@ -92,7 +92,7 @@ async def serve(
             url, endpoint = settings.owed_webhook_url, None
             if url and signer:
                 session = await stack.enter_async_context(ClientSession())
-                endpoint = Endpoint(session, url.get_secret_value().strip(), signer)
+                endpoint = Endpoint(session, reveal(url), signer)
             jobs.append(partial(_every, ERRANDS_POLL, Courier(parts.store.cases, endpoint).round))
             jobs.append(partial(_every, SWEEP_POLL, desk.sweep))
         jobs += (

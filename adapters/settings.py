@@ -24,6 +24,11 @@ class SettingError(InputError):
     """A setting is missing or wrong. The message names it, and never holds a secret."""
 
 
+def reveal(secret: SecretStr | None) -> str:
+    """Without the space that pasting leaves around it. Empty if it is not set."""
+    return secret.get_secret_value().strip() if secret else ""
+
+
 class Settings(BaseSettings):
     """Each field is read from the variable of the same name in capitals."""
 
@@ -136,7 +141,7 @@ class Settings(BaseSettings):
     @field_validator("owed_webhook_url")
     @classmethod
     def _check_url(cls, url: SecretStr | None) -> SecretStr | None:
-        if url and not re.fullmatch(r"https?://[^/\s]+\S*", url.get_secret_value().strip()):
+        if url and not re.fullmatch(r"https?://[^/\s]+\S*", reveal(url)):
             raise ValueError("it must be an http:// or https:// URL")
         return url
 

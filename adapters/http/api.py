@@ -12,6 +12,7 @@ from pydantic import SecretStr
 
 from adapters.edition import Editions
 from adapters.lines import FieldError, Line, decide_line, fetched, judged, parse_line, review_line
+from adapters.settings import reveal
 from bot.records import RecordsDown
 from bot.wordsmith import Judge
 from policy import Decision, InputError
@@ -28,7 +29,7 @@ Answer = Callable[[Decision, Line], Awaitable[dict[str, Any]]]
 class Api:
     def __init__(self, editions: Editions, token: SecretStr | None, judge: Judge | None) -> None:
         self._editions = editions
-        self._token = token.get_secret_value().strip().encode() if token else b""
+        self._token = reveal(token).encode()
         self._judge = judge
 
     def routes(self) -> list[web.RouteDef]:

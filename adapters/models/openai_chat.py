@@ -17,7 +17,7 @@ from tenacity import (
 )
 
 from adapters.models.chat import Schema
-from adapters.settings import SettingError, Settings
+from adapters.settings import SettingError, Settings, reveal
 from bot.reading import ModelCall
 
 MAX_ATTEMPTS = 3
@@ -47,7 +47,7 @@ class OpenAIChat:
         self.model = model
         self._deadline = settings.owed_model_deadline
         self._client = openai.AsyncOpenAI(
-            api_key=key.get_secret_value().strip() if key else "none",
+            api_key=reveal(key) if key else "none",
             base_url=url or "https://api.openai.com/v1",
             max_retries=0,
             http_client=openai.DefaultAioHttpClient(),

@@ -7,7 +7,7 @@ from pathlib import Path
 from adapters.records.fields import Layout, Mapper, read_mapping
 from adapters.records.file import WatchedFile, open_records
 from adapters.records.remote import Remote, RemoteRecords
-from adapters.settings import SettingError, Settings
+from adapters.settings import SettingError, Settings, reveal
 from bot.records import Records
 from policy import Book
 
@@ -26,7 +26,7 @@ def first_few(warnings: Sequence[str]) -> list[str]:
 class Source:
     def __init__(self, settings: Settings, warn: Callable[[str], object], path: Path | None = None) -> None:
         """`path` takes the place of `OWED_RECORDS`."""
-        named = settings.owed_records.get_secret_value().strip() if settings.owed_records and not path else ""
+        named = "" if path else reveal(settings.owed_records)
         is_url = re.match(r"[\w+]+://", named)
         self.path = path or (Path(named) if named and not is_url else None)
         self._remote = _remote(named, settings) if is_url else None
@@ -57,10 +57,7 @@ def _remote(url: str, settings: Settings) -> Remote:
     if url.lower().startswith(("http://", "https://")):
         from adapters.records.service import Service
 
-        header = (
-            settings.owed_records_header.get_secret_value().strip() if settings.owed_records_header else ""
-        )
-        return Service(url, header, timeout, settings.owed_records_retries)
+        return Service(url, reveal(settings.owed_records_header), timeout, settings.owed_records_retries)
     try:
         from adapters.records.database import Database
     except ImportError:

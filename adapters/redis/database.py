@@ -11,7 +11,7 @@ from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import AuthenticationError, RedisError
 
 from adapters.redis.codec import FORMAT
-from adapters.settings import SettingError, Settings
+from adapters.settings import SettingError, Settings, reveal
 
 _LUA = Path(__file__).with_name("lua")
 # Protocol 2 fixes the shape of each reply.
@@ -72,7 +72,7 @@ def _client(settings: Settings) -> Redis:
     if settings.owed_redis_url is None:
         return _in_memory()
     try:
-        url = settings.owed_redis_url.get_secret_value().strip()
+        url = reveal(settings.owed_redis_url)
         pool = BlockingConnectionPool.from_url(url, max_connections=64, **_OPTIONS)
     except ValueError:
         raise SettingError("OWED_REDIS_URL is not a URL such as redis://localhost:6379/0") from None

@@ -13,7 +13,7 @@ from yarl import URL
 from adapters.desk.board import Board, fetch
 from adapters.desk.pace import Pace
 from adapters.desk.reception import Reception
-from adapters.settings import SettingError, Settings
+from adapters.settings import SettingError, Settings, reveal
 from adapters.slack.api import sign_in, web_client
 from adapters.slack.app import bolt_app
 from adapters.slack.board import SlackBoard
@@ -54,7 +54,7 @@ class Slack:
         self._client: AsyncWebClient | None = None
         self._silence = silence
         self._idle = idle
-        self._signing_secret = _reveal(settings.slack_signing_secret)
+        self._signing_secret = reveal(settings.slack_signing_secret)
         self._session: ClientSession | None = None
         self._app: AsyncApp | None = None
         self._sender: Sender | None = None
@@ -131,12 +131,8 @@ class Slack:
         return self._hourglass.on(message.place) if self._hourglass and message.place else nullcontext()
 
 
-def _reveal(secret: SecretStr | None) -> str:
-    return secret.get_secret_value().strip() if secret else ""
-
-
 def token_in(setting: str, secret: SecretStr | None) -> str:
-    token = _reveal(secret)
+    token = reveal(secret)
     # Such a token cannot go in a header, and the failure would pass for one of the network.
     if not (token.isascii() and token.isprintable()):
         raise SettingError(f"{setting} holds a character that no token has; copy it again")

@@ -4,7 +4,7 @@ import base64
 
 from standardwebhooks.webhooks import Webhook
 
-from adapters.settings import SettingError, Settings
+from adapters.settings import SettingError, Settings, reveal
 
 MIN_SECRET = 24
 
@@ -14,7 +14,7 @@ def signer_of(settings: Settings) -> Webhook | None:
         if settings.owed_webhook_url:
             raise SettingError("OWED_WEBHOOK_URL needs OWED_WEBHOOK_SECRET, to sign with")
         return None
-    encoded = settings.owed_webhook_secret.get_secret_value().strip().removeprefix("whsec_").rstrip("=")
+    encoded = reveal(settings.owed_webhook_secret).removeprefix("whsec_").rstrip("=")
     try:
         key = base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
     except ValueError:
