@@ -30,6 +30,7 @@ from adapters.webhook.callback import callback_route
 from adapters.webhook.courier import Courier, Endpoint
 from adapters.webhook.signing import signer_of
 from bot.desk.desk import Desk
+from bot.platform import Platform
 from policy import BookError
 
 ROLES = (*PLATFORMS, "gateways", "workers", "http")
@@ -39,6 +40,10 @@ SWEEP_POLL = 20
 Job = Callable[[], Coroutine[Any, Any, None]]
 
 log = structlog.get_logger()
+
+
+def run(main: Coroutine[Any, Any, None]) -> None:
+    asyncio.run(main)
 
 
 async def serve(
@@ -83,8 +88,7 @@ async def serve(
 
         jobs: list[Job] = [gateway.listen for gateway in listeners]
         if listeners:
-            lanes = [gateway.name for gateway in listeners]
-            jobs.append(Dispatcher(parts.database, "outbox", lanes, Sender(parts.store, gateways)).run)
+            jobs.append(sending(parts, {gateway.name: gateway for gateway in listeners}))
         for board in filter(None, (gateway.board for gateway in listeners)):
             showing = Showing(desk, parts.store.cases, reception.sheets, board, gateways)
             jobs.append(Writer(reception, showing, board, pace).run)
@@ -96,7 +100,7 @@ async def serve(
             jobs.append(partial(_every, ERRANDS_POLL, Courier(parts.store.cases, endpoint).round))
             jobs.append(partial(_every, SWEEP_POLL, desk.sweep))
         jobs += (
-            await _answering(parts, editions, gateways)
+            await answering(parts, editions, gateways)
             if "workers" in roles
             else [partial(editions.watch, _nothing)]
         )
@@ -152,10 +156,14 @@ def _first_edition(book_name: str, source: Source, roles: set[str]) -> Editions:
     return editions
 
 
-async def _answering(parts: Assembly, editions: Editions, gateways: Mapping[str, Gateway]) -> list[Job]:
+def sending(parts: Assembly, platforms: Mapping[str, Platform]) -> Job:
+    return Dispatcher(parts.database, "outbox", [*platforms], Sender(parts.store, platforms)).run
+
+
+async def answering(parts: Assembly, editions: Editions, platforms: Mapping[str, Platform]) -> list[Job]:
     assert editions.current
     answerer = Answerer(
-        parts.store, await parts.bot(editions.current.book, editions.current.records, warm=True), gateways
+        parts.store, await parts.bot(editions.current.book, editions.current.records, warm=True), platforms
     )
 
     async def adopt(edition: Edition) -> None:

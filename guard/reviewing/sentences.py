@@ -53,15 +53,13 @@ def _check_opener(kind: str, grounds: Grounds, support: Support) -> None:
 def _quotes(
     tokens: list[Token], claims: list[Claim], thread: Thread, grounds: Grounds, support: Support
 ) -> bool:
-    """Whether it is a text that is in force at the end of the plan, word for word."""
+    """Whether it is, word for word, a text in force at the end of the plan, or a notice in force now."""
     if tuple(stems_in(tokens)) not in texts_by_words(grounds.book, grounds.voice.language):
         return False
     said = gist(tokens)
-    source = (
-        next((each for _, each in grounds.sources(grounds.end) if each.tokens == said), None)
-        if said
-        else None
-    )
+    notices = [each for _, each in grounds.sources(grounds.now) if each.rule.norms.keys() == {"notice"}]
+    texts = [*(each for _, each in grounds.sources(grounds.end)), *notices]
+    source = next((each for each in texts if said and each.tokens == said), None)
     if source is None:
         return False
     thread.times = [time for claim in claims for time in claim.times]

@@ -330,3 +330,11 @@ def test_no_jumble_of_real_words_breaks_the_review():
         text = " ".join(rng.sample(words, rng.randint(1, min(12, len(words)))))
         result = review(decision, text)
         assert result.reply in (text, result.fallback)
+
+
+def test_a_notice_in_force_now_may_be_quoted_whatever_the_plan_and_no_other():
+    notice = next(rule.text["en"] for rule in AIRLINE.rules if rule.id == "BRD-1")
+    on_board = ask(AIRLINE, SAMPLES.get("RFD512") | {"boarded": True}, plan=["fly"])
+    assert review(on_board, notice).ok
+    assert "BRD-1" not in review(on_board, notice).omissions
+    assert not review(FLYING, notice).ok

@@ -1,0 +1,1 @@
+"""Owed beside its peers, in one run: `make bench`."""
