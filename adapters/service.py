@@ -1,12 +1,14 @@
 """`owed serve`: the platforms, the workers and the HTTP service, in one process or in several."""
 
 import asyncio
+import gc
 from collections.abc import Callable, Collection, Coroutine, Mapping
 from contextlib import AsyncExitStack
 from functools import partial
 from typing import Any
 
 import structlog
+import uvloop
 from aiohttp import ClientSession
 
 from adapters import metrics
@@ -43,7 +45,9 @@ log = structlog.get_logger()
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:
-    asyncio.run(main)
+    """Runs a long-lived process."""
+    gc.set_threshold(50_000)
+    uvloop.run(main)
 
 
 async def serve(

@@ -108,10 +108,7 @@ def _tell(reply: _Reply, decision: Decision, ledger: Ledger, scene: Scene) -> No
     voice = scene.voice
     related = _related(decision, ledger)
     if not any(_covers(earlier, decision) for earlier in reply.told):
-        wording = plain_wording(decision, voice.language)
-        reply.effects.append(
-            Say(wording.text, wording.rules, public=decision.record is None, decision=decision)
-        )
+        reply.effects.append(Say("", public=decision.record is None, decision=decision))
     if conditions := conditions_of(resting(decision, ledger), voice):
         reply.effects.append(Say(voice("only_if", claims=voice.list(conditions))))
     reply.effects += [report(each, voice) for each in related]

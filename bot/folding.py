@@ -5,13 +5,18 @@ import unicodedata
 
 # Letters whose stroke or shape Unicode does not treat as an accent.
 _PLAIN = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
+_APOSTROPHE = re.compile("['’`]")
+_WORD = re.compile(r"[^\W_]+")
 
 
 def words_of(text: str) -> list[str]:
+    return _WORD.findall(_APOSTROPHE.sub("", text.lower() if text.isascii() else _bare(text)))
+
+
+def _bare(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
-    bare = "".join(
+    return "".join(
         letter
         for letter in letters
         if not unicodedata.combining(letter) and unicodedata.category(letter) != "Cf"
     )
-    return re.findall(r"[^\W_]+", re.sub("['’`]", "", bare))

@@ -1,8 +1,9 @@
 """A turn as the log keeps it (G7), and as `owed chat --json` prints it. Neither has the customer's words."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
+
+from pydantic_core import to_jsonable_python as plain
 
 from bot.change import Change, Words
 from bot.commitments import description
@@ -12,28 +13,28 @@ from policy.evaluator import VERSION
 
 
 def summary(turn: Turn) -> dict[str, Any]:
-    decisions = [decision.as_json() for decision in turn.decisions]
+    decisions, posts = [decision.as_json() for decision in turn.decisions], turn.posts
     return {
-        "text": "\n\n".join(post.text for post in turn.posts),
-        "buttons": [button.label for post in turn.posts for button in post.buttons],
+        "text": "\n\n".join(post.text for post in posts),
+        "buttons": [button.label for post in posts for button in post.buttons],
         "state": turn.conversation.state,
         "decisions": decisions,
         "verdict": decisions[0]["verdict"] if decisions else None,
         "rules": list(turn.rules),
         "wording": turn.wording,
-        "violations": [asdict(violation) for violation in turn.violations],
+        "violations": plain(turn.violations),
         "model_calls": sum(call.made for call in turn.calls),
         "commitment": turn.commit and description(turn.commit.commitment),
     }
 
 
 def change_of(turn: Turn) -> Change:
-    message, commit = turn.message, turn.commit
+    message, commit, words = turn.message, turn.commit, turn.words
     return Change(
         message.person,
         turn.scene.now,
         entry(turn),
-        Words(turn.words, message.files) if turn.words is not None or message.files else None,
+        Words(words, message.files) if words is not None or message.files else None,
         turn.conversation,
         () if turn.is_draft else tuple(turn.posts),
         commit.ledger if commit else None,
@@ -42,7 +43,7 @@ def change_of(turn: Turn) -> Change:
 
 
 def entry(turn: Turn) -> dict[str, Any]:
-    case, reading = turn.conversation.case, turn.heard.reading
+    case = turn.conversation.case
     return summary(turn) | {
         "kind": "turn",
         "draft": turn.is_draft,
@@ -54,9 +55,9 @@ def entry(turn: Turn) -> dict[str, Any]:
         "language": turn.scene.voice.language,
         "evaluator": VERSION,
         "inputs": [decision.inputs() for decision in turn.decisions],
-        "reading": asdict(reading) if reading and not turn.secret else None,
-        "calls": [asdict(call) for call in turn.calls],
-        "drafts": [draft and asdict(draft) for draft in turn.drafts],
+        "reading": None if turn.secret else plain(turn.heard.reading),
+        "calls": plain(turn.calls),
+        "drafts": plain(turn.drafts),
         "heard": [type(event).__name__ for event in turn.heard.events],
         "pressed": turn.message.button is not None,
         "secret": turn.secret,

@@ -29,8 +29,9 @@ def _bounded(pattern: re.Pattern[str]) -> re.Pattern[str]:
 def spot(pattern: re.Pattern[str] | None, text: str, stand_in: str) -> Spotted:
     if pattern is None:
         return Spotted((), (), text)
-    text = unicodedata.normalize("NFKC", text).translate(_DASHES)
-    text = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_DASHES)
+        text = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
     references, guesses = [], []
 
     def take(match: re.Match[str]) -> str:

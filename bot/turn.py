@@ -44,7 +44,7 @@ from bot.prompts import MAX_OPTIONS, rest
 from bot.reading import ModelCall, Reader
 from bot.records import Fields, Records, RecordsDown, key_of, owned
 from bot.wordsmith import Wordsmith
-from guard import Violation
+from guard import Violation, Wording, plain_wording
 from guard.draft import Draft
 from guard.plan import check_promises
 from guard.voice import voice_for
@@ -117,6 +117,10 @@ class Turn:
         return [reply]
 
 
+def _worded(say: Say, wording: Wording) -> Say:
+    return replace(say, text=wording.text, rules=wording.rules)
+
+
 class Bot:
     def __init__(
         self,
@@ -165,7 +169,7 @@ class Bot:
         if turn.violations:
             await self._count_violation(turn)
         elif self._wordsmith and not heard.model_failed:
-            await self._reword(turn, self._wordsmith)
+            await self._word(turn, self._wordsmith)
         return await self._filed(turn)
 
     async def _link(self, conversation: Conversation, message: Message) -> Turn:
@@ -298,6 +302,12 @@ class Bot:
     async def _filed(self, turn: Turn) -> Turn:
         """Brings the case up to date, and in shadow mode puts the reply there."""
         scene, conversation = turn.scene, turn.conversation
+        turn.said = [
+            _worded(say, plain_wording(say.decision, scene.voice.language))
+            if say.decision and not say.text
+            else say
+            for say in turn.said
+        ]
         turn.is_draft = self.oversight.shadow and bool(turn.said)
         if not (conversation.case or turn.is_draft):
             return turn
@@ -327,7 +337,7 @@ class Bot:
         turn.conversation = replace(conversation, case=case)
         return turn
 
-    async def _reword(self, turn: Turn, wordsmith: Wordsmith) -> None:
+    async def _word(self, turn: Turn, wordsmith: Wordsmith) -> None:
         for position, say in enumerate(turn.said):
             if say.decision is not None:
                 wording, violations = await wordsmith.word(
@@ -335,10 +345,7 @@ class Bot:
                 )
                 turn.violations += violations
                 if wording:
-                    turn.said[position], turn.wording = (
-                        replace(say, text=wording.text, rules=wording.rules),
-                        "model",
-                    )
+                    turn.said[position], turn.wording = _worded(say, wording), "model"
 
     def _judge_leftovers(self, turn: Turn) -> None:
         """A promise that met no decision, and waits for none, is judged with no record behind it."""

@@ -83,7 +83,7 @@ class Wordsmith:
         shelved = await self.shelf.get(key)
         if shelved is None and await self.shelf.claim(key):
             draft = await self.author.write(shape, calls)
-            violations = await self._faults(draft, shape, decision, language, calls) if draft else []
+            violations = await self._faults(draft, shape, language, calls) if draft else []
             shelved = (
                 Shelved(key, decision.book.digest, self.author.model, shape.text, draft)
                 if draft and not violations
@@ -99,13 +99,13 @@ class Wordsmith:
             drafts.append(None)
             return None, []
         drafts.append(shelved.draft)
-        # What was true of one record may not be of the next, so it is reviewed again at each use.
-        return finish(shelved.draft, shape, decision, language)
+        # What was true of one record may not be of the next, so it is reviewed in each new situation.
+        return finish(shelved.draft, shape, language)
 
     async def _faults(
-        self, draft: Draft, shape: Shape, decision: Decision, language: str, calls: list[ModelCall]
+        self, draft: Draft, shape: Shape, language: str, calls: list[ModelCall]
     ) -> list[Violation]:
-        _, violations = finish(draft, shape, decision, language)
+        _, violations = finish(draft, shape, language)
         if not violations and self.judge and (veto := await self.judge.veto(shape.text, draft.text, calls)):
             return [veto]
         return violations

@@ -1,7 +1,9 @@
-"""A model's wording of a shape, and the checks that it must pass each time that it is filled in."""
+"""A model's wording of a shape, and the checks that it must pass in each situation that it is used in."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import chain
 
 from guard.formats import filled
 from guard.plan import Promise, Violation, check_promises
@@ -11,7 +13,6 @@ from guard.reviewing.support import Support
 from guard.shape import Shape
 from guard.voice import Voice
 from guard.wording import Wording, with_read_back
-from policy import Decision
 from policy.book import SLOT
 
 
@@ -37,47 +38,60 @@ class Draft:
 class _Filled:
     draft: Draft
     shape: Shape
-    decision: Decision
     violations: list[Violation]
     omissions: tuple[str, ...]
     supports: list[list[Support]]
     """For each sentence of the draft, which may itself hold several."""
 
 
-def finish(
-    draft: Draft, shape: Shape, decision: Decision, language: str
-) -> tuple[Wording | None, list[Violation]]:
-    """The reply, or else every reason why the book's own wording must be sent."""
-    if violations := list(_undeclared(draft, shape, decision)):
-        return None, violations
-    texts = [" ".join(filled(each.text, shape.slots).split()) for each in draft.sentences]
-    unsupported, omissions, found = examine(decision, " ".join(texts))
-    supports = [[found[each] for each in sentences_of(text) if each in found] for text in texts]
-    whole = _Filled(draft, shape, decision, unsupported, omissions, supports)
-    if violations := [each for check in _CHECKS for each in check(whole)]:
-        return None, violations
+_Cited = list[list[str]]
+"""The rules behind each sentence."""
 
-    # Code does the citing, so that each side's rule is named whichever one the model gave.
-    cited = [
-        [
-            rule
-            for rule in shape.rules
-            if rule == sentence.source or any(rule in each.behind for each in found)
-        ]
-        for sentence, found in zip(draft.sentences, supports, strict=True)
-    ]
+
+def finish(draft: Draft, shape: Shape, language: str) -> tuple[Wording | None, list[Violation]]:
+    """The reply, or else every reason why the book's own wording must be sent."""
+    decision, cited = shape.decision, _passed_in_general(draft, shape.general) if shape.general else None
+    if cited is None:
+        cited, violations = _reviewed(draft, shape)
+        if cited is None:
+            return None, violations
     voice = Voice(decision.book, language)
     courtesy = [voice.text(decision.book.courtesies[draft.courtesy])] if draft.courtesy else []
-    text = " ".join(
-        [*courtesy, *(f"{text} ({', '.join(rules)})" for text, rules in zip(texts, cited, strict=True))]
+    sentences = (
+        f"{text} ({', '.join(rules)})" for text, rules in zip(_texts(draft, shape), cited, strict=True)
     )
-    return with_read_back(
-        Wording(text, tuple(dict.fromkeys(rule for rules in cited for rule in rules))), decision, voice
-    ), []
+    wording = Wording(" ".join([*courtesy, *sentences]), tuple(dict.fromkeys(chain(*cited))))
+    return with_read_back(wording, decision, voice), []
 
 
-def _undeclared(draft: Draft, shape: Shape, decision: Decision) -> Iterator[Violation]:
-    if draft.courtesy is not None and draft.courtesy not in decision.book.courtesies:
+@lru_cache(maxsize=1024)
+def _passed_in_general(draft: Draft, general: Shape) -> _Cited | None:
+    """None leaves it to a review on the record itself."""
+    return _reviewed(draft, general)[0]
+
+
+def _reviewed(draft: Draft, shape: Shape) -> tuple[_Cited | None, list[Violation]]:
+    if violations := list(_undeclared(draft, shape)):
+        return None, violations
+    texts = _texts(draft, shape)
+    unsupported, omissions, found = examine(shape.decision, " ".join(texts))
+    supports = [[found[each] for each in sentences_of(text) if each in found] for text in texts]
+    whole = _Filled(draft, shape, unsupported, omissions, supports)
+    if violations := [each for check in _CHECKS for each in check(whole)]:
+        return None, violations
+    # Code does the citing, so that each side's rule is named whichever one the model gave.
+    return [
+        [rule for rule in shape.rules if rule == sentence.source or any(rule in each.behind for each in own)]
+        for sentence, own in zip(draft.sentences, supports, strict=True)
+    ], []
+
+
+def _texts(draft: Draft, shape: Shape) -> list[str]:
+    return [" ".join(filled(each.text, shape.slots).split()) for each in draft.sentences]
+
+
+def _undeclared(draft: Draft, shape: Shape) -> Iterator[Violation]:
+    if draft.courtesy is not None and draft.courtesy not in shape.decision.book.courtesies:
         yield Violation("unsupported", "the book has no such courtesy")
     for sentence in draft.sentences:
         if not set(SLOT.findall(sentence.text)) <= shape.slots.keys():
@@ -89,7 +103,7 @@ def _undeclared(draft: Draft, shape: Shape, decision: Decision) -> Iterator[Viol
 def _promises_are_owed(whole: _Filled) -> Iterator[Violation]:
     for sentence in whole.draft.sentences:
         for violation in check_promises(
-            whole.decision.book, filter(None, [sentence.promise]), whole.shape.moments
+            whole.shape.decision.book, filter(None, [sentence.promise]), whole.shape.moments
         ):
             yield replace(violation, sentence=sentence.text)
 
@@ -114,7 +128,7 @@ def _nothing_is_left_out(whole: _Filled) -> Iterator[Violation]:
 
 def _opens_with_both_sides(whole: _Filled) -> Iterator[Violation]:
     """G4."""
-    decision = whole.decision
+    decision = whole.shape.decision
     first = next(
         (each for supports in whole.supports for each in supports if each.told or each.is_bare), None
     )

@@ -2,10 +2,12 @@
 
 import json
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from guard.reviewer import checked_language
 from guard.reviewing.grounds import statements_at
 from guard.sides import beyond, sides_of
+from guard.situation import NAME, Situation, situation_of
 from guard.voice import Voice
 from guard.wording import answer_in, is_settled
 from policy import Decision, Money
@@ -13,7 +15,7 @@ from policy.timeline import Moment
 from policy.types import Value
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Shape:
     text: str
     """JSON. Decisions that differ only in their names, amounts and dates have the same."""
@@ -21,6 +23,10 @@ class Shape:
     moments: tuple[Moment, ...] = field(repr=False)
     """As the text numbers them: now, each step of the plan, then the other sides."""
     rules: tuple[str, ...]
+    decision: Decision = field(repr=False)
+    """The one whose name and amounts are in the slots."""
+    general: "Shape | None" = field(default=None, repr=False)
+    """That of its situation, with stand-ins in the slots."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +53,19 @@ class _Slotting(Voice):
 
 def shape_of(decision: Decision, language: str) -> Shape | None:
     """None for what only the book may word: a doubt, a question, a moving amount, an unchecked language."""
+    situation = situation_of(decision)
+    if not is_settled(decision) or (general := _shape_in(situation, language)) is None:
+        return None
+    show = Voice(decision.book, language).show
+    own = {show(stand_in): show(amount) for stand_in, amount in situation.amounts()}
+    own |= {NAME: decision.record.label} if decision.record else {}
+    slots = {slot: own.get(shown, shown) for slot, shown in general.slots.items()}
+    return Shape(general.text, slots, general.moments, general.rules, decision, general)
+
+
+@lru_cache(maxsize=1024)
+def _shape_in(situation: Situation, language: str) -> Shape | None:
+    decision = situation.stand_in()
     if language != checked_language(decision.book) or not is_settled(decision) or _drifts(decision):
         return None
     voice = _Slotting(decision.book, language)
@@ -79,7 +98,7 @@ def shape_of(decision: Decision, language: str) -> Shape | None:
         "sources": rules,
         "slots": list(voice.slots),
     }
-    return Shape(json.dumps(described, ensure_ascii=False), voice.slots, tuple(moments), rules)
+    return Shape(json.dumps(described, ensure_ascii=False), voice.slots, tuple(moments), rules, decision)
 
 
 def _drifts(decision: Decision) -> bool:

@@ -5,11 +5,13 @@ cannot matter: `False and x` is false whatever `x` is.
 """
 
 import operator
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
-from math import ceil, floor, prod
-from typing import Any
+from itertools import count
+from math import ceil, floor
+from typing import Any, cast
 
 from policy.conventions import Conventions, PastCalendar, add_months
 from policy.expression import COMPARISONS, Expression, Unsolvable, turning_clock
@@ -27,8 +29,6 @@ TURNS = "#turns"
 A result can change with time only when a comparison that was evaluated turns. So one evaluation
 yields the next deadline, and nothing is searched for.
 """
-
-MAX_ROWS = 1024
 
 CALENDAR = "the calendar beyond its last day"
 ARITHMETIC = "a result that can be computed"
@@ -49,57 +49,74 @@ _PLAIN: dict[str, Callable[..., Any]] = {
 }
 
 
+# The commonest operators are written out as Python, which is several times faster than a closure for each.
+# X and Y stand for the operands, and A and B for variables of the operator's own.
+_INLINE = {
+    "not": "(True if (A := X) is False else False if A is True else A)",
+    "and": "(A if (A := X) is False else B if (B := Y) is False or A is True else missing(A, B))",
+    "or": "(A if (A := X) is True else B if (B := Y) is True or A is False else missing(A, B))",
+} | {
+    op: f"(missing(A, B) if (type(A := X) is Unknown) | (type(B := Y) is Unknown) else A {op} B)"
+    for op in COMPARISONS
+}
+_PLACE = re.compile(r"\b[ABXY]\b")
+
+
 def compile_expression(expression: Expression, conventions: Conventions) -> Closure:
-    op, value = expression.op, expression.value
+    """Nothing of the book's text gets into the Python: names and constants are bound as variables."""
+    scope: dict[str, Any] = {"Unknown": Unknown, "missing": _missing, "GRANTED": GRANTED}
+    numbers = count()
+
+    def bound(value: object) -> str:
+        scope[name := f"k{next(numbers)}"] = value
+        return name
+
+    def python(node: Expression) -> str:
+        match node.op:
+            case "const":
+                return bound(node.value)
+            case "name" | "local" | "now" | "today":
+                return f"state[{bound(node.value or node.op)}]"
+            case "granted":
+                return f"({bound(_is_granted(node.value))}(state) if state[GRANTED] else False)"
+        if closure := _closure(node, conventions):
+            return f"{bound(closure)}(state)"
+        places = dict(zip("XY", map(python, node.args), strict=False))
+        places |= {each: f"v{next(numbers)}" for each in "AB"}
+        return _PLACE.sub(lambda found: places[found[0]], _INLINE[node.op])
+
+    return cast(Closure, eval(compile(f"lambda state: {python(expression)}", "<book>", "eval"), scope))
+
+
+def _closure(expression: Expression, conventions: Conventions) -> Closure | None:
+    """None for what is written inline."""
+    op, value, clock = expression.op, expression.value, None
+    if op in COMPARISONS:
+        # An unsolvable one can stand only in a value, which is then stated as of today.
+        with suppress(Unsolvable):
+            clock = turning_clock(expression)
+    if op in _INLINE and not clock:
+        return None
     args = [compile_expression(arg, conventions) for arg in expression.args]
+    if clock:
+        return _clocked(_PLAIN[op], args[0], args[1], *clock, conventions)
     match op:
-        case "const":
-            return lambda _: value
-        case "name" | "local":
-            return operator.itemgetter(value)
-        case "now" | "today":
-            return operator.itemgetter(op)
-        case "granted":
-            return lambda state: bool(state[GRANTED]) and any(act == value for act, _ in state[GRANTED])
         case "field":
             return _strict(operator.itemgetter(value), args)
-        case "not":
-            return _negation(args[0])
-        case "and" | "or":
-            return _connective(args[0], args[1], decisive=op == "or")
         case "if":
             return _choice(*args)
         case "any" | "all" | "sum":
             return _loop(op, value, *args)
         case "share" | "day_of" | "add_business_days":
             return _strict(getattr(conventions, op), args)
-    if op in COMPARISONS:
-        # An unsolvable one can stand only in a value, which is then stated as of today.
-        with suppress(Unsolvable):
-            if clock := turning_clock(expression):
-                return _clocked(_PLAIN[op], args[0], args[1], *clock, conventions)
-        return _comparison(_PLAIN[op], *args)
     return _strict(_PLAIN[op], args)
 
 
-def compile_condition(expression: Expression, conventions: Conventions) -> Closure:
-    """One that reads only a few bools and one_ofs becomes a truth table, filled in as it is used."""
-    run = compile_expression(expression, conventions)
-    leaves = [each for each in expression.walk() if not each.args and each.op != "const"]
-    domains = {each.value: each.type.domain if each.op == "name" else () for each in leaves}
-    # Each name may also be unknown.
-    rows = prod(len(domain) + 1 for domain in domains.values())
-    if not expression.args or not domains or not all(domains.values()) or rows > MAX_ROWS:
-        return run
-    row_of, table = operator.itemgetter(*domains), dict[object, object]()
+def _is_granted(act: str) -> Closure:
+    def is_granted(state: State) -> bool:
+        return (act, None) in state[GRANTED] or any(each == act for each, _ in state[GRANTED])
 
-    def look_up(state: State) -> Any:
-        try:
-            return table[row_of(state)]
-        except KeyError:
-            return table.setdefault(row_of(state), run(state))
-
-    return look_up
+    return is_granted
 
 
 def compile_value(expression: Expression, conventions: Conventions) -> Closure:
@@ -143,14 +160,6 @@ def _strict(function: Callable[..., Any], args: list[Closure]) -> Closure:
     return apply
 
 
-def _comparison(test: Callable[[Any, Any], bool], left: Closure, right: Closure) -> Closure:
-    def compare(state: State) -> Any:
-        a, b = left(state), right(state)
-        return _missing(a, b) if type(a) is Unknown or type(b) is Unknown else test(a, b)
-
-    return compare
-
-
 def _clocked(
     test: Callable[[Any, Any], bool],
     left: Closure,
@@ -171,27 +180,6 @@ def _clocked(
         return test(a, b)
 
     return compare
-
-
-def _negation(operand: Closure) -> Closure:
-    def negate(state: State) -> Any:
-        value = operand(state)
-        return True if value is False else False if value is True else value
-
-    return negate
-
-
-def _connective(left: Closure, right: Closure, *, decisive: bool) -> Closure:
-    neutral = not decisive
-
-    def connect(state: State) -> Any:
-        a = left(state)
-        if a is decisive:
-            return a
-        b = right(state)
-        return b if a is neutral or b is decisive else _missing(a, b)
-
-    return connect
 
 
 def _choice(test: Closure, then: Closure, otherwise: Closure) -> Closure:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from policy.book import SLOT, Formula, Text, Words
-from policy.closures import compile_condition, compile_value
+from policy.closures import compile_expression, compile_value
 from policy.conventions import Conventions
 from policy.document import Node
 from policy.expression import TRUE, Expression, is_solvable
@@ -135,7 +135,7 @@ class Draft:
         return TRUE
 
     def formula(self, source: str, condition: Expression) -> Formula:
-        return Formula(source, condition, compile_condition(condition, self.conventions))
+        return Formula(source, condition, compile_expression(condition, self.conventions))
 
     def values(self, node: Node, scope: Scope) -> dict[str, Formula]:
         values = {}

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, compress, product
 from typing import Any, Literal, NamedTuple
 
-from policy.book import Book, Norm, Rule, Subject
+from policy.book import Act, Book, Norm, Rule, Subject
 from policy.closures import GRANTED, State, was_granted
 from policy.types import KEY, Unknown, Value
 
@@ -57,6 +57,9 @@ class Standing(NamedTuple):
         # Last, so that no notice's value hides one that is owed.
         ordered = sorted(self.reasons, key=lambda reason: reason.norm == "obliged")
         return {name: value for reason in ordered if reason.sure for name, value in reason.values.items()}
+
+
+_Entry = tuple[Rule, Norm]
 
 
 class _Case(NamedTuple):
@@ -110,8 +113,10 @@ def _with_conditions(book: Book, subject: Subject, state: State, standing: Stand
 
 def _settle(book: Book, subject: Subject, state: State) -> Standing:
     end = _weigh(subject, state)
-    if isinstance(end, Standing):
-        return end
+    return end if isinstance(end, Standing) else _try_each_way(book, subject, state)
+
+
+def _try_each_way(book: Book, subject: Subject, state: State) -> Standing:
     cases = list(_cases(book, subject, state, {}, [MAX_CASES]))
     if not cases:
         return Standing("agent", doubt="assumption", about=tuple(each.source for each in book.assumptions))
@@ -127,13 +132,19 @@ def _settle(book: Book, subject: Subject, state: State) -> Standing:
 def _weigh(subject: Subject, state: State) -> Standing | Unknown:
     held, open_ = [], []
     for entry in subject.rules:
-        truth = entry[0].when.run(state)
+        if (truth := entry[0].when.run(state)) is False:
+            continue
         if truth is True:
             held.append(entry)
-        elif truth is not False and (entry[1] != "notice" or entry[0].overrides):
+        elif entry[1] != "notice" or entry[0].overrides:
             open_.append((entry, truth))
-    if not open_:
-        return _conclude(subject, state, held)
+    return _weigh_open(subject, state, held, open_) if open_ else _conclude(subject, state, held)
+
+
+def _weigh_open(
+    subject: Subject, state: State, held: list[_Entry], open_: list[tuple[_Entry, Unknown]]
+) -> Standing | Unknown:
+    """The rules that may or may not hold can still all end alike."""
     missing = {name for _, truth in open_ for name in truth}
     if len(open_) <= MAX_OPEN_RULES:
         ends = [
@@ -149,10 +160,9 @@ def _weigh(subject: Subject, state: State) -> Standing | Unknown:
     return Unknown(missing)
 
 
-def _conclude(subject: Subject, state: State, held: Sequence[tuple[Rule, Norm]]) -> Standing | Unknown:
+def _conclude(subject: Subject, state: State, held: Sequence[_Entry]) -> Standing | Unknown:
     if len(held) > 1:
-        beaten = {name for rule, _ in held for name in rule.overrides}
-        held = [entry for entry in held if entry[0].id not in beaten]
+        held = _not_overridden(held)
     reasons, norms = [], []
     missing: list[str] = []
     for rule, norm in held:
@@ -174,7 +184,7 @@ def _conclude(subject: Subject, state: State, held: Sequence[tuple[Rule, Norm]])
         assert act
         if act.per and type(state["item"]) is Unknown:
             return Unknown(state["item"])
-        if state[GRANTED] and any(was_granted(state, each) for each in _spent_by(subject)):
+        if state[GRANTED] and _is_spent(act, state):
             return Standing("refused")
         return Unknown(missing) if missing else Standing("owed", tuple(reasons))
     if missing:
@@ -184,10 +194,17 @@ def _conclude(subject: Subject, state: State, held: Sequence[tuple[Rule, Norm]])
     )
 
 
-def _spent_by(subject: Subject) -> tuple[str, ...]:
-    act = subject.act
-    assert act
-    return act.excludes if act.repeatable else (act.name, *act.excludes)
+def _not_overridden(held: Sequence[_Entry]) -> Sequence[_Entry]:
+    beaten: set[str] = set()
+    for rule, _ in held:
+        beaten |= rule.overrides
+    return [entry for entry in held if entry[0].id not in beaten] if beaten else held
+
+
+def _is_spent(act: Act, state: State) -> bool:
+    return any(
+        was_granted(state, each) for each in (act.excludes if act.repeatable else (act.name, *act.excludes))
+    )
 
 
 def _only(reasons: list[Reason], *norms: Norm) -> tuple[Reason, ...]:

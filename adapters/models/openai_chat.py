@@ -7,6 +7,8 @@ from typing import Any
 
 import openai
 import structlog
+from pydantic import BaseModel
+from pydantic_core import to_json
 from tenacity import (
     AsyncRetrying,
     RetryCallState,
@@ -33,6 +35,23 @@ _OUT_OF_CREDIT = {
 _SCHEMA_WORDS = ("response_format", "json_schema", "schema", "grammar")
 
 log = structlog.get_logger()
+
+
+class _Message(BaseModel):
+    content: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message
+
+
+class _Usage(BaseModel):
+    total_tokens: int | None = None
+
+
+class _Completion(BaseModel):
+    choices: list[_Choice]
+    usage: _Usage | None = None
 
 
 class OpenAIChat:
@@ -101,15 +120,14 @@ class OpenAIChat:
             system += f"\n\nAnswer with JSON alone, in this schema:\n{json.dumps(schema)}"
         started, tokens, failure = time.monotonic(), 0, None
         try:
-            completion = await self._client.chat.completions.create(
-                model=self.model,
-                messages=[{"role": "system", "content": system}, {"role": "user", "content": user}],
-                response_format=shape,
-                **self._extras,
-            )
-            tokens = int(completion.usage.total_tokens or 0) if completion.usage else 0
+            messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
+            body = {"model": self.model, "messages": messages, "response_format": shape, **self._extras}
+            # `chat.completions.create` would walk the whole schema again at each call.
+            answer = await self._client.post("/chat/completions", content=to_json(body), cast_to=bytes)
+            completion = _Completion.model_validate_json(answer)
+            tokens = (completion.usage and completion.usage.total_tokens) or 0
             content = completion.choices[0].message.content
-            if not isinstance(content, str) or not content:
+            if not content:
                 failure = "no answer"
                 return None
             return content

@@ -75,7 +75,8 @@ class Cases:
         )
 
     async def ledger(self, reference: str) -> Ledger:
-        stored = await self._redis.hgetall(self._key("ledger", reference))
+        found = await self._database.batcher.call("HGETALL", self._key("ledger", reference))
+        stored = dict(zip(found[::2], found[1::2], strict=True))
         revision, commitments = (
             int(stored.pop("revision", 0)),
             (unpack(Commitment, each) for each in stored.values()),

@@ -1,8 +1,9 @@
 """A `Change`, as `lua/commit.lua` takes it."""
 
-import json
 from dataclasses import replace
 from typing import Any
+
+from pydantic_core import to_json
 
 from adapters.redis.codec import pack
 from bot.cases import PRIORITIES, Case
@@ -24,7 +25,8 @@ def encoded(change: Change, words_kept: int, **conditions: object) -> str:
         "entry": change.entry and pack(change.entry),
         "words": change.words and pack(change.words),
         "words_kept": words_kept,
-        "conversation": conversation and pack(replace(conversation, case=None)),
+        "conversation": conversation
+        and pack(replace(conversation, case=None) if conversation.case else conversation),
         "is_linked": conversation and bool(conversation.account),
         "case": conversation and conversation.case and _case(conversation.case),
         "posts": [{"person": post.person, "kind": post.kind, "value": pack(post)} for post in change.posts],
@@ -37,7 +39,7 @@ def encoded(change: Change, words_kept: int, **conditions: object) -> str:
         "subject": change.subject,
         "is_live": bool(change.subject),
     }
-    return json.dumps(_present(fields | conditions))
+    return to_json(_present(fields | conditions)).decode()
 
 
 def rank_of(case: Case) -> int:

@@ -1,33 +1,47 @@
-"""How values are stored: as JSON objects, each with the version of its format under `v`."""
+"""How values are stored: as JSON objects, each opening with the version of its format under `v`."""
 
 import json
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
+from pydantic_core import PydanticSerializationError
 
 FORMAT = 1
 
 T = TypeVar("T")
 
+_VERSION = re.compile(r'\s*\{\s*"v":\s*(\d+)')
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def pack(value: object) -> str:
-    """A dataclass, or a mapping of plain values."""
-    fields = value if isinstance(value, Mapping) else _adapter(type(value)).dump_python(value, mode="json")
-    return json.dumps({"v": FORMAT, **fields}, separators=(",", ":"))
+    """A dataclass, or a dict. The text is ASCII, on one line."""
+    adapter = _adapter(type(value))
+    try:
+        fields = adapter.dump_json(value, ensure_ascii=True).decode()
+    except PydanticSerializationError:
+        # A record's label or an agent's name can end in half of a surrogate pair, which has no UTF-8.
+        text = json.dumps(adapter.dump_python(value, mode="json"), ensure_ascii=False)
+        return pack(json.loads(text.encode(errors="replace")))
+    return f'{{"v":{FORMAT}{"," * (fields != "{}")}{fields[1:]}'
 
 
 def fields_of(stored: str) -> dict[str, Any]:
     fields: dict[str, Any] = json.loads(stored)
-    if (version := fields.pop("v")) != FORMAT:
-        raise ValueError(f"a stored value has format {version}, and this release reads {FORMAT}")
+    _check(fields.pop("v"))
     return fields
 
 
 def unpack(kind: type[T], stored: str) -> T:
-    value: T = _adapter(kind).validate_python(fields_of(stored))
+    _check(int(found[1]) if (found := _VERSION.match(stored)) else None)
+    value: T = _adapter(kind).validate_json(stored)
     return value
+
+
+def _check(version: object) -> None:
+    if version != FORMAT:
+        raise ValueError(f"a stored value has format {version}, and this release reads {FORMAT}")

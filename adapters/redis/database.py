@@ -8,8 +8,9 @@ from typing import Any
 
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import AuthenticationError, RedisError
+from redis.exceptions import AuthenticationError, NoScriptError, RedisError
 
+from adapters.redis.batching import Batcher
 from adapters.redis.codec import FORMAT
 from adapters.settings import SettingError, Settings, reveal
 
@@ -25,12 +26,17 @@ class Database:
         sources = {path.stem: path.read_text() for path in _LUA.glob("*.lua")}
         prelude = sources.pop("prelude")
         self._scripts = {name: redis.register_script(prelude + source) for name, source in sources.items()}
+        self.batcher = Batcher(redis.connection_pool)
 
     def key(self, *parts: object) -> str:
         return ":".join(map(str, (self._prefix, *parts)))
 
     async def run(self, script: str, person: str, *arguments: str | int) -> Any:
-        return await self._scripts[script](args=[self._prefix, person, *arguments])
+        known = self._scripts[script]
+        try:
+            return await self.batcher.call("EVALSHA", known.sha, 0, self._prefix, person, *arguments)
+        except NoScriptError:
+            return await self.batcher.call("EVAL", known.script, 0, self._prefix, person, *arguments)
 
 
 def open_database(settings: Settings) -> AbstractAsyncContextManager[Database]:
@@ -50,6 +56,7 @@ async def _opened(redis: Redis, prefix: str) -> AsyncIterator[Database]:
         await _check(database)
         yield database
     finally:
+        await database.batcher.aclose()
         await redis.aclose(close_connection_pool=True)
 
 

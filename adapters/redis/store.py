@@ -58,8 +58,9 @@ class Store:
         self.cases = Cases(database, words_kept)
 
     async def accept(self, message: Message) -> bool:
-        files = tuple(replace(each, name=storable(each.name)[:200]) for each in message.files)
-        message = replace(message, text=storable(message.text), files=files)
+        if message.files or len(message.text) > MAX_STORED:
+            files = tuple(replace(each, name=each.name[:200]) for each in message.files)
+            message = replace(message, text=message.text[:MAX_STORED], files=files)
         return bool(await self._database.run("accept", message.person, message.id, pack(message)))
 
     async def take(self, ticket: Ticket) -> Head | None:

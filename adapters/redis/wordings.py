@@ -1,6 +1,7 @@
 """The `Shelf` of wordings, shared by every worker."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from adapters.redis.codec import pack, unpack
@@ -14,6 +15,11 @@ REST = 3600
 """Seconds after its last try in which a shape that has failed that often is left alone."""
 
 
+@lru_cache(maxsize=1024)
+def _unpacked(stored: str) -> Shelved:
+    return unpack(Shelved, stored)
+
+
 class Wordings:
     def __init__(self, database: Database, lease: float = 60) -> None:
         """`lease` must outlast the calls to the author and the judge."""
@@ -23,8 +29,9 @@ class Wordings:
         self._all = database.key("wordings")
 
     async def get(self, key: str) -> Shelved | None:
-        stored = await self._redis.hget(self._all, key)
-        return unpack(Shelved, stored) if stored else None
+        """Asked of Redis each time, so that a rejection takes effect at once."""
+        stored = await self._database.batcher.call("HGET", self._all, key)
+        return _unpacked(stored) if stored else None
 
     async def claim(self, key: str) -> bool:
         return bool(await self._database.run("claim_wording", key, self._lease, MAX_FAILURES, REST))

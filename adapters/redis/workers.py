@@ -57,14 +57,16 @@ class Answerer:
         conversation = head.conversation()
         if conversation.state == "with_agent" or self.bot.oversight.shadow:
             return await self._answer(conversation, message, head)
-        typist = asyncio.create_task(self._type(message))
+        loop, typists = asyncio.get_running_loop(), list[asyncio.Task[None]]()
+        timer = loop.call_later(SLOW, lambda: typists.append(loop.create_task(self._type(message))))
         try:
             return await self._answer(conversation, message, head)
         finally:
-            typist.cancel()
+            timer.cancel()
+            for typist in typists:
+                typist.cancel()
 
     async def _type(self, message: Message) -> None:
-        await asyncio.sleep(SLOW)
         if platform := self._platforms.get(_platform_of(message.person)):
             async with platform.typing(message):
                 await asyncio.Event().wait()

@@ -1,6 +1,6 @@
 """Owed as `owed serve` runs it, with a platform that posts into this process.
 
-    python -m benchmarks.race.owed BOOK
+python -m benchmarks.race.owed BOOK
 """
 
 import asyncio
@@ -9,6 +9,7 @@ import sys
 from collections import Counter
 from contextlib import AbstractAsyncContextManager, nullcontext
 from datetime import UTC, datetime
+from itertools import starmap
 from typing import Any
 
 from adapters import service
@@ -23,7 +24,7 @@ from bot.messages import Message, Post
 from bot.platform import Check, unchecked
 from policy import Book, read_record
 from policy.evaluator import present
-from policy.timeline import Moment
+from policy.standing import SAID, stand
 
 _NORMS = {"owed": "obliged", "owed_if": "obliged", "refused": "forbidden"}
 
@@ -82,21 +83,21 @@ class Customers:
 
 
 def decisions(book: Book, moments: list[dict[str, Any]], seconds: float) -> Figures:
-    """Each is a new `Moment`, which checks the book's assumptions and works out the amount too."""
+    """As for the peers, the bereavement is given as a fact. Unlike them, it works out the amount too."""
     cases = []
     for each in moments:
-        record, say = read_record(book, each["facts"] | {"price": "412.50"}), {"bereavement": each["bereavement"]}
+        record, say = (
+            read_record(book, each["facts"] | {"price": "412.50"}),
+            {"bereavement": each["bereavement"]},
+        )
         now = present(book, record, at=datetime.now(UTC), say=say, granted=each["granted"])
-        cases.append((now.state, each["act"]))
-
-    def decide(case: tuple[Any, str]) -> Any:
-        return Moment(book, case[0]).standing(case[1])
+        cases.append((book, book.subjects[each["act"]], now.state | {SAID: ()}))
 
     answers = [
         [_NORMS[standing.verdict], sorted(each.rule.id for each in standing.reasons if each.norm != "notice")]
-        for standing in map(decide, cases)
+        for standing in starmap(stand, cases)
     ]
-    return {"rate": deciding(decide, cases, seconds), "answers": answers}
+    return {"rate": deciding(stand, cases, seconds), "answers": answers}
 
 
 async def main(book_name: str) -> None:

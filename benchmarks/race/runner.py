@@ -1,4 +1,4 @@
-"""What each runner's process has in common. The peers import it too, so it needs the standard library alone."""
+"""What the runners have in common. The peers import it too, so it needs the standard library alone."""
 
 import asyncio
 import json
@@ -7,10 +7,9 @@ import statistics
 import sys
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypedDict
 
 Figures = dict[str, Any]
-Case = TypeVar("Case")
 
 
 class Question(TypedDict):
@@ -61,15 +60,16 @@ async def drive(talk: Talk, conversations: Sequence[Conversation], at_once: int,
         "rate": len(times) / seconds,
         "latency": statistics.median(times),
         "cpu": time.process_time() - cpu,
-        "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
+        "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        / (2**20 if sys.platform == "darwin" else 2**10),
     }
 
 
-def deciding(decide: Callable[[Case], object], cases: Sequence[Case], seconds: float) -> float:
+def deciding(decide: Callable[..., object], cases: Sequence[tuple[Any, ...]], seconds: float) -> float:
     """Decisions a second, going round the cases for about so long."""
     started, count = time.perf_counter(), 0
     while (elapsed := time.perf_counter() - started) < seconds:
         for case in cases:
-            decide(case)
+            decide(*case)
         count += len(cases)
     return count / elapsed

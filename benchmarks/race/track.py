@@ -50,8 +50,16 @@ class Track:
         self._stack = stack
         self._redis = stack.enter_context(RedisServer(durable=True))
         self.folder = self._redis.folder
-        kept = {name: each for name, each in os.environ.items() if name in ("PATH", "HOME") or name.startswith("HF_")}
-        self._env = kept | {"PYTHONPATH": str(_ROOT), "DO_NOT_TRACK": "1", "NEMO_GUARDRAILS_NO_USAGE_STATS": "1"}
+        kept = {
+            name: each
+            for name, each in os.environ.items()
+            if name in ("PATH", "HOME") or name.startswith("HF_")
+        }
+        self._env = kept | {
+            "PYTHONPATH": str(_ROOT),
+            "DO_NOT_TRACK": "1",
+            "NEMO_GUARDRAILS_NO_USAGE_STATS": "1",
+        }
         self._model = self.start("model", sys.executable, "model")
         self._env |= {"OPENAI_BASE_URL": self._model("address")["url"], "OPENAI_API_KEY": "none"}
 

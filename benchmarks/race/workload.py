@@ -17,13 +17,25 @@ SITUATIONS = [
     for fare, happened in product(("refundable", "nonrefundable"), _HAPPENED)
 ]
 
-_OPENINGS = ("Hello.", "Hi there,", "Good morning.", "Quick question.", "Sorry to bother you.", "Hey,", "Evening.")
+_OPENINGS = (
+    "Hello.",
+    "Hi there,",
+    "Good morning.",
+    "Quick question.",
+    "Sorry to bother you.",
+    "Hey,",
+    "Evening.",
+)
 _WHO = ("my sister", "my brother", "a friend", "my partner", "my daughter", "a colleague", "my neighbour")
 _WHERE = ("Halifax", "Calgary", "Victoria", "Regina", "Ottawa", "Moncton", "Winnipeg", "Whitehorse", "Gander")
 _WHEN = ("on Monday", "in spring", "last week", "in a hurry", "for the long weekend", "ages ago", "online")
 _ASKING = {
     "refund": ("Can I have my money back", "Would I get a refund", "Will you pay me back"),
-    "travel_credit": ("Can I get a travel credit", "Could I keep the value for later", "Is a credit possible"),
+    "travel_credit": (
+        "Can I get a travel credit",
+        "Could I keep the value for later",
+        "Is a credit possible",
+    ),
     "bereavement_fare": (
         "My father died, so can I have the bereavement fare",
         "It is for my mother's funeral, so is there a compassionate fare",
@@ -69,8 +81,10 @@ class Workload:
         is_ahead = not any(record[flag] for flag in _FLAGS[1:])
         step = pick([*_PLANS]) if is_ahead else None
         texts = iter(
-            lambda: f"{pick(_OPENINGS)} I booked {pick(_WHERE)} to {pick(_WHERE)} {pick(_WHEN)}, "
-            f"to see {pick(_WHO)}. {pick(_ASKING[request])}{_PLANS[step]}",
+            lambda: (
+                f"{pick(_OPENINGS)} I booked {pick(_WHERE)} to {pick(_WHERE)} {pick(_WHEN)}, "
+                f"to see {pick(_WHO)}. {pick(_ASKING[request])}{_PLANS[step]}"
+            ),
             None,
         )
         say = {"bereavement": True} if request == "bereavement_fare" else {}
@@ -97,5 +111,7 @@ def moments() -> list[dict[str, Any]]:
     """Each act in each situation, with a bereavement and without, before a grant and after."""
     return [
         {"act": act, "facts": situation, "bereavement": bereavement, "granted": granted}
-        for situation, act, bereavement, granted in product(SITUATIONS, _ASKING, (True, False), ([], ["refund"]))
+        for situation, act, bereavement, granted in product(
+            SITUATIONS, _ASKING, (True, False), ([], ["refund"])
+        )
     ]

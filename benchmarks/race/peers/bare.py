@@ -12,7 +12,9 @@ async def main() -> None:
     async with AsyncOpenAI() as client:
 
         async def ask(text: str) -> None:
-            answer = await client.chat.completions.create(model="m", messages=[{"role": "user", "content": text}])
+            answer = await client.chat.completions.create(
+                model="m", messages=[{"role": "user", "content": text}]
+            )
             assert answer.choices[0].message.content
 
         async def converse(conversation: Conversation) -> list[float]:

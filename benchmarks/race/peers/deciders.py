@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import Callable
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from benchmarks.race.runner import Figures, deciding, obey
 
 Moment = dict[str, Any]
 Answer = tuple[str, list[str]]
-Decider = tuple[Callable[[Any], Answer], list[Any]]
+Decider = tuple[Callable[..., Answer], list[Any]]
 
 _HERE = Path(__file__).parent
 
@@ -27,12 +28,18 @@ def cedar(moments: list[Moment]) -> Decider:
 
     def case(moment: Moment) -> tuple[dict[str, str], cedarpy.Entities]:
         booking = {"uid": {"type": "Booking", "id": "b"}, "attrs": _facts(moment), "parents": []}
-        request = {"principal": 'Customer::"c"', "action": f'Action::"{moment["act"]}"', "resource": 'Booking::"b"'}
+        request = {
+            "principal": 'Customer::"c"',
+            "action": f'Action::"{moment["act"]}"',
+            "resource": 'Booking::"b"',
+        }
         return request, cedarpy.Entities.from_json_str(json.dumps([booking]))
 
-    def decide(case: tuple[dict[str, str], cedarpy.Entities]) -> Answer:
-        result = cedarpy.is_authorized(case[0], policies, case[1])
-        return "obliged" if result.allowed else "forbidden", [*result.diagnostics.id_annotations_by_reason.values()]
+    def decide(request: dict[str, str], entities: cedarpy.Entities) -> Answer:
+        result = cedarpy.is_authorized(request, policies, entities)
+        return "obliged" if result.allowed else "forbidden", [
+            *result.diagnostics.id_annotations_by_reason.values()
+        ]
 
     return decide, [*map(case, moments)]
 
@@ -53,11 +60,15 @@ def asp(moments: list[Moment]) -> Decider:
         control, facts = controls[moment["act"]], _facts(moment)
         facts["refundable"] = facts.pop("fare") == "refundable"
         atoms = control.symbolic_atoms
-        return control, [atoms[clingo.Function(name)].literal * (1 if so else -1) for name, so in facts.items()]
+        return control, [
+            atoms[clingo.Function(name)].literal * (1 if so else -1) for name, so in facts.items()
+        ]
 
-    def decide(case: tuple[clingo.Control, list[int]]) -> Answer:
+    def decide(control: clingo.Control, facts: list[int]) -> Answer:
         held: list[tuple[str, str]] = []
-        case[0].solve(case[1], on_model=lambda model: held.extend(meanings[each] for each in model.symbols(shown=True)))
+        control.solve(
+            facts, on_model=lambda model: held.extend(meanings[each] for each in model.symbols(shown=True))
+        )
         return held[0][0], [rule for _, rule in held]
 
     return decide, [*map(case, moments)]
@@ -65,7 +76,7 @@ def asp(moments: list[Moment]) -> Decider:
 
 async def decide(engine: str, moments: list[Moment], seconds: float) -> Figures:
     one, cases = {"cedarpy": cedar, "clingo": asp}[engine](moments)
-    answers = [[norm, sorted(rules)] for norm, rules in map(one, cases)]
+    answers = [[norm, sorted(rules)] for norm, rules in starmap(one, cases)]
     return {"rate": deciding(one, cases, seconds), "answers": answers}
 
 

@@ -1,4 +1,4 @@
-"""NeMo Guardrails with input and output rails: on IORails (`fast`), or on LLMRails with its fact check (`facts`).
+"""NeMo Guardrails with input and output rails: on IORails, or on LLMRails with its fact check.
 
     python -m benchmarks.race.peers.nemo fast|facts POLICY
 
@@ -19,9 +19,14 @@ from benchmarks.race.runner import Conversation, drive, obey, timed
 
 
 async def main(checks_facts: bool, policy: str) -> None:
-    config = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text()) | {  # noqa: ASYNC240
+    config = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text()) | {
         "models": [
-            {"type": "main", "engine": "openai", "model": "m", "parameters": {"base_url": os.environ["OPENAI_BASE_URL"]}}
+            {
+                "type": "main",
+                "engine": "openai",
+                "model": "m",
+                "parameters": {"base_url": os.environ["OPENAI_BASE_URL"]},
+            }
         ],
         "rails": {
             "input": {"flows": ["self check input"]},
@@ -29,7 +34,9 @@ async def main(checks_facts: bool, policy: str) -> None:
         },
     }
     rails = Guardrails(
-        RailsConfig.from_content(config=config), use_iorails=not checks_facts, require_iorails=not checks_facts
+        RailsConfig.from_content(config=config),
+        use_iorails=not checks_facts,
+        require_iorails=not checks_facts,
     )
 
     async def ask(messages: list[dict[str, Any]], text: str) -> None:
