@@ -13,6 +13,7 @@ from adapters.desk.board import Board
 from adapters.desk.pace import Pace
 from adapters.desk.reception import Reception
 from adapters.desk.showing import Showing
+from adapters.reasons import reason_of
 from adapters.redis.dispatch import LEASE
 from bot.change import token_for
 from bot.desk.actions import Subject
@@ -81,9 +82,7 @@ class Writer:
             except RedisError:
                 raise
             except Exception as error:
-                is_known = isinstance(error, SendLater | Undeliverable)
-                reason = str(error) if is_known else type(error).__name__
-                log.warning("desk.delayed", card=str(subject), reason=reason)
+                log.warning("desk.delayed", card=str(subject), reason=reason_of(error))
                 if failures or not isinstance(error, SendLater):
                     resting[subject] = self._pace.clock() + REST
                 await self._pace.sleep(min(2**failures, REST))

@@ -14,8 +14,9 @@ from adapters.discord.hearing import Hearing, Room, from_a_person
 from adapters.discord.notes import Notes
 from adapters.discord.patience import Patience
 from adapters.discord.staff import Staff
+from adapters.reasons import reason_of
 from bot.messages import Message
-from bot.platform import Inbox, SendLater, Undeliverable
+from bot.platform import Inbox
 
 log = structlog.get_logger()
 
@@ -141,5 +142,4 @@ async def _acknowledge(press: discord.Interaction) -> None:
             await press.response.defer()
     except Exception as error:
         # The press is stored and will be answered, whatever Discord shows under the button.
-        reason = str(error) if isinstance(error, SendLater | Undeliverable) else type(error).__name__
-        log.warning("discord.press_not_acknowledged", reason=reason, press=press.id)
+        log.warning("discord.press_not_acknowledged", reason=reason_of(error), press=press.id)

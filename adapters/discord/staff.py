@@ -14,9 +14,10 @@ from adapters.discord.buttons import pressed
 from adapters.discord.failures import calling_discord
 from adapters.discord.hearing import text_of
 from adapters.discord.origin import person_of
+from adapters.reasons import reason_of
 from bot.cases import Agent
 from bot.desk.pages import Page, split
-from bot.platform import SendLater, Undeliverable
+from bot.platform import SendLater
 
 log = structlog.get_logger()
 
@@ -66,8 +67,7 @@ class Staff:
                     else:
                         await event.response.send_message(ephemeral=True, **content)
         except Exception as error:
-            reason = str(error) if isinstance(error, SendLater | Undeliverable) else type(error).__name__
-            log.warning("discord.agent_not_answered", reason=reason)
+            log.warning("discord.agent_not_answered", reason=reason_of(error))
 
     async def _identify(
         self, user: discord.User | discord.Member, guild: discord.Guild, person: str

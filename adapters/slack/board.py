@@ -10,6 +10,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from adapters.desk.board import CardGone
 from adapters.desk.pace import Pace
 from adapters.slack.api import Account, Json, call
+from adapters.slack.incoming import user_of
 from adapters.slack.layout import actions
 from adapters.slack.marks import marked, marks_since
 from adapters.slack.markup import escape
@@ -111,7 +112,7 @@ class SlackBoard:
             head += [_text(" · ")] * bool(line.text) + [age | {"fallback": f"{line.at:%Y-%m-%d %H:%M %Z}"}]
         if line.ping and line.ping.startswith("slack:"):
             # A mention makes them follow the thread.
-            head += [_text(" "), _ping(line.ping.rpartition(":")[2])]
+            head += [_text(" "), _ping(user_of(line.ping))]
         if head:
             yield _section(head)
         if line.quoted and line.text.strip():

@@ -65,6 +65,10 @@ def from_press(payload: Json, account: Account) -> Message:
     )
 
 
+def user_of(person: str) -> str:
+    return person.rpartition(":")[2]
+
+
 def _person(account: Account, user: str) -> str:
     # Always the bot's workspace. In Slack Connect the sender's own team is missing from some
     # payloads and an organisation's id in others, which would make one person into several.

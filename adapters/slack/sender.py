@@ -4,6 +4,7 @@ import structlog
 from slack_sdk.web.async_client import AsyncWebClient
 
 from adapters.slack.api import Account, call
+from adapters.slack.incoming import user_of
 from adapters.slack.layout import parts
 from adapters.slack.marks import marked, marks_since
 from bot.messages import Place, Post
@@ -22,7 +23,7 @@ class Sender:
         if place and (not post.private or "direct" in place):
             await self._post(post, place["channel"], place.get("thread"), again, check)
             return
-        user = post.person.rpartition(":")[2]
+        user = user_of(post.person)
         try:
             opened = await call(self._client.conversations_open(users=user))
             await self._post(post, opened["channel"]["id"], None, again, check)

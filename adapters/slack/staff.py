@@ -3,27 +3,31 @@
 import asyncio
 import time
 from collections.abc import Collection
+from contextlib import suppress
 from weakref import WeakValueDictionary
 
 import structlog
+from redis.exceptions import RedisError
 from slack_sdk.web.async_client import AsyncWebClient
 
 from adapters.desk.reception import Reception
+from adapters.reasons import reason_of
 from adapters.slack.api import Json, call
 from adapters.slack.board import SlackBoard
+from adapters.slack.incoming import user_of
 from bot.cases import Agent
-from bot.desk.pages import Page, split
+from bot.desk.pages import Page, notice, split
 from bot.messages import Message
 from bot.platform import SendLater, Undeliverable
 
-GROUPS_KEPT = 60
-"""Seconds for which someone who has left a user group may still act."""
+KEPT = 60
+"""Seconds for which a name or a user group is remembered. Someone who has left one may act for that long."""
 
 log = structlog.get_logger()
 
 
 async def name_of(client: AsyncWebClient, person: str) -> str:
-    user: Json = (await call(client.users_info(user=person.rpartition(":")[2])))["user"]
+    user: Json = (await call(client.users_info(user=user_of(person))))["user"]
     profile = user.get("profile", {})
     return str(profile.get("display_name") or profile.get("real_name") or user["name"])
 
@@ -38,35 +42,59 @@ class Staff:
         self._reception = reception
         self._agents = agents
         self._members: set[str] = set()
-        self._names: dict[str, str] = {}
-        self._fresh_until = 0.0
+        self._members_until = 0.0
+        self._names: dict[str, tuple[str, float]] = {}
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def hear(self, message: Message) -> None:
-        place, person = message.place, message.person
+        place = message.place
         thread = place["thread"] if place["thread"] != place["ts"] else None
         # An agent's second reply must not overtake the first.
-        async with self._queues.setdefault(person, asyncio.Lock()):
-            if message.button is not None:
-                answer = await self._reception.press(message.id, person, self._identify, message.button)
-            else:
-                under, files = thread and f"{self.channel}/{thread}", len(message.files)
-                answer = await self._reception.post(
-                    message.id, person, self._identify, message.text, under=under, files=files
-                )
+        async with self._queues.setdefault(message.person, asyncio.Lock()):
+            try:
+                answer = await self._act(message, thread)
+            except (SendLater, Undeliverable, RedisError) as error:
+                if message.button is None and not isinstance(error, Undeliverable):
+                    raise  # Slack delivers a message again, and a press never.
+                reason = reason_of(error)
+                log.warning("slack agent not heard", reason=reason)
+                answer = notice(f"That failed ({reason}). Unless the card shows it as done, try again.")
         if answer:
-            await self._whisper(answer, person.rpartition(":")[2], thread)
+            await self._whisper(answer, user_of(message.person), thread)
 
-    async def _identify(self, person: str) -> Agent | None:
-        user = person.rpartition(":")[2]
-        if time.monotonic() > self._fresh_until:
-            self._members, self._names = await self._in_groups(), {}
-            self._fresh_until = time.monotonic() + GROUPS_KEPT
-        if user not in self._agents and user not in self._members:
+    async def _act(self, message: Message, thread: str | None) -> Page | None:
+        if message.button is not None:
+            return await self._reception.press(message.id, message.person, self._presser, message.button)
+        under, files = thread and f"{self.channel}/{thread}", len(message.files)
+        return await self._reception.post(
+            message.id, message.person, self._writer, message.text, under=under, files=files
+        )
+
+    async def _writer(self, person: str) -> Agent | None:
+        return Agent(person, await self._name(person)) if await self._is_agent(person) else None
+
+    async def _presser(self, person: str) -> Agent | None:
+        """No customer sees the name behind a press, so a takeover need not fail for lack of it."""
+        if not await self._is_agent(person):
             return None
-        if user not in self._names:
-            self._names[user] = await name_of(self._client, person)
-        return Agent(person, self._names[user])
+        with suppress(SendLater, Undeliverable):
+            return Agent(person, await self._name(person))
+        return Agent(person, user_of(person))
+
+    async def _is_agent(self, person: str) -> bool:
+        if (user := user_of(person)) in self._agents:
+            return True
+        if time.monotonic() > self._members_until:
+            self._members = await self._in_groups()
+            self._members_until = time.monotonic() + KEPT
+        return user in self._members
+
+    async def _name(self, person: str) -> str:
+        name, until = self._names.get(person, ("", 0.0))
+        if time.monotonic() > until:
+            name = await name_of(self._client, person)
+            self._names[person] = name, time.monotonic() + KEPT
+        return name
 
     async def _in_groups(self) -> set[str]:
         members: set[str] = set()
