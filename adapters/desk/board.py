@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Protocol
 
-from aiohttp import ClientError, ClientResponse, ClientSession
+from aiohttp import ClientError, ClientResponse, ClientSession, ClientTimeout
 from yarl import URL
 
 from adapters.bodies import limited
@@ -13,6 +13,9 @@ from bot.platform import SendLater, Undeliverable
 
 MAX_FILE = 10 * 2**20
 """Bytes. Discord takes no more from a bot."""
+FILE_SECONDS = 60
+"""For one file to be fetched or uploaded, which takes longer than any other call."""
+_TOO_LARGE = f"it is larger than {MAX_FILE // 2**20} MiB"
 
 
 class CardGone(Undeliverable):
@@ -49,9 +52,7 @@ class Source(Protocol):
     async def download(self, file: Attachment) -> bytes: ...
 
 
-async def fetch(
-    session: ClientSession, file: Attachment, origins: set[URL], headers: dict[str, str], proxy: str | None
-) -> bytes:
+async def fetch(file: Attachment, origins: set[URL], headers: dict[str, str], proxy: str | None) -> bytes:
     """From the platform's own servers alone, since a file's address can be of its sender's choosing."""
     try:
         if URL(file.url).origin() not in origins:
@@ -61,13 +62,13 @@ async def fetch(
     if file.size > MAX_FILE:
         raise Undeliverable(_TOO_LARGE)
     try:
-        async with session.get(file.url, headers=headers, proxy=proxy, allow_redirects=False) as response:
+        async with (
+            ClientSession(timeout=ClientTimeout(FILE_SECONDS)) as session,
+            session.get(file.url, headers=headers, proxy=proxy, allow_redirects=False) as response,
+        ):
             return await _body(response)
     except (ClientError, OSError) as error:
         raise SendLater(f"it could not be fetched ({type(error).__name__})") from None
-
-
-_TOO_LARGE = f"it is larger than {MAX_FILE // 2**20} MiB"
 
 
 async def _body(response: ClientResponse) -> bytes:

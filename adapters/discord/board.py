@@ -8,7 +8,7 @@ from typing import Any
 
 import discord
 
-from adapters.desk.board import CardGone
+from adapters.desk.board import FILE_SECONDS, CardGone
 from adapters.desk.pace import Pace
 from adapters.discord.buttons import view_of
 from adapters.discord.failures import calling_discord
@@ -72,7 +72,7 @@ class DiscordBoard:
             await card.edit(**self.content(page))
 
     async def upload(self, address: str, key: str, name: str, data: bytes) -> None:
-        async with self._lane("thread", UNKNOWN_CHANNEL, THREAD_LOCKED):
+        async with self._lane("thread", UNKNOWN_CHANNEL, THREAD_LOCKED, seconds=FILE_SECONDS):
             thread = self._client.get_partial_messageable(int(address))
             await thread.send(file=discord.File(io.BytesIO(data), name), nonce=key)
 
@@ -92,8 +92,8 @@ class DiscordBoard:
         return {"content": "\n".join(filter(None, lines)), "allowed_mentions": allowed, **buttons}
 
     @asynccontextmanager
-    async def _lane(self, name: str, *gone: int) -> AsyncIterator[None]:
-        async with self._pace.lane(name, GAP), calling_discord():
+    async def _lane(self, name: str, *gone: int, seconds: float | None = None) -> AsyncIterator[None]:
+        async with self._pace.lane(name, GAP), calling_discord(seconds):
             try:
                 yield
             except discord.HTTPException as error:

@@ -37,9 +37,9 @@ _check: ContextVar[Check] = ContextVar("check", default=unchecked)
 
 
 @asynccontextmanager
-async def calling_discord() -> AsyncIterator[None]:
+async def calling_discord(seconds: float | None = None) -> AsyncIterator[None]:
     try:
-        async with asyncio.timeout(DEADLINE):
+        async with asyncio.timeout(seconds or DEADLINE):
             yield
     except discord.HTTPException as error:
         reason = f"Discord answered {error.status} with code {error.code}"

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 
 import structlog
-from aiohttp import ClientSession, ClientTimeout, web
+from aiohttp import web
 from discord.http import Route
 from yarl import URL
 
@@ -15,7 +15,7 @@ from adapters.desk.reception import Reception
 from adapters.discord.board import DiscordBoard
 from adapters.discord.client import listened_channels, make_client, sign_in
 from adapters.discord.connection import Connection
-from adapters.discord.failures import DEADLINE, calling_discord
+from adapters.discord.failures import calling_discord
 from adapters.discord.intake import Intake
 from adapters.discord.notes import Notes
 from adapters.discord.origin import Origin, user_of
@@ -91,8 +91,7 @@ class Discord:
             return (await self._client.fetch_user(user_of(person))).display_name
 
     async def download(self, file: Attachment) -> bytes:
-        async with ClientSession(timeout=ClientTimeout(DEADLINE)) as session:
-            return await fetch(session, file, {*_FILES, URL(Route.BASE).origin()}, {}, None)
+        return await fetch(file, {*_FILES, URL(Route.BASE).origin()}, {}, None)
 
     @asynccontextmanager
     async def typing(self, message: Message) -> AsyncIterator[None]:

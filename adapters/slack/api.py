@@ -3,20 +3,24 @@
 import logging
 import re
 from collections.abc import Awaitable
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import proxy_bypass
 
-from aiohttp import ClientSession
+from aiohttp import ClientSession, ClientTimeout
+from pydantic import SecretStr
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from adapters.settings import SettingError
+from adapters.settings import SettingError, reveal
 from bot.platform import SendLater, Undeliverable
 
 Json = dict[str, Any]
+
+CALL_SECONDS = 10
 
 # Bolt and the SDK quote whole payloads and socket URLs in their logs.
 MUTED = logging.Logger("slack")
@@ -60,6 +64,18 @@ class Account:
     scopes: frozenset[str] = frozenset()
 
 
+def token_in(setting: str, secret: SecretStr | None) -> str:
+    token = reveal(secret)
+    # Such a token cannot go in a header, and the failure would pass for one of the network.
+    if not (token.isascii() and token.isprintable()):
+        raise SettingError(f"{setting} holds a character that no token has; copy it again")
+    return token
+
+
+def open_session() -> ClientSession:
+    return ClientSession(timeout=ClientTimeout(CALL_SECONDS))
+
+
 def web_client(token: str, url: str | None, session: ClientSession) -> AsyncWebClient:
     url = url or AsyncWebClient.BASE_URL
     try:
@@ -73,6 +89,13 @@ def web_client(token: str, url: str | None, session: ClientSession) -> AsyncWebC
     if client.proxy and proxy_bypass(parts.hostname):
         client.proxy = None  # The SDK obeys HTTPS_PROXY but not NO_PROXY.
     return client
+
+
+def allowing(client: AsyncWebClient, seconds: int) -> AsyncWebClient:
+    """A client for slow calls. The SDK obeys its own timeout only where it has no session."""
+    slow = copy(client)
+    slow.session, slow.timeout = None, seconds
+    return slow
 
 
 async def sign_in(client: AsyncWebClient) -> Account:

@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 
 from slack_sdk.web.async_client import AsyncWebClient
 
-from adapters.desk.board import CardGone
+from adapters.desk.board import FILE_SECONDS, CardGone
 from adapters.desk.pace import Pace
-from adapters.slack.api import Account, Json, call
+from adapters.slack.api import Account, Json, allowing, call
 from adapters.slack.incoming import user_of
 from adapters.slack.layout import actions
 from adapters.slack.marks import marked, marks_since
@@ -79,7 +79,7 @@ class SlackBoard:
     async def upload(self, address: str, key: str, name: str, data: bytes) -> None:
         async with self._lane("post", POST_GAP):
             await call(
-                self._client.files_upload_v2(
+                allowing(self._client, FILE_SECONDS).files_upload_v2(
                     channel=self._channel, thread_ts=_ts(address), filename=name, title=name, file=data
                 )
             )

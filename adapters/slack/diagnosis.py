@@ -2,12 +2,9 @@
 
 from collections.abc import AsyncIterator
 
-from aiohttp import ClientSession, ClientTimeout
-
 from adapters.finding import Finding, failed, fine
 from adapters.settings import Settings
-from adapters.slack.api import call, sign_in, web_client
-from adapters.slack.gateway import token_in
+from adapters.slack.api import call, open_session, sign_in, token_in, web_client
 from bot.platform import SendLater, Undeliverable
 
 SCOPES = frozenset(
@@ -22,7 +19,7 @@ async def diagnose(settings: Settings) -> AsyncIterator[Finding]:
             "SLACK_BOT_TOKEN is not set", "Install the app, and copy its token that starts with xoxb-."
         )
         return
-    async with ClientSession(timeout=ClientTimeout(10)) as session:
+    async with open_session() as session:
         client = web_client(token, settings.owed_slack_api_url, session)
         account = await sign_in(client)
         if missing := ", ".join(sorted(SCOPES - account.scopes)):

@@ -4,8 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 
-from aiohttp import ClientSession, ClientTimeout, web
-from pydantic import SecretStr
+from aiohttp import ClientSession, web
 from slack_bolt.async_app import AsyncApp
 from slack_sdk.web.async_client import AsyncWebClient
 from yarl import URL
@@ -14,7 +13,7 @@ from adapters.desk.board import Board, fetch
 from adapters.desk.pace import Pace
 from adapters.desk.reception import Reception
 from adapters.settings import SettingError, Settings, reveal
-from adapters.slack.api import sign_in, web_client
+from adapters.slack.api import open_session, sign_in, token_in, web_client
 from adapters.slack.app import bolt_app
 from adapters.slack.board import SlackBoard
 from adapters.slack.hourglass import Hourglass
@@ -26,7 +25,6 @@ from adapters.slack.staff import Staff, name_of
 from bot.messages import Attachment, Message, Post
 from bot.platform import Bookmarks, Check, Inbox, SendLater, unchecked
 
-_CALL_SECONDS = 10
 _FILES = URL("https://files.slack.com")
 
 
@@ -65,7 +63,7 @@ class Slack:
         token = token_in("SLACK_BOT_TOKEN", self._settings.slack_bot_token)
         if not token:
             raise SettingError("SLACK_BOT_TOKEN is not set")
-        self._session = self._session or ClientSession(timeout=ClientTimeout(total=_CALL_SECONDS))
+        self._session = self._session or open_session()
         self._client = client = web_client(token, self._settings.owed_slack_api_url, self._session)
         account = await sign_in(client)
         staff, agents = None, self._settings.owed_agents
@@ -121,19 +119,10 @@ class Slack:
         return await name_of(self._client, person)
 
     async def download(self, file: Attachment) -> bytes:
-        client, session = self._client, self._session
+        client = self._client
         assert client
-        assert session
         origins = {_FILES, URL(client.base_url).origin()}
-        return await fetch(session, file, origins, {"Authorization": f"Bearer {client.token}"}, client.proxy)
+        return await fetch(file, origins, {"Authorization": f"Bearer {client.token}"}, client.proxy)
 
     def typing(self, message: Message) -> AbstractAsyncContextManager[None]:
         return self._hourglass.on(message.place) if self._hourglass and message.place else nullcontext()
-
-
-def token_in(setting: str, secret: SecretStr | None) -> str:
-    token = reveal(secret)
-    # Such a token cannot go in a header, and the failure would pass for one of the network.
-    if not (token.isascii() and token.isprintable()):
-        raise SettingError(f"{setting} holds a character that no token has; copy it again")
-    return token

@@ -142,6 +142,8 @@ class FakeSlack:
         """Channels that the bot is not in."""
         self.limits = None
         """Set it to `Limits` to have calls refused that come too fast."""
+        self.file_seconds = 0
+        """How long a download or an upload takes."""
         self._files = {}
         self._deleted = set()
         self._history = defaultdict(list)
@@ -431,11 +433,13 @@ class FakeSlack:
     async def _download(self, request):
         if request.headers.get("Authorization") != f"Bearer {BOT_TOKEN}" or "files:read" not in self.scopes:
             raise web.HTTPFound("/sign-in")
+        await asyncio.sleep(self.file_seconds)
         return web.Response(body=self._files[request.match_info["id"]][1])
 
     async def _upload(self, request):
         file_id = request.match_info["id"]
         self._files[file_id] = (self._files[file_id][0], await request.read())
+        await asyncio.sleep(self.file_seconds)
         return web.Response(text="OK")
 
     def _files_getuploadurlexternal(self, arguments):

@@ -1,13 +1,14 @@
 import asyncio
 
 import pytest
-from aiohttp import ClientSession
+from aiohttp import ClientSession, ClientTimeout
 
 from adapters.desk.board import CardGone
 from adapters.desk.pace import Pace
-from adapters.slack.api import sign_in, web_client
+from adapters.slack.api import Account, sign_in, web_client
 from adapters.slack.board import SlackBoard
 from bot.desk.pages import notice
+from bot.messages import Attachment
 from bot.platform import SendLater, Undeliverable
 from tests.fakes.slack import BOT_TOKEN, CHANNEL
 
@@ -50,3 +51,23 @@ async def test_a_refused_update_is_passing_or_final_by_its_code(slack, board, co
     with pytest.raises(failure) as caught:
         await board.update(card, notice("Case 1, closed"))
     assert caught.type is failure
+
+
+async def test_an_upload_may_take_longer_than_other_calls(slack):
+    slack.file_seconds = 0.05
+    async with ClientSession(timeout=ClientTimeout(0.01)) as session:
+        client = web_client(BOT_TOKEN, slack.env["OWED_SLACK_API_URL"], session)
+        board = SlackBoard(client, Account("T1", "UOWED", "BOWED"), CHANNEL, [], Pace())
+        await board.upload(f"{CHANNEL}/1.0", "file", "scan.pdf", b"%PDF")
+    assert [post.file for post in slack.posts] == [("scan.pdf", b"%PDF")]
+
+
+async def test_a_download_may_take_longer_than_other_calls(slack, build, monkeypatch):
+    monkeypatch.setattr("adapters.slack.api.CALL_SECONDS", 2)
+    adapter = build(slack.env)
+    await adapter.open()
+    slack.file_seconds = 2.1
+    assert (
+        await adapter.download(Attachment("scan.pdf", slack.file("scan.pdf", b"%PDF")["url_private"]))
+        == b"%PDF"
+    )
