@@ -7,7 +7,8 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from yarl import URL
 
-from adapters.discord.failures import calling_discord, without_retries
+from adapters.discord.failures import calling_discord
+from adapters.discord.hooks import request_hooks
 from adapters.settings import SettingError, Settings
 from bot.platform import SendLater, Undeliverable
 
@@ -23,7 +24,7 @@ def make_client(settings: Settings) -> discord.Client:
         ),
         allowed_mentions=discord.AllowedMentions.none(),
         max_messages=None,
-        http_trace=without_retries(),
+        http_trace=request_hooks(),
         # The only way to see heartbeats, which `health` counts as frames.
         enable_debug_events=True,
     )

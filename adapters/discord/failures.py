@@ -7,14 +7,13 @@ customer, so it is never passed on.
 import asyncio
 import json
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
-from contextvars import ContextVar
+from contextlib import asynccontextmanager, contextmanager
 from http import HTTPStatus
 
 import aiohttp
 import discord
 
-from bot.platform import Check, SendLater, Undeliverable, unchecked
+from bot.platform import SendLater, Undeliverable
 
 DEADLINE = 20
 # A refused token is the operator's to replace, and posts should outlast that.
@@ -32,8 +31,6 @@ PASSING_CODES = {
     40062,  # a service's own limit
     130000,  # overloaded
 }
-
-_check: ContextVar[Check] = ContextVar("check", default=unchecked)
 
 
 @asynccontextmanager
@@ -56,39 +53,3 @@ def calling_store() -> Iterator[None]:
         yield
     except Exception as error:
         raise SendLater(f"the store failed ({type(error).__name__})") from None
-
-
-@contextmanager
-def checking(check: Check) -> Iterator[None]:
-    """Runs `check` as each request leaves, since discord.py may first queue it behind a rate limit (G9)."""
-    token = _check.set(check)
-    try:
-        yield
-    finally:
-        _check.reset(token)
-
-
-def without_retries() -> aiohttp.TraceConfig:
-    """Turns a 429, a 5xx or a page that is not JSON into `SendLater` before discord.py sees it.
-
-    The library has no switch for its own retries. They could post long after an agent has taken
-    over, and cancelling one during a global rate limit blocks every later request for good.
-    """
-    trace = aiohttp.TraceConfig()
-    trace.on_request_start.append(lambda *_: _check.get()())
-    trace.on_request_end.append(_raise_if_busy)
-    return trace
-
-
-async def _raise_if_busy(_session: object, _context: object, request: aiohttp.TraceRequestEndParams) -> None:
-    response = request.response
-    busy = response.status == HTTPStatus.TOO_MANY_REQUESTS or response.status >= 500
-    # Such as a proxy's page, which the library would take apart as if it were an answer.
-    is_strange = response.status == HTTPStatus.OK and response.content_type != "application/json"
-    # The gateway's handshake shares this session, and is left to the library.
-    if (busy or is_strange) and aiohttp.hdrs.UPGRADE not in request.headers:
-        after = None
-        with suppress(KeyError, ValueError):
-            after = float(response.headers[aiohttp.hdrs.RETRY_AFTER])
-        response.close()
-        raise SendLater(f"Discord answered {response.status}{' with no JSON' * is_strange}", after)

@@ -5,7 +5,8 @@ from typing import Any
 import discord
 
 from adapters.discord.buttons import view_of
-from adapters.discord.failures import calling_discord, checking
+from adapters.discord.failures import calling_discord
+from adapters.discord.hooks import checking
 from adapters.discord.markup import chunks
 from adapters.discord.origin import Origin, user_of
 from adapters.discord.private import PrivatePlaces
