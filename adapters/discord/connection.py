@@ -31,7 +31,7 @@ class Connection:
         self._connected = False
         self._last_frame: float | None = None
         # Each event gets a task of its own. They keep their order because no handler awaits.
-        for handler in (
+        self._handlers = (
             self.on_socket_raw_receive,
             self.on_connect,
             self.on_resumed,
@@ -40,8 +40,7 @@ class Connection:
             self.on_ready,
             self.on_message,
             self.on_interaction,
-        ):
-            client.event(handler)
+        )
 
     @property
     def last_frame_age(self) -> float | None:
@@ -53,6 +52,8 @@ class Connection:
         return self._connected and not silent and not self._intake.stalled
 
     async def run(self) -> None:
+        for handler in self._handlers:
+            self._client.event(handler)
         intake = asyncio.create_task(self._intake.run())
         try:
             await self._stay_connected()
@@ -65,6 +66,9 @@ class Connection:
             refusal = _REFUSALS.get(error.code, "Discord's gateway closed the connection")
             raise SettingError(f"{refusal}, with code {error.code}") from None
         finally:
+            # The library's wait for servers outlives the socket, and fails if a closed client has a handler.
+            for handler in self._handlers:
+                delattr(self._client, handler.__name__)
             self._connected = False
             intake.cancel()
             await asyncio.wait([intake])

@@ -137,3 +137,9 @@ async def test_no_log_holds_a_secret_or_a_customers_words(discord, store, runnin
     logged = caplog.text + repr(events)
     assert "discord.retrying" in logged
     assert not [secret for secret in ("Moffatt", "hunter2", discord.token) if secret in logged]
+
+
+async def test_a_stop_while_the_library_waits_for_servers_leaves_no_task_to_fail(running):
+    async with running():
+        waiting = [task for task in asyncio.all_tasks() if "_delay_ready" in task.get_coro().__qualname__]
+    assert not any(await asyncio.gather(*waiting, return_exceptions=True))
