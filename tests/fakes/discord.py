@@ -28,6 +28,9 @@ API = "/api/v10"
 EPOCH_MS = 1420070400000
 GUILDS, GUILD_MESSAGES, DIRECT_MESSAGES, MESSAGE_CONTENT = 1 << 0, 1 << 9, 1 << 12, 1 << 15
 SUPPRESS_EMBEDS, EPHEMERAL = 1 << 2, 1 << 6
+READ_HISTORY = 1 << 16
+INVITED_WITH = 377957223424
+"""The permissions in the link of `docs/discord.md`."""
 EVERYTHING = {"parse": ["users", "roles", "everyone"], "replied_user": True}
 FILE = b"\x89PNG of a ticket"
 LONG_AGO = "2020-01-01T00:00:00+00:00"
@@ -160,9 +163,12 @@ class FakeDiscord:
         """Each role's members. Set them before the bot connects."""
         self.unreachable = set()
         """The ids of channels that the bot may not write in."""
-        self.without_history = set()
+        self.denied = {}
+        """By a channel's id, the bits that it takes from the permissions of the bot's role."""
+        self.mentionable = True
+        """Whether anyone may mention the roles."""
         self.headers = {}
-        """The ids of channels in which the bot lacks Read Message History."""
+        """Added to each answer."""
         self.limits = None
         """Set it to `Limits` to have calls refused that come too fast."""
         self.whispers = []
@@ -189,6 +195,7 @@ class FakeDiscord:
                 web.get("/gateway", self._gateway),
                 web.get(API + "/users/@me", self._get_me),
                 web.get(API + "/users/{user}", self._get_user),
+                web.get(API + "/guilds/{guild}", self._get_guild),
                 web.get(API + "/guilds/{guild}/members/{user}", self._get_member),
                 web.get("/file", self._get_file),
                 web.patch(API + "/channels/{channel}/messages/{message}", self._edit_message),
@@ -387,6 +394,7 @@ class FakeDiscord:
 
     def _member_json(self, user):
         roles = [str(role) for role, members in self.roles.items() if user in members]
+        roles += [str(self.bot_role)] if user == self.bot else []
         return {"user": self._user_json(user), "roles": roles, "joined_at": LONG_AGO, "flags": 0}
 
     def _channel_json(self, channel):
@@ -394,6 +402,10 @@ class FakeDiscord:
         if channel.type == DM:
             return data | {"recipients": [self._user_json(user) for user in channel.members]}
         data |= {"guild_id": str(self.guild), "name": "general", "position": 0, "permission_overwrites": []}
+        if denied := self.denied.get(channel.id):
+            data["permission_overwrites"] = [
+                {"id": str(self.bot_role), "type": 0, "allow": "0", "deny": str(denied)}
+            ]
         if channel.parent:
             state = {name: getattr(channel, name) for name in ("archived", "locked", "invitable")}
             data |= {
@@ -414,11 +426,15 @@ class FakeDiscord:
             "unavailable": False,
             "roles": [
                 {"id": str(self.guild), "name": "@everyone"},
-                *({"id": str(role), "name": "Agents"} for role in self.roles),
+                *(
+                    {"id": str(role), "name": "Agents", "mentionable": self.mentionable}
+                    for role in self.roles
+                ),
                 {
                     "id": str(self.bot_role),
                     "name": "Owed",
                     "managed": True,
+                    "permissions": str(INVITED_WITH),
                     "tags": {"bot_id": str(self.bot)},
                 },
             ],
@@ -509,6 +525,10 @@ class FakeDiscord:
     async def _get_user(self, request):
         return answer(self._user_json(int(request.match_info["user"])))
 
+    async def _get_guild(self, _request):
+        live = ("members", "channels", "threads")
+        return answer({key: each for key, each in self._guild_json().items() if key not in live})
+
     async def _get_member(self, request):
         return answer(self._member_json(int(request.match_info["user"])))
 
@@ -573,7 +593,7 @@ class FakeDiscord:
         check_form(1 <= limit <= 100)
         if channel.type == FORUM:
             raise Refusal(400, 50024)
-        if channel.id in self.without_history:
+        if self.denied.get(channel.id, 0) & READ_HISTORY:
             return answer([])
         after = int(request.query.get("after", 0))
         later = [each for each in channel.messages if each.id > after]
@@ -621,7 +641,7 @@ class FakeDiscord:
     def _replied(self, form, channel):
         if not (reference := form.get("message_reference")):
             return None
-        if channel.id in self.without_history:
+        if self.denied.get(channel.id, 0) & READ_HISTORY:
             raise Refusal(403, 160002)
         wanted = int(reference["message_id"])
         found = next((each for each in self.messages if each.id == wanted and each.channel is channel), None)

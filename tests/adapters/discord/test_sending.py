@@ -5,7 +5,7 @@ import pytest
 
 from bot.messages import Button, Post
 from bot.platform import SendLater, Undeliverable, Withdrawn
-from tests.fakes.discord import ANA, ANNOUNCEMENTS, BEN, DM, PRIVATE_THREAD, until
+from tests.fakes.discord import ANA, ANNOUNCEMENTS, BEN, DM, PRIVATE_THREAD, READ_HISTORY, until
 
 LONG = " ".join(f"*{number}*" for number in range(700))
 YES_NO = (Button("Yes", "yes"), Button("No", "no"))
@@ -42,7 +42,7 @@ async def test_the_answer_to_a_deleted_question_is_still_posted(discord, bot, pu
 
 
 async def test_where_the_bot_may_not_reply_it_answers_plainly_and_once(discord, bot, public):
-    discord.without_history.add(discord.general.id)
+    discord.denied[discord.general.id] = READ_HISTORY
     await bot.send(answer(public), again=False)
     discord.forget_nonces()
     await bot.send(answer(public), again=True)
