@@ -80,7 +80,8 @@ class Editions:
 
     async def _check(self, book: Book) -> None:
         """In a process of its own, so that a hard proof holds up no customer."""
-        command = [sys.executable, "-m", "adapters.cli", "check", "--json", "--", str(self._file)]
+        # Without -P, a bot.py or a policy.py in the working folder would be run in place of Owed's.
+        command = [sys.executable, "-P", "-m", "adapters.cli", "check", "--json", "--", str(self._file)]
         process = await asyncio.create_subprocess_exec(
             *command, stdout=asyncio.subprocess.PIPE, stderr=asyncio.subprocess.PIPE
         )
