@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from adapters.records import RecordFile
+from adapters.redis.cases import Cases, Stored
 from adapters.redis.database import Database, memory_database
 from adapters.redis.store import Store, Ticket
 from adapters.redis.workers import Answerer
 from adapters.replay.given import given_commitment
 from adapters.replay.transcript import Cue, Transcript
-from bot import log
 from bot.cases import Agent
 from bot.change import Change
 from bot.commitments import Commitment
@@ -75,6 +75,16 @@ class _Down:
         raise RecordsDown("the transcript says so")
 
 
+class _Witness(Cases):
+    """Keeps the last entry that was logged, which is what a turn's expectations are held to."""
+
+    entry: Mapping[str, Any] | None = None
+
+    async def store(self, change: Change, **conditions: object) -> Stored:
+        self.entry = change.entry
+        return await super().store(change, **conditions)
+
+
 def changed(records: RecordFile, cue: Cue) -> RecordFile:
     """With the facts that a turn gives."""
     changes = {name.upper(): each.plain() for name, each in cue.node["records"].entries.items()}
@@ -91,6 +101,7 @@ class _Stage:
     def __init__(self, transcript: Transcript, database: Database, casting: Casting) -> None:
         self._transcript, self._database, self._casting = transcript, database, casting
         self._store = Store(database)
+        self._store.cases = self._witness = _Witness(database)
         self._records = transcript.records
         self._now = transcript.cues[0].at
         self._person = (
@@ -162,7 +173,8 @@ class _Stage:
         await self._store.accept(message)
         turn = await Answerer(self._store, bot, {})(Ticket("inbox", person))
         assert turn
-        played.entry, played.grants = log.entry(turn), _grants(turn)
+        assert self._witness.entry
+        played.entry, played.grants = self._witness.entry, _grants(turn)
         self._numbers += [turn.commit.commitment.number] if turn.commit else []
 
     async def _by_desk(self, event: str, desk: Desk, played: Played) -> None:

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from adapters.redis.codec import pack
 from adapters.replay.finding import transcripts_in
 from adapters.replay.running import Replayer
 from adapters.replay.writing import update
@@ -131,3 +132,14 @@ async def test_the_transcript_in_the_docs_passes():
     page = (Path(__file__).parents[3] / "docs/replay.md").read_text("utf-8")
     Path("t.yaml").write_text(page.split("```yaml\n")[1].split("```")[0], "utf-8")
     assert (await Replayer().replay(Path("t.yaml"))).failures == []
+
+
+async def test_expectations_are_held_to_the_very_entry_that_was_logged(monkeypatch):
+    def keeping(value):
+        packed.append(value)
+        return pack(value)
+
+    packed = []
+    monkeypatch.setattr("adapters.redis.changes.pack", keeping)
+    ((played, differences),) = (await run(f"{ASKS}    expect: {{verdict: owed}}")).turns
+    assert (differences, any(each is played.entry for each in packed)) == ([], True)
