@@ -56,18 +56,17 @@ class _Watched:
 
     chat: Chat
     model: str
-    questions: list[list[ModelCall]] = field(default_factory=list)
-    ends: list[int] = field(default_factory=list)
+    last_calls: list[tuple[list[ModelCall], int]] = field(default_factory=list)
+    """Where each question's last call stands."""
 
     async def ask(self, system: str, user: str, schema: Schema, calls: list[ModelCall]) -> str | None:
         answer = await self.chat.ask(system, user, schema, calls)
-        self.questions.append(calls)
-        self.ends.append(len(calls) - 1)
+        self.last_calls.append((calls, len(calls) - 1))
         return answer
 
     def faults(self) -> list[str]:
         """Read late, since an answer is found malformed only after it has been returned."""
-        errors = (calls[end].error for calls, end in zip(self.questions, self.ends, strict=True))
+        errors = (calls[place].error for calls, place in self.last_calls)
         return [f"{self.model} failed: {error}" for error in errors if error]
 
 
@@ -94,23 +93,26 @@ class Examiner:
         )
 
 
+def by_scenario(runs: Sequence[Run]) -> dict[str, list[Run]]:
+    grouped = defaultdict(list)
+    for run in runs:
+        grouped[run.scenario].append(run)
+    return grouped
+
+
 def totals(runs: Sequence[Run]) -> dict[str, Any]:
     marks = [each for run in runs for each in run.marks]
-    scored, read = (
-        [each for each in marks if each.is_scored],
-        [each for each in marks if each.reading_right is not None],
-    )
+    scored = [each for each in marks if each.is_scored]
+    read = [each for each in marks if each.reading_right is not None]
     calls = [call for each in marks for call in each.played.entry.get("calls", ())]
     seconds = sorted(each.played.seconds for each in marks if each.played.entry.get("calls")) or [0.0]
-    by_scenario: dict[str, list[bool]] = defaultdict(list)
-    for run in runs:
-        by_scenario[run.scenario].append(run.is_right)
+    passed = [all(run.is_right for run in own) for own in by_scenario(runs).values()]
     right = sum(not each.faults for each in scored)
     return {
         "score": right / len(scored),
-        "pass_k": sum(map(all, by_scenario.values())) / len(by_scenario),
-        "k": len(runs) // len(by_scenario),
-        "scenarios": len(by_scenario),
+        "pass_k": sum(passed) / len(passed),
+        "k": len(runs) // len(passed),
+        "scenarios": len(passed),
         "turns": len(marks),
         "replies": len(scored),
         "replies_right": right,
@@ -128,19 +130,18 @@ def totals(runs: Sequence[Run]) -> dict[str, Any]:
 
 
 def rows(total: dict[str, Any]) -> list[tuple[str, str]]:
-    """For people."""
-    return [
-        ("Replies right", f"{total['replies_right']} of {total['replies']} ({total['score']:.0%})"),
-        *[("Readings right", f"{total['readings_right']} of {total['readings']}")] * bool(total["readings"]),
-        ("Unowed promises", str(total["unowed_promises"])),
-        ("Wrongful refusals", str(total["wrongful_refusals"])),
-        (f"pass^{total['k']}", f"{total['pass_k']:.0%} of {total['scenarios']} scenarios"),
-        ("Fallbacks", str(total["fallbacks"])),
-        ("Turns with an error", str(total["errors"])),
-        ("Calls", f"{total['calls']:,} in {total['turns']:,} turns"),
-        ("Tokens", f"{total['tokens']:,}"),
-        (
-            "A turn with a call",
-            f"{total['median_seconds']:.2f} s at the median, {total['slowest_seconds']:.2f} s at worst",
-        ),
-    ]
+    """For people. What was not measured is left out."""
+    wait = f"{total['median_seconds']:.2f} s at the median, {total['slowest_seconds']:.2f} s at worst"
+    figures = {
+        "Replies right": f"{total['replies_right']} of {total['replies']} ({total['score']:.0%})",
+        "Readings right": f"{total['readings_right']} of {total['readings']}" if total["readings"] else "",
+        "Unowed promises": str(total["unowed_promises"]),
+        "Wrongful refusals": str(total["wrongful_refusals"]),
+        f"pass^{total['k']}": f"{total['pass_k']:.0%} of {total['scenarios']} scenarios",
+        "Fallbacks": str(total["fallbacks"]),
+        "Turns with an error": str(total["errors"]),
+        "Calls": f"{total['calls']:,} in {total['turns']:,} turns",
+        "Tokens": f"{total['tokens']:,}",
+        "A turn with a call": wait if total["calls"] else "",
+    }
+    return [(name, figure) for name, figure in figures.items() if figure]

@@ -8,14 +8,17 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from adapters.audit.history import History, Query
-from adapters.evaluation.scoring import Run, rows, totals
+from adapters.evaluation.marking import Mark
+from adapters.evaluation.scoring import Run, by_scenario, rows, totals
 from adapters.printing import printable
 from adapters.redis.log import Entry
 from adapters.replay.expecting import Result
 from adapters.replay.stage import Played
-from adapters.reports.trends import Trends, plots
+from adapters.replay.transcript import names
+from adapters.reports.trends import RATES, Trends, plots
 from adapters.reports.turns import Shown, shown
 from policy import Book
+from policy.document import Node
 
 MAX_AUDITED = 200
 """The latest entries that the audit page shows in full. Its plots cover them all."""
@@ -57,23 +60,16 @@ def replay_page(results: Sequence[Result]) -> str:
 
 
 def eval_page(runs: Sequence[Run], *, baseline: bool) -> str:
-    sections = [
-        Section(
-            run.marks[0].played.cue.text[:100],
-            run.scenario,
-            "passed" if run.is_right else "failed",
-            [],
-            [
-                _played(
-                    each.played,
-                    run.book,
-                    [*each.faults, *["the reading is not the one expected"] * (each.reading_right is False)],
-                )
-                for each in run.marks
-            ],
-        )
-        for run in sorted(runs, key=lambda run: run.scenario)
-    ]
+    sections = []
+    for scenario, own in by_scenario(runs).items():
+        # Runs that went the same way are shown once.
+        outcomes = [(run.is_right, [_marked(each, run.book) for each in run.marks]) for run in own]
+        for position, outcome in enumerate(outcomes):
+            if outcome not in outcomes[:position]:
+                is_right, turns = outcome
+                share = f" · {outcomes.count(outcome)} of {len(own)} runs" if len(own) > 1 else ""
+                title, mark = own[0].marks[0].played.cue.text[:100], "passed" if is_right else "failed"
+                sections.append(Section(title, scenario + share, mark, [], turns))
     return _page("Eval, with no guard" if baseline else "Eval", rows(totals(runs)), sections)
 
 
@@ -82,7 +78,8 @@ async def audit_page(history: History, query: Query, *, with_words: bool) -> str
     async for entry in history.entries(query):
         trends.add(entry)
         count += 1
-        latest.extend([entry] if "book" in entry else [])
+        if "book" in entry:
+            latest.append(entry)
     by_person: dict[str, list[Shown]] = {}
     for entry in await history.with_words(list(latest)):
         name = entry["agent"]["name"] if "agent" in entry else "Customer"
@@ -93,35 +90,34 @@ async def audit_page(history: History, query: Query, *, with_words: bool) -> str
             shown(entry, book, who, said, sent, entry.get("state", ""))
         )
     periods = trends.periods()
-    turns = sum(each.turns for each in periods)
-    figures: list[tuple[str, object]] = [
-        ("Entries", f"{count:,}"),
-        ("Shown below", f"the latest {len(latest):,}"),
-    ]
-    for name in ("answered", "flagged", "fallback") if turns else ():
-        figures.append(
-            (
-                name.capitalize(),
-                f"{sum(each[name] for each in trends.counts.values()) / turns:.0%} of {turns:,} turns",
-            )
-        )
+    figures = [("Entries", f"{count:,}"), ("Shown below", f"the latest {len(latest):,}")]
+    if turns := sum(each.turns for each in periods):
+        for name in RATES:
+            share = sum(each[name] for each in trends.counts.values()) / turns
+            figures.append((name.capitalize(), f"{share:.0%} of {turns:,} turns"))
     for name in periods[0].money if periods else ():
         figures.append((f"Committed: {name}", f"{sum(each.money[name] for each in periods):,}"))
     sections = [Section(person, f"{len(each)} entries", "", [], each) for person, each in by_person.items()]
-    return _page("Audit", figures, sections, periods=periods, plots=plots(periods))
+    return _page("Audit", figures, sections, periods=periods, plots=plots(periods), rates=RATES)
+
+
+def _marked(mark: Mark, book: Book) -> Shown:
+    faults = list(mark.faults)
+    if mark.reading_right is False:
+        wanted = mark.played.cue.expect["reading"].entries.items()
+        faults.append(f"the reading should be {'; '.join(f'{key}: {_flat(each)}' for key, each in wanted)}")
+    return _played(mark.played, book, faults)
+
+
+def _flat(node: Node) -> str:
+    parts = [f"{name} = {each.text}" for name, each in node.entries.items()] or names(node)
+    return ", ".join(parts) or "none"
 
 
 def _played(played: Played, book: Book, faults: Sequence[str]) -> Shown:
     cue = played.cue
-    return shown(
-        played.entry,
-        book,
-        f"{_WHO[cue.deed]} · line {cue.node.line}",
-        cue.text,
-        played.text,
-        played.state,
-        faults,
-    )
+    who = f"{_WHO[cue.deed]} · line {cue.node.line}"
+    return shown(played.entry, book, who, cue.text, played.text, played.state, faults)
 
 
 def _page(title: str, figures: Sequence[tuple[str, object]], sections: list[Section], **more: object) -> str:

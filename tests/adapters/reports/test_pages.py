@@ -1,6 +1,7 @@
 """The reports, in Chromium."""
 
 import shutil
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
@@ -81,6 +82,29 @@ async def test_the_eval_page_has_the_score(opened):
     marks = await Examiner(Settings(owed_local_model="none"), None, None).guarded(transcript)
     page = await opened(eval_page(list(runs_of(transcript, marks)), baseline=False))
     assert await page.locator("dd").first.inner_text() == "1 of 1 (100%)"
+
+
+async def test_the_eval_page_shows_like_runs_once_in_the_files_order_and_the_reading_wanted(opened):
+    def turn(text):
+        reading = "{requests: [], say: {bereavement: no}}"
+        return f"  - customer: {text}\n    expect: {{state: idle, reading: {reading}}}\n"
+
+    source = "book: airline\nturns:\n" + turn("hello") + "  - customer: /new\n" + "\n" * 9 + turn("thanks")
+    transcript = parse_transcript(source, Path("t.yaml"))
+    marks = await Examiner(Settings(owed_local_model="none"), None, None).guarded(transcript)
+    runs = list(runs_of(transcript, marks))
+    wrong = replace(runs[1], marks=[replace(runs[1].marks[0], faults=("it is wrong",))])
+    page = await opened(eval_page([*runs, *runs, runs[0], wrong], baseline=False))
+    assert await page.locator("summary small").all_inner_texts() == [
+        "t.yaml:15 · 1 of 3 runs",
+        "t.yaml:3 · 3 of 3 runs",
+        "t.yaml:15 · 2 of 3 runs",
+    ]
+    assert (
+        await page.locator(".fault").last.inner_text()
+        == "the reading should be requests: none; say: bereavement = no"
+    )
+    assert "A turn with a call" not in await page.locator("dt").all_inner_texts()
 
 
 async def test_the_audit_page_plots_rates_and_money_by_day(opened, memory):
