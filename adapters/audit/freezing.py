@@ -27,7 +27,6 @@ class _Freezer:
         self._first: dict[str, dict[str, Any]] = {}
         self._latest: dict[str, dict[str, Any]] = {}
         self._unowned: set[str] = set()
-        self._proving: str | None = None
         self._paused = False
 
     def transcript(self, entries: Sequence[Entry]) -> dict[str, Any]:

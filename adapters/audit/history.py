@@ -93,7 +93,8 @@ class Archive:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._sources: dict[str, str] = {}
+        self._sources: dict[str, tuple[str, str]] = {}
+        """By digest: a book's text, and the file and line where it stands."""
         self._books: dict[str, Book] = {}
 
     async def entries(self, query: Query) -> AsyncIterator[Entry]:
@@ -106,21 +107,23 @@ class Archive:
             raise InputError(f"{self._path}: {error.strerror}") from None
 
     def _read(self, line: str, number: int) -> Entry | None:
+        """None for a book."""
+        where = f"{self._path}:{number}"
         try:
             entry: Entry = json.loads(line)
-            if (version := entry.pop("v")) != FORMAT:
-                raise InputError(
-                    f"{self._path}:{number}: it has format {version}, and this release reads {FORMAT}; "
-                    f"upgrade Owed"
-                )
-            if "source" in entry:
-                self._sources[entry["digest"]] = entry["source"]
+            version = entry.pop("v")
+            if version == FORMAT and "source" in entry:
+                self._sources[entry["digest"]] = str(entry["source"]), where
                 return None
-            return entry if entry["id"] and entry["conversation"] and entry["at"] else None
-        except InputError:
-            raise
+            if version == FORMAT and _is_whole(entry):
+                return entry
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-            raise InputError(f"{self._path}:{number}: this is not a line of an archive") from None
+            version = None
+        if isinstance(version, int) and version > FORMAT:
+            raise InputError(
+                f"{where}: it has format {version}, and this release reads {FORMAT}; upgrade Owed"
+            )
+        raise InputError(f"{where}: this is not a line of an archive")
 
     async def get(self, entry_id: str) -> Entry | None:
         return next(iter([each async for each in self.entries(Query()) if each["id"] == entry_id]), None)
@@ -132,5 +135,16 @@ class Archive:
         if digest not in self._sources:
             raise InputError(f"{self._path}: book {digest} is not in it")
         if digest not in self._books:
-            self._books[digest] = parse_book(self._sources[digest])
+            source, where = self._sources[digest]
+            book = parse_book(source, f"{where}: its book")
+            if book.digest != digest:
+                raise InputError(f"{where}: this book has been altered, since it no longer has its digest")
+            self._books[digest] = book
         return self._books[digest]
+
+
+def _is_whole(entry: Entry) -> bool:
+    """Whether it has what every question to the log relies on."""
+    is_named = all(isinstance(entry[key], str) and entry[key] for key in ("id", "conversation"))
+    is_paired = len(entry.get("decisions", ())) == len(entry.get("inputs", ()))
+    return is_named and is_paired and datetime.fromisoformat(entry["at"]).tzinfo is not None

@@ -104,6 +104,25 @@ async def test_an_archive_takes_old_entries_with_their_book_and_leaves_those_in_
         await archive(log, NOW + timedelta(days=9), Path("old.jsonl"))
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("whatever your fare", "on any fare", "1: this book has been altered"),
+        ("name: airline", "name: [airline", r"1: its book:\d+: not valid YAML"),
+        ('{"v":1,"id"', '{"v":2,"id"', "2: it has format 2, and this release reads 1"),
+        ('{"v":1,"id"', '{"v":"1","id"', "2: this is not a line"),
+        ('"conversation":"terminal:someone-else"', '"conversation":""', "2: this is not a line"),
+        ('+00:00","conversation"', '","conversation"', "2: this is not a line"),
+        ('"inputs":', '"input":', "2: this is not a line"),
+    ],
+)
+async def test_an_archive_that_has_been_edited_is_refused_at_its_line(log, old, new, message):
+    await archive(log, NOW + timedelta(days=1), path := Path("old.jsonl"))
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+    with pytest.raises(InputError, match=f"^old.jsonl:{message}"):
+        await differing(Archive(path))
+
+
 async def test_a_case_whose_earlier_entries_were_archived_can_be_shown(database):
     await Books(database).keep(AIRLINE)
     me = Customer(database)
