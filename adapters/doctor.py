@@ -50,13 +50,8 @@ async def examine(book_name: str, settings: Settings) -> AsyncIterator[tuple[str
             yield name, failed(str(error))
         except Exception as error:
             # Its message may hold a secret.
-            yield (
-                name,
-                failed(
-                    f"the check itself failed ({type(error).__name__})",
-                    "Check the addresses in the settings.",
-                ),
-            )
+            found = f"the check itself failed ({type(error).__name__})"
+            yield name, failed(found, "Check the addresses in the settings.")
 
 
 async def _book(settings: Settings, book: Book) -> AsyncIterator[Finding]:
@@ -122,11 +117,10 @@ async def _records(settings: Settings, book: Book) -> AsyncIterator[Finding]:
     async with aclosing(Source(settings, warnings.append)) as source:
         records = source.for_book(book)
         try:
-            await (
-                records.find(next(references_for(book)))
-                if book.record.reference
-                else records.owned_by("account:0")
-            )
+            if book.record.reference:
+                await records.find(next(references_for(book)))
+            else:
+                await records.owned_by("account:0")
         except RecordsDown as error:
             yield failed(f"the source is down: {error}", "Check OWED_RECORDS, and its header, query and map.")
             return
@@ -146,9 +140,8 @@ def _platforms(settings: Settings) -> dict[str, AsyncIterator[Finding]]:
 
     checks = {"slack": slack, "discord": discord}
     wanted = {*settings.platforms, (settings.owed_desk or "").partition(":")[0]}
-    return {name: check(settings) for name, check in checks.items() if name in wanted} or {
-        "platforms": _no_platform()
-    }
+    found = {name: check(settings) for name, check in checks.items() if name in wanted}
+    return found or {"platforms": _no_platform()}
 
 
 async def _no_platform() -> AsyncIterator[Finding]:

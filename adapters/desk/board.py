@@ -1,6 +1,6 @@
 """What the desk needs of a platform."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Protocol
 
 from aiohttp import ClientError, ClientResponse, ClientSession, ClientTimeout
@@ -15,6 +15,8 @@ MAX_FILE = 10 * 2**20
 """Bytes. Discord takes no more from a bot."""
 FILE_SECONDS = 60
 """For one file to be fetched or uploaded, which takes longer than any other call."""
+CLOCK_SKEW = timedelta(minutes=1)
+"""Allowed between our clock and a platform's, when its history is searched for a post."""
 _TOO_LARGE = f"it is larger than {MAX_FILE // 2**20} MiB"
 
 

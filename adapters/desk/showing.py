@@ -65,11 +65,8 @@ class Showing:
         digest = token_for(repr(card))
         if sheet.address is None:
             since = await self._begin(subject, sheet)
-            address = await board.post(
-                card,
-                token_for(f"{subject} {entries[0]['at'] if entries else ''} {sheet.reposts}"),
-                since=since,
-            )
+            key = token_for(f"{subject} {entries[0]['at'] if entries else ''} {sheet.reposts}")
+            address = await board.post(card, key, since=since)
             await board.open_thread(address, card.title.partition(" ·")[0])
             # A card that an earlier attempt left may show an earlier state.
             posted = replace(

@@ -3,12 +3,12 @@
 import io
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 import discord
 
-from adapters.desk.board import FILE_SECONDS, CardGone
+from adapters.desk.board import CLOCK_SKEW, FILE_SECONDS, CardGone
 from adapters.desk.pace import Pace
 from adapters.discord.buttons import view_of
 from adapters.discord.failures import calling_discord
@@ -20,7 +20,7 @@ from bot.platform import SendLater
 # Discord allows a channel about five posts, and five edits, in five seconds. The rest is left for answers.
 GAP = 1.2
 UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, HAS_A_THREAD, THREAD_LOCKED = 10003, 10008, 160004, 160005
-_CLOCK_SKEW = timedelta(minutes=1)
+_THREAD_GONE = (UNKNOWN_CHANNEL, THREAD_LOCKED)
 
 
 class DiscordBoard:
@@ -40,17 +40,13 @@ class DiscordBoard:
         if page.alerts and not (self._client.get_channel(self.channel) or self._client.is_ready()):
             # Only the server's list tells a role from a user, and a role written as a user pings nobody.
             raise SendLater("Discord has not yet sent the server's roles")
-        channel, content = (
-            self._client.get_partial_messageable(int(under or self.channel)),
-            self.content(page),
-        )
-        async with self._lane(
-            "thread" if under else "post", *([UNKNOWN_CHANNEL, THREAD_LOCKED] if under else [])
-        ):
+        channel = self._client.get_partial_messageable(int(under or self.channel))
+        content = self.content(page)
+        async with self._lane("thread", *_THREAD_GONE) if under else self._lane("post"):
             # A nonce is remembered for minutes only, and a second card would split the case in two.
             if since and not under:
                 name = content["content"].partition(" ·")[0] + " ·"
-                async for message in channel.history(after=since - _CLOCK_SKEW, limit=200):
+                async for message in channel.history(after=since - CLOCK_SKEW, limit=200):
                     if message.author == self._client.user and message.content.startswith(name):
                         return str(message.id)
             return str((await channel.send(nonce=key, suppress_embeds=True, **content)).id)
@@ -72,7 +68,7 @@ class DiscordBoard:
             await card.edit(**self.content(page))
 
     async def upload(self, address: str, key: str, name: str, data: bytes) -> None:
-        async with self._lane("thread", UNKNOWN_CHANNEL, THREAD_LOCKED, seconds=FILE_SECONDS):
+        async with self._lane("thread", *_THREAD_GONE, seconds=FILE_SECONDS):
             thread = self._client.get_partial_messageable(int(address))
             await thread.send(file=discord.File(io.BytesIO(data), name), nonce=key)
 

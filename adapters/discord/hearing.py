@@ -67,9 +67,8 @@ class Hearing:
 
     def message(self, message: discord.Message, room: Room) -> Message | None:
         author = message.author.id
-        if not room.hears(author) and _own_ids(self._client.user, room.guild).isdisjoint(
-            _addressees(message)
-        ):
+        is_addressed = bool(_own_ids(self._client.user, room.guild) & _addressees(message))
+        if not (room.hears(author) or is_addressed):
             return None
         attachments = len(message.attachments) + len(message.stickers) + len(message.message_snapshots)
         if room.guild and not message.content and not attachments:

@@ -3,17 +3,16 @@
 import json
 from collections.abc import AsyncIterator, Collection, Iterator
 from contextlib import asynccontextmanager
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from slack_sdk.web.async_client import AsyncWebClient
 
-from adapters.desk.board import FILE_SECONDS, CardGone
+from adapters.desk.board import CLOCK_SKEW, FILE_SECONDS, CardGone
 from adapters.desk.pace import Pace
 from adapters.slack.api import Account, Json, allowing, call
 from adapters.slack.incoming import user_of
-from adapters.slack.layout import actions
+from adapters.slack.layout import actions, content, rich_text, section, words
 from adapters.slack.marks import marked, marks_since
-from adapters.slack.markup import escape
 from bot.desk.pages import Line, Page
 from bot.platform import Undeliverable
 
@@ -28,7 +27,6 @@ _GONE = (
     "edit_window_closed",
     "thread_locked",
 )
-_CLOCK_SKEW = timedelta(minutes=1)
 
 
 class SlackBoard:
@@ -38,7 +36,7 @@ class SlackBoard:
         self.name = f"slack:{channel}"
         self._client = client
         self._account = account
-        self._channel = channel
+        self.channel = channel
         self._agents = sorted(agents)
         self._pace = pace
 
@@ -50,73 +48,63 @@ class SlackBoard:
     ) -> str:
         thread = under and _ts(under)
         async with self._lane("post", POST_GAP):
-            oldest = since and f"{(since - _CLOCK_SKEW).timestamp():.6f}"
-            arrived = (
-                await marks_since(self._client, self._account, self._channel, thread, oldest)
-                if oldest
-                else {}
-            )
-            if key in arrived:
-                return f"{self._channel}/{arrived[key]}"
+            if since:
+                oldest = f"{(since - CLOCK_SKEW).timestamp():.6f}"
+                arrived = await marks_since(self._client, self._account, self.channel, thread, oldest)
+                if key in arrived:
+                    return f"{self.channel}/{arrived[key]}"
             posted = await call(
                 self._client.chat_postMessage(
-                    channel=self._channel, thread_ts=thread, **marked(key), **self.content(page)
+                    channel=self.channel, thread_ts=thread, **marked(key), **self.content(page)
                 )
             )
         # Slack can accept a reply to a deleted message, and put it in the channel instead.
         if thread and (message := posted.get("message")) and "thread_ts" not in message:
             raise CardGone("Slack: the reply was posted outside its thread")
-        return f"{self._channel}/{posted['ts']}"
+        return f"{self.channel}/{posted['ts']}"
 
     async def open_thread(self, address: str, name: str) -> None:
         """On Slack, the first reply does that."""
 
     async def update(self, address: str, page: Page) -> None:
-        content = {name: each for name, each in self.content(page).items() if name != "mrkdwn"}
+        arguments = {name: each for name, each in self.content(page).items() if name != "mrkdwn"}
         async with self._lane("update", UPDATE_GAP):
-            await call(self._client.chat_update(channel=self._channel, ts=_ts(address), **content))
+            await call(self._client.chat_update(channel=self.channel, ts=_ts(address), **arguments))
 
     async def upload(self, address: str, key: str, name: str, data: bytes) -> None:
         async with self._lane("post", POST_GAP):
             await call(
                 allowing(self._client, FILE_SECONDS).files_upload_v2(
-                    channel=self._channel, thread_ts=_ts(address), filename=name, title=name, file=data
+                    channel=self.channel, thread_ts=_ts(address), filename=name, title=name, file=data
                 )
             )
 
     def content(self, page: Page) -> Json:
-        """Rich text, in which only an element of its own can be a link or a ping."""
-        sections = [_section([_text(page.title, bold=True)])] if page.title else []
+        sections = [section([words(page.title, bold=True)])] if page.title else []
         if page.alerts:
-            sections.append(_section([part for each in self._agents for part in (_ping(each), _text(" "))]))
-        sections += [section for line in page.lines for section in self._sections(line)]
-        blocks = [{"type": "rich_text", "elements": sections}, *actions(page.buttons, "desk")]
+            sections.append(section([part for each in self._agents for part in (_ping(each), words(" "))]))
+        sections += [each for line in page.lines for each in self._sections(line)]
+        blocks = [rich_text(sections), *actions(page.buttons, "desk")]
         first = page.title or " ".join(filter(None, (page.lines[0].label, page.lines[0].text[:100])))
-        return {
-            "text": escape(first),
-            "blocks": blocks,
-            "mrkdwn": False,
-            "parse": "none",
-            "link_names": False,
-        }
+        return content(first, blocks)
 
     def _sections(self, line: Line) -> Iterator[Json]:
-        head = [_text(f"{line.label}: ", bold=True)] if line.label else []
+        head = [words(f"{line.label}: ", bold=True)] if line.label else []
         if line.link:
             channel, _, ts = line.link.partition("/")
             url = f"{self._account.url}archives/{channel}/p{ts.replace('.', '')}"
-            head = [{"type": "link", "url": url, "text": line.label}, _text(": ")]
-        head += [_text(line.text)] if line.text and not line.quoted else []
+            head = [{"type": "link", "url": url, "text": line.label}, words(": ")]
+        head += [words(line.text)] if line.text and not line.quoted else []
         if line.at:
             age = {"type": "date", "timestamp": int(line.at.timestamp()), "format": "{ago}"}
-            head += [_text(" · ")] * bool(line.text) + [age | {"fallback": f"{line.at:%Y-%m-%d %H:%M %Z}"}]
+            head += [words(" · ")] * bool(line.text) + [age | {"fallback": f"{line.at:%Y-%m-%d %H:%M %Z}"}]
         if line.ping and line.ping.startswith("slack:"):
             # A mention makes them follow the thread.
-            head += [_text(" "), _ping(user_of(line.ping))]
+            head += [words(" "), _ping(user_of(line.ping))]
         if head:
-            yield _section(head)
+            yield section(head)
         if line.quoted and line.text.strip():
-            yield {"type": "rich_text_quote", "elements": [_text(line.text)]}
+            yield {"type": "rich_text_quote", "elements": [words(line.text)]}
 
     @asynccontextmanager
     async def _lane(self, name: str, gap: float) -> AsyncIterator[None]:
@@ -127,21 +115,15 @@ class SlackBoard:
             raise (CardGone if str(error).endswith(_GONE) else Undeliverable)(str(error)) from None
 
 
+def is_group(agent: str) -> bool:
+    return agent.startswith("S")
+
+
 def _ts(address: str) -> str:
     return address.partition("/")[2]
 
 
-def _section(elements: list[Json]) -> Json:
-    return {"type": "rich_text_section", "elements": elements}
-
-
-def _text(text: str, *, bold: bool = False) -> Json:
-    return {"type": "text", "text": text} | ({"style": {"bold": True}} if bold else {})
-
-
 def _ping(agent: str) -> Json:
-    return (
-        {"type": "usergroup", "usergroup_id": agent}
-        if agent[0] == "S"
-        else {"type": "user", "user_id": agent}
-    )
+    if is_group(agent):
+        return {"type": "usergroup", "usergroup_id": agent}
+    return {"type": "user", "user_id": agent}

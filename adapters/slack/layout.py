@@ -1,11 +1,11 @@
-"""A post, as the Slack messages that carry it."""
+"""Slack's blocks, and a post as the messages that carry it."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
 from adapters.slack.api import Json
-from adapters.slack.markup import escape
+from adapters.slack.markup import escape, unescape
 from bot.messages import Button, Post
 
 ACTION = "owed-button-"
@@ -17,14 +17,37 @@ _BUTTON_LIMIT = 25
 
 def parts(post: Post) -> list[Json]:
     """The content of each message, in order. The buttons go under the last."""
-    # A `rich_text` block is shown as it is given. `text` serves notifications, and is parsed.
-    messages: list[Json] = [{"text": escape(text), "blocks": [_literal(text)]} for text in _split(post.text)]
+    messages = [content(text, [rich_text([section([words(text)])])]) for text in _split(post.text)]
     # A press returns the `block_id`, and so finds its thread even from an ephemeral message.
     for block in actions(post.buttons, post.place.get("thread", "buttons")):
-        labels = ", ".join(each["text"]["text"] for each in block["elements"])
-        messages = messages or [{"text": labels, "blocks": []}]
+        labels = ", ".join(unescape(each["text"]["text"]) for each in block["elements"])
+        messages = messages or [content(labels, [])]
         messages[-1]["blocks"].append(block)
-    return [{**message, "mrkdwn": False, "parse": "none", "link_names": False} for message in messages]
+    return messages
+
+
+def content(notification: str, blocks: list[Json]) -> Json:
+    """Slack parses the text that serves notifications, so that is disarmed."""
+    return {
+        "text": escape(notification),
+        "blocks": blocks,
+        "mrkdwn": False,
+        "parse": "none",
+        "link_names": False,
+    }
+
+
+def rich_text(sections: list[Json]) -> Json:
+    """A block that is shown as it is given. Only an element of its own can be a link or a ping."""
+    return {"type": "rich_text", "elements": sections}
+
+
+def section(elements: list[Json]) -> Json:
+    return {"type": "rich_text_section", "elements": elements}
+
+
+def words(text: str, *, bold: bool = False) -> Json:
+    return {"type": "text", "text": text} | ({"style": {"bold": True}} if bold else {})
 
 
 def actions(buttons: Sequence[Button], block_id: str) -> list[Json]:
@@ -49,11 +72,6 @@ def _fitting(text: str, limit: int) -> int:
     """How many characters fit once escaped, counting as two those that take two UTF-16 units."""
     sizes = (2 if ord(character) > 0xFFFF else len(escape(character)) for character in text[:limit])
     return bisect_right(list(accumulate(sizes)), limit)
-
-
-def _literal(text: str) -> Json:
-    section = {"type": "rich_text_section", "elements": [{"type": "text", "text": text}]}
-    return {"type": "rich_text", "elements": [section]}
 
 
 def _button(number: int, button: Button) -> Json:

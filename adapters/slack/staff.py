@@ -13,7 +13,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from adapters.desk.reception import Reception
 from adapters.reasons import reason_of
 from adapters.slack.api import Json, call
-from adapters.slack.board import SlackBoard
+from adapters.slack.board import SlackBoard, is_group
 from adapters.slack.incoming import user_of
 from bot.cases import Agent
 from bot.desk.pages import Page, notice, split
@@ -36,7 +36,7 @@ class Staff:
     def __init__(
         self, client: AsyncWebClient, board: SlackBoard, reception: Reception, agents: Collection[str]
     ) -> None:
-        self.channel = board.name.partition(":")[2]
+        self.channel = board.channel
         self._client = client
         self._board = board
         self._reception = reception
@@ -98,7 +98,7 @@ class Staff:
 
     async def _in_groups(self) -> set[str]:
         members: set[str] = set()
-        for group in (each for each in self._agents if each.startswith("S")):
+        for group in filter(is_group, self._agents):
             try:
                 members.update((await call(self._client.usergroups_users_list(usergroup=group)))["users"])
             except Undeliverable as error:
