@@ -8,12 +8,11 @@ from typing import Any
 
 from policy.book import Book, Rule
 from policy.decision import Decision
-from policy.document import Node, parse_document, read_text
+from policy.document import Node, read_text
 from policy.evaluator import decide
-from policy.loading import check_format
 from policy.mistakes import InputError, Mistake, Report, quoted, unknown
 from policy.record import Record, read_record
-from policy.shape import conform
+from policy.shape import read_document
 from policy.types import as_json, read_time
 
 Samples = Callable[[str], Mapping[str, Any] | None]
@@ -33,9 +32,7 @@ def run_book_tests(book: Book, samples: Samples) -> Results | None:
     if path is None or not path.exists():
         return None
     report, results = Report(str(path)), Results()
-    document = parse_document(read_text(path), report)
-    check_format(document, report)
-    document = conform(document, "tests", report)
+    document = read_document(read_text(path), "tests", report)
     for test in document["tests"] if document.entries else document:
         if not (test["request"] and test["expect"]):
             continue

@@ -22,12 +22,11 @@ from policy.document import Node, parse_document, read_text
 from policy.draft import Draft, TooLarge
 from policy.expression import Expression
 from policy.mistakes import BookError, InputError, Report, quoted, unknown
-from policy.shape import conform
+from policy.shape import read_document
 from policy.subjects import subject_of, subjects_by_act
 from policy.types import DATE, Type
 from policy.vocabulary import Scopes, read_facts, read_questions, read_tables
 
-FORMAT = 1
 SHELF = Path(__file__).with_name("books")
 
 
@@ -54,19 +53,11 @@ def load_book(book: str | PathLike[str]) -> Book:
 
 def parse_book(source: str, file: str = "book.yaml") -> Book:
     report = Report(file)
-    document = parse_document(source, report)
-    check_format(document, report)
+    document = read_document(source, "book", report)
     try:
-        return _read_book(Draft(report), conform(document, "book", report), source)
+        return _read_book(Draft(report), document, source)
     except TooLarge:
         raise BookError(report.mistakes) from None
-
-
-def check_format(document: Node, report: Report) -> None:
-    if (given := document["format"]) and given.text != str(FORMAT):
-        raise report.fatal(
-            given.line, f"this release reads format {FORMAT}, not {quoted(given.text)}; upgrade Owed"
-        )
 
 
 def _read_book(draft: Draft, node: Node, source: str) -> Book:

@@ -9,8 +9,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from policy.document import Node
+from policy.document import Node, parse_document
 from policy.mistakes import Report, nearest, quoted, unknown
+
+FORMAT = 1
 
 Schema = dict[str, Any]
 
@@ -23,7 +25,16 @@ def _schema(name: str) -> Schema:
     return schema
 
 
-def conform(document: Node, schema_name: str, report: Report) -> Node:
+def read_document(source: str, schema_name: str, report: Report) -> Node:
+    document = parse_document(source, report)
+    if (given := document["format"]) and given.text != str(FORMAT):
+        raise report.fatal(
+            given.line, f"this release reads format {FORMAT}, not {quoted(given.text)}; upgrade Owed"
+        )
+    return _conform(document, schema_name, report)
+
+
+def _conform(document: Node, schema_name: str, report: Report) -> Node:
     root = _schema(schema_name)
 
     def alternatives(schema: Schema) -> list[Schema]:

@@ -9,6 +9,7 @@ from adapters.redis.cases import Cases
 from adapters.redis.database import Database
 from adapters.redis.log import Entry
 from adapters.replay.expecting import Result
+from adapters.replay.finding import homes_of
 from adapters.replay.running import Replayer
 from adapters.replay.transcript import MAX_TURNS
 from adapters.replay.writing import dumped, save, styled
@@ -68,8 +69,7 @@ def _write(document: dict[str, object], book: Book, path: Path) -> None:
     """With the book as it was, unless that is the one whose folder it goes into, or a shipped one."""
     if path.exists():
         raise InputError(f"{path} exists already; nothing was written")
-    homes = [each.parent for each in path.resolve().parents if each.name == "transcripts"]
-    if any(_is(book, home) for home in homes):
+    if any(_is(book, home) for home in homes_of(path)):
         named = {}
     elif book.name in shipped_books() and _is(book, book.name):
         named = {"book": book.name}

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import policy
 from policy import InputError
+from policy.loading import SHELF
 from policy.mistakes import quoted
 
-SHIPPED = Path(policy.__file__).with_name("books")
 SUFFIXES = (".yaml", ".yml")
 
 
@@ -23,6 +22,11 @@ def transcripts_in(paths: Sequence[str]) -> list[Path]:
     return list(found.values())
 
 
+def homes_of(transcript: Path) -> list[Path]:
+    """The folders whose `transcripts` it lies in, the nearest first."""
+    return [each.parent for each in transcript.resolve().parents if each.name == "transcripts"]
+
+
 def _files(name: str) -> list[Path]:
     """A shipped name is a book's, a suite's such as `hostile`, or both: `airline/hostile`."""
     path = Path(name)
@@ -32,8 +36,8 @@ def _files(name: str) -> list[Path]:
         return _under(path)
     book, _, suite = name.partition("/")
     folders = [
-        SHIPPED / book / "transcripts" / suite,
-        *(each / "transcripts" / name for each in SHIPPED.iterdir()),
+        SHELF / book / "transcripts" / suite,
+        *(each / "transcripts" / name for each in SHELF.iterdir()),
     ]
     return [file for each in sorted(folders) for file in _under(each)] if book.isalpha() else []
 

@@ -6,7 +6,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from adapters.replay.finding import SHIPPED
 from adapters.replay.stage import without_numbers
 from adapters.replay.transcript import NEW
 from adapters.replay.writing import dumped, save, styled, usual
@@ -14,6 +13,7 @@ from adapters.settings import Settings
 from bot.log import entry as entry_of
 from bot.turn import Turn
 from policy import Book
+from policy.loading import SHELF
 
 Entry = Mapping[str, Any]
 
@@ -81,7 +81,7 @@ def moment(at: datetime, book: Book) -> str:
 def book_from(book: Book, transcript: Path) -> str:
     """How a transcript at that path names the book."""
     assert book.folder
-    is_shipped = book.folder.resolve().parent == SHIPPED.resolve()
+    is_shipped = book.folder.resolve().parent == SHELF.resolve()
     return book.folder.name if is_shipped else _relative(Path(book.file), transcript)
 
 

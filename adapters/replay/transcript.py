@@ -9,14 +9,15 @@ from decimal import Decimal
 from pathlib import Path
 
 from adapters.records import RecordFile, open_records
+from adapters.replay.finding import homes_of
 from bot.hours import read_hours
 from bot.oversight import Oversight
 from policy import Book, InputError, load_book, read_record
-from policy.document import Node, parse_document, read_text
-from policy.loading import book_file, check_format
+from policy.document import Node, read_text
+from policy.loading import book_file
 from policy.mistakes import Mistake, Report, quoted, unknown
 from policy.provisions import OTHER
-from policy.shape import conform
+from policy.shape import read_document
 from policy.types import Kind, Type, read_time, read_value
 
 NEW = "/new"
@@ -77,9 +78,7 @@ def parse_transcript(
 ) -> Transcript:
     """`book` is tried in place of its own. Raises `BookError` with every mistake and its line."""
     report = Report(str(path))
-    document = parse_document(source, report)
-    check_format(document, report)
-    document = conform(document, "transcript", report)
+    document = read_document(source, "transcript", report)
     report.check()
     reader = _Reader(report, path, document, book, books)
     transcript = reader.transcript()
@@ -107,8 +106,7 @@ class _Reader:
             self._report.add(node.line, str(error))
 
     def _home(self) -> Path | None:
-        folders = (each.parent for each in self._path.resolve().parents if each.name == "transcripts")
-        return next((each for each in folders if (each / "book.yaml").exists()), None)
+        return next((each for each in homes_of(self._path) if (each / "book.yaml").exists()), None)
 
     def _book_file(self) -> Path:
         if name := self._document["book"].text:
