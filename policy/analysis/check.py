@@ -56,7 +56,7 @@ class _Prover:
         self.search = Search(self.world, patience)
         self.assumed = self.translation.assumed()
         self.assumed_names = frozenset(name for each in book.assumptions for name in each.expression.names())
-        self.proof = Proof(bounds=list_bounds(self.world))
+        self.proof = Proof(bounds=self.world.bounds())
 
     def run(self) -> Proof:
         book = self.book
@@ -88,10 +88,8 @@ class _Prover:
     def _add(
         self, kind: Kind, rules: tuple[Rule, ...], message: str, example: dict[str, Any] | None = None
     ) -> None:
-        ids, line = (
-            tuple(dict.fromkeys(rule.id for rule in rules)),
-            max((rule.line for rule in rules), default=None),
-        )
+        ids = tuple(dict.fromkeys(rule.id for rule in rules))
+        line = max((rule.line for rule in rules), default=None)
         self.proof.findings.append(Finding(kind, ids, message, example or {}, line))
 
     @contextmanager
@@ -185,26 +183,14 @@ class _Prover:
 
         possible, after = self.translation(event.possible.expression), self.translation.after(event)
         names = self.assumed_names | event.possible.expression.names()
-        if example := self.search.find(
-            z3.And(self.assumed, possible, z3.Not(after.assumed())),
-            names,
-            None,
-            lambda each: bool(broken(each)),
-        ):
-            when = example.essence(lambda each: broken(each) == broken(example)).told(
-                with_time=event.possible.expression.reads_clock()
-            )
-            line = replace(example, plan=(event.name,)).as_json(
-                self.book, request=next(iter(self.book.requests))
-            )
-            self._add(
-                "broken_assumption", (), f'the event {event.name} breaks "{broken(example)[0]}" {when}', line
-            )
-
-
-def list_bounds(world: World) -> list[str]:
-    lists = [name for name, type_ in world.types.items() if type_.kind == "list"]
-    return [f"the proofs hold for up to {world.bound} entries in {name}" for name in lists]
+        goal = z3.And(self.assumed, possible, z3.Not(after.assumed()))
+        if example := self.search.find(goal, names, None, lambda each: bool(broken(each))):
+            essence = example.essence(lambda each: broken(each) == broken(example))
+            when = essence.told(with_time=event.possible.expression.reads_clock())
+            request = next(iter(self.book.requests))
+            line = replace(example, plan=(event.name,)).as_json(self.book, request=request)
+            message = f'the event {event.name} breaks "{broken(example)[0]}" {when}'
+            self._add("broken_assumption", (), message, line)
 
 
 def _told_by(book: Book, request: str) -> Subject:
@@ -225,11 +211,8 @@ def _disagreements(standing: Standing, act: str | None) -> Iterator[tuple[tuple[
         if (one.norm, other.norm) == ("obliged", "forbidden"):
             yield (first, second), f"{one.rule.id} obliges {act} and {other.rule.id} forbids it"
         elif one.norm == other.norm == "obliged" and one.rule is first and other.rule is not first:
-            for name in [
-                name for name in one.values if other.values.get(name, one.values[name]) != one.values[name]
-            ][:1]:
+            differing = (name for name, value in one.values.items() if other.values.get(name, value) != value)
+            if name := next(differing, None):
                 values = f"{as_json(one.values[name])} and {as_json(other.values[name])}"
-                yield (
-                    (first, second),
-                    f"{first.id} and {second.id} give {act} two values of {name} ({values})",
-                )
+                clash = f"{first.id} and {second.id} give {act} two values of {name} ({values})"
+                yield (first, second), clash

@@ -9,14 +9,13 @@ from typing import Any, Literal
 import z3
 
 from policy.analysis.calendars import Term
-from policy.analysis.check import list_bounds
 from policy.analysis.example import Example
 from policy.analysis.norms import Norms
+from policy.analysis.notes import notes_on
 from policy.analysis.search import PATIENCE, GaveUp, Search
 from policy.analysis.translation import Translation
 from policy.analysis.world import World
-from policy.book import Book, Rule
-from policy.expression import Expression
+from policy.book import Book
 from policy.mistakes import InputError
 from policy.standing import Standing
 from policy.subjects import subject_of
@@ -46,7 +45,7 @@ class Comparison:
 
 
 def compare(old: Book, new: Book, at: datetime, patience: float = PATIENCE) -> Comparison:
-    check_comparable(old, new)
+    _check_comparable(old, new)
     world = World([old, new], at)
     search, translations = Search(world, patience), [Translation(book, world) for book in (old, new)]
     allowed = z3.Or([each.assumed() for each in translations])
@@ -62,10 +61,10 @@ def compare(old: Book, new: Book, at: datetime, patience: float = PATIENCE) -> C
         found = list(_differences(name, (old, new), before, after, within, search))
         differences += found
         unchanged += [] if found else [name]
-    return Comparison(differences, unchanged, list(_notes(old, new)), list_bounds(world))
+    return Comparison(differences, unchanged, list(notes_on(old, new)), world.bounds())
 
 
-def check_comparable(old: Book, new: Book) -> None:
+def _check_comparable(old: Book, new: Book) -> None:
     currencies = {old.conventions.currency, new.conventions.currency} - {"XXX"}
     if len(currencies) > 1:
         raise InputError(
@@ -131,12 +130,7 @@ def _questions(
     both = z3.And(was["owed"], now["owed"])
     for name in dict.fromkeys([*before.value_names, *after.value_names]):
         has = [norms.has_value(name) for norms in (before, after)]
-        yield (
-            "differs",
-            name,
-            z3.And(both, has[0] != has[1]),
-            _on_value(name, lambda a, b: (a is None) != (b is None)),
-        )
+        yield "differs", name, z3.And(both, has[0] != has[1]), _on_value(name, _is_on_one_side)
         if name not in before.value_names or name not in after.value_names:
             continue
         old, new, valued = before.value(name), after.value(name), z3.And(both, *has)
@@ -144,18 +138,8 @@ def _questions(
         if len(kinds) > 1 or kinds & {"bool", "one_of"}:
             yield "differs", name, z3.And(valued, old != new), _on_value(name, lambda a, b: a != b)
         else:
-            yield (
-                "rises",
-                name,
-                z3.And(valued, old < new),
-                _on_value(name, lambda a, b: None not in (a, b) and a < b),
-            )
-            yield (
-                "falls",
-                name,
-                z3.And(valued, old > new),
-                _on_value(name, lambda a, b: None not in (a, b) and a > b),
-            )
+            yield "rises", name, z3.And(valued, old < new), _on_value(name, _is_less)
+            yield "falls", name, z3.And(valued, old > new), _on_value(name, lambda a, b: _is_less(b, a))
     neither = z3.And(
         z3.Not(was["owed"]), z3.Not(now["owed"]), z3.Or([was[each] != now[each] for each in was])
     )
@@ -166,58 +150,17 @@ def _on_value(name: str, test: Callable[[Any, Any], bool]) -> Test:
     return lambda a, b: a.is_owed and b.is_owed and test(owed_values(a).get(name), owed_values(b).get(name))
 
 
+def _is_on_one_side(one: Any, other: Any) -> bool:
+    return (one is None) != (other is None)
+
+
+def _is_less(one: Any, other: Any) -> bool:
+    return None not in (one, other) and one < other
+
+
 def _told(standing: Standing) -> str:
     details = [
         *standing.rules,
         *(f"{name} {as_json(value)}" for name, value in owed_values(standing).items()),
     ]
     return standing.verdict + (f" ({', '.join(details)})" if details else "")
-
-
-def _notes(old: Book, new: Book) -> Iterator[str]:
-    """Changes that the proof about acts does not speak of."""
-
-    def words(book: Book) -> dict[tuple[str, bool], object]:
-        return {(rule.id, rule.otherwise): rule.text for rule in book.rules}
-
-    def statement(rule: Rule | None) -> object:
-        return rule and (rule.text, [_shape(each.expression) for each in (rule.when, *rule.values.values())])
-
-    def events(book: Book) -> dict[str, object]:
-        return {name: (event.sets, _shape(event.possible.expression)) for name, event in book.events.items()}
-
-    def options(book: Book) -> dict[str, object]:
-        types = {**book.facts, **{name: each.type for name, each in book.questions.items()}}
-        return {name: set(type_.options) for name, type_ in types.items()}
-
-    def requests(book: Book) -> dict[str, object]:
-        return {
-            name: (each.act, each.tells and [rule.id for rule, _ in each.tells.rules])
-            for name, each in book.requests.items()
-        }
-
-    was, now = words(old), words(new)
-    changed = {
-        "rules reworded": [key[0] for key in was if now.get(key, was[key]) != was[key]],
-        "statements changed": [
-            name
-            for name in {**old.statements, **new.statements}
-            if statement(old.statements.get(name)) != statement(new.statements.get(name))
-        ],
-        "events changed": _changed(events(old), events(new)),
-        "requests changed": _changed(requests(old), requests(new)),
-        "options changed, so only those in both books were compared": [
-            name
-            for name in _changed(options(old), options(new))
-            if name in options(old) and name in options(new)
-        ],
-    }
-    return (f"{what}: {', '.join(dict.fromkeys(names))}" for what, names in changed.items() if names)
-
-
-def _changed(old: dict[str, object], new: dict[str, object]) -> list[str]:
-    return [name for name in old | new if old.get(name) != new.get(name)]
-
-
-def _shape(expression: Expression) -> object:
-    return [(each.op, each.value) for each in expression.walk()]

@@ -1,6 +1,6 @@
 """A concrete record, time and plan: what the solver finds, and the evaluator confirms."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -70,12 +70,10 @@ class Example:
         ]
         parts += [f"{act} has been granted" for act in self.granted]
         parts += [f"the time is {self.at.isoformat()}"] if with_time else []
-        return "when " + "".join(_joined(parts)) if parts else "on every record"
-
-
-def _joined(parts: list[str]) -> Iterator[str]:
-    for number, part in enumerate(parts):
-        yield part if number == 0 else f" and {part}" if number == len(parts) - 1 else f", {part}"
+        if not parts:
+            return "on every record"
+        *earlier, last = parts
+        return f"when {', '.join(earlier)} and {last}" if earlier else f"when {last}"
 
 
 def _plain(value: object) -> str:

@@ -53,6 +53,10 @@ class World:
         self.now = self._between(*_INSTANTS)
         self.granted = {act: z3.FreshBool(act) for book in books for act in book.acts}
 
+    def bounds(self) -> list[str]:
+        lists = [name for name, type_ in self.types.items() if type_.kind == "list"]
+        return [f"the proofs hold for up to {self.bound} entries in {name}" for name in lists]
+
     def option(self, name: str) -> Term:
         return z3.IntVal(self._options.setdefault(name, len(self._options)))
 
@@ -174,13 +178,15 @@ class World:
         return f"{whole}s" if type_.kind == "duration" else whole
 
 
+def types_of(book: Book) -> dict[str, Type]:
+    """Of its facts, claims and choices."""
+    return {**book.facts, **{name: each.type for name, each in book.questions.items()}}
+
+
 def _shared_types(books: Sequence[Book]) -> dict[str, Type]:
     types: dict[str, Type] = {}
     for book in books:
-        for name, type_ in {
-            **book.facts,
-            **{name: each.type for name, each in book.questions.items()},
-        }.items():
+        for name, type_ in types_of(book).items():
             types[name] = _shared(name, types.get(name, type_), type_)
     return types
 
