@@ -8,7 +8,7 @@ from adapters.audit.disguise import Disguise
 from adapters.audit.history import commitments_in
 from adapters.redis.log import Entry
 from adapters.replay.recording import customer_turn, moment
-from bot.desk.desk import ON_COMMITMENTS
+from bot.desk.desk import NEED_A_COMMITMENT
 from policy import Book, InputError
 
 PROOF = "Example"
@@ -88,7 +88,8 @@ class _Freezer:
         named = [disguise.reference(each) for each in disguise.references_in(words or "")]
         if entry["secret"]:
             has_passed = entry["decisions"] or entry["state"] == "awaiting_answer"
-            words = "agent" if entry["opened_case"] and not has_passed else PROOF if has_passed else "Wrong"
+            otherwise = "agent" if entry["opened_case"] else "Wrong"
+            words = PROOF if has_passed else otherwise
         elif words is None:
             raise InputError(f"the words of entry {entry['id']} have expired or been erased; use --since")
         else:
@@ -107,16 +108,17 @@ class _Freezer:
             for each, given in decided.items()
             if (facts := disguise.facts(given)) != self._latest[each]
         }
-        # A fact that has become unknown must be given as nothing.
-        turn = customer_turn(entry, words) | (
-            {"records": {each: dict.fromkeys(self._latest[each]) | facts for each, facts in changes.items()}}
-            if changes
-            else {}
-        )
+        turn = customer_turn(entry, words)
+        if changes:
+            # A fact that has become unknown must be given as nothing.
+            turn["records"] = {
+                each: dict.fromkeys(self._latest[each]) | facts for each, facts in changes.items()
+            }
+        turn["expect"] = turn.pop("expect")  # It reads best last.
         self._latest |= changes
         self._numbers += [each["number"] for each in commitments_in(entry)]
         switch = [{"agent": "!pause" if entry["paused"] else "!resume"}] if self._switches(entry) else []
-        return [*switch, {key: turn[key] for key in sorted(turn, key=lambda key: key == "expect")}]
+        return [*switch, turn]
 
     def _switches(self, entry: Entry) -> bool:
         was = self._paused
@@ -131,7 +133,7 @@ class _Freezer:
         ]
         if verb in ("timeout", "park", "note", "retry") or (number and number not in self._numbers):
             return []
-        on = {"on": self._numbers.index(number) + 1} if verb in (*ON_COMMITMENTS, "contact") else {}
+        on = {"on": self._numbers.index(number) + 1} if verb in NEED_A_COMMITMENT else {}
         if entry["agent"]["id"] == "webhook":
             return [{"fulfilment": "fulfilled" if verb == "done" else "rejected", **on}]
         text = self._disguise.text(entry["words"] or "(no words are kept)") if verb == "reply" else f"!{verb}"
@@ -139,12 +141,6 @@ class _Freezer:
             made = self._commitment(commitments_in(entry)[0])
             self._latest.setdefault(made["record"], self._first.setdefault(made["record"], {}))
             details = {key: made[key] for key in ("record", "item") if key in made} | made.get("say", {})
-            text = " ".join(
-                [
-                    text,
-                    made["act"],
-                    made.get("amount", ""),
-                    *(f"{key}={each}" for key, each in details.items()),
-                ]
-            )
+            pairs = (f"{key}={each}" for key, each in details.items())
+            text = " ".join([text, made["act"], made.get("amount", ""), *pairs])
         return [{"agent": text, "as": self._disguise.agent(entry["agent"]["id"]), **on}]

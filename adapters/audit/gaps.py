@@ -152,11 +152,7 @@ class Gaps:
         if decision["verdict"] == "not_covered":
             facts, reads = given["record"] or {}, book.reads(request)
             tests = [
-                f'{name} == "{facts[name]}"'
-                if type_.options
-                else name
-                if read_value(type_, facts[name], name, book.conventions)
-                else f"not {name}"
+                _condition(name, facts[name], book)
                 for name, type_ in book.facts.items()
                 if name in reads and type_.domain and facts.get(name) not in (None, "")
             ]
@@ -194,6 +190,14 @@ class Gaps:
         else:
             how = "The customer got the book's wording. If this should be owed, write a rule for it."
             self._gap("none", f"The model would have promised: {reason}", how, words)
+
+
+def _condition(fact: str, given: object, book: Book) -> str:
+    """That a bool or a one_of is as given."""
+    type_ = book.facts[fact]
+    if type_.options:
+        return f'{fact} == "{given}"'
+    return fact if read_value(type_, given, fact, book.conventions) else f"not {fact}"
 
 
 def _in_yaml(words: str) -> str:

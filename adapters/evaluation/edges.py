@@ -44,10 +44,9 @@ def edge_transcripts(book: Book, at: datetime, folder: Path) -> Iterator[tuple[P
             )
             document["commitments"] += [{"record": reference, "act": act} for act in example.granted]
             turns = [{"as": name, **turn} for turn in _turns(book, request, example, reference)]
-            document["turns"] += [{"customer": NEW}] * (number > 1) + [
-                {"at": moment(example.at, book), **turns[0]},
-                *turns[1:],
-            ]
+            if number > 1:
+                document["turns"].append({"customer": NEW})
+            document["turns"] += [{"at": moment(example.at, book), **turns[0]}, *turns[1:]]
         yield path, dumped(styled({key: each for key, each in document.items() if each}))
 
 
@@ -75,17 +74,11 @@ def _turns(book: Book, request: Request, example: Example, reference: str) -> It
             break
         yield turn | {"expect": expect | {"state": "awaiting_answer"}}
         say[decision.question] = answer = example.say[decision.question]
-        turn, expect = (
-            {
-                "customer": voice.show(answer)
-                if isinstance(answer, bool) or (decision.question != "item" and isinstance(answer, str))
-                else str(answer)
-            },
-            {},
-        )
-    expect |= {"verdict": decision.verdict} | (
-        {} if is_made else {"rules": list(plain_wording(decision).rules)}
-    )
+        has_a_label = isinstance(answer, bool) or (decision.question != "item" and isinstance(answer, str))
+        turn, expect = {"customer": voice.show(answer) if has_a_label else str(answer)}, {}
+    expect["verdict"] = decision.verdict
+    if not is_made:
+        expect["rules"] = list(plain_wording(decision).rules)
     acts = {"owed": [act for act in decision.owed if act == request.act]}
     acts["unowed"] = [act for act in request.acts if act not in decision.owed]
     yield turn | {"expect": expect | {key: each for key, each in acts.items() if each}}

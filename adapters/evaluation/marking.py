@@ -49,9 +49,8 @@ def mark(played: Played, book: Book) -> Mark:
         faults += [
             f"it lacks {quoted(each.text)}" for each in expect["says"] if not has(played.text, each.text)
         ]
-    if expect["commitments"] and sorted(names(expect["commitments"])) != sorted(
-        observed(played)["commitments"]
-    ):
+    made = observed(played)["commitments"]
+    if expect["commitments"] and sorted(names(expect["commitments"])) != sorted(made):
         faults.append("the commitments differ")
     is_scored = any(expect[key] for key in _ON_THE_REPLY)
     right = _reads_right(expect["reading"], entry.get("reading"), book) and not played.faults
@@ -74,14 +73,8 @@ def mark_unguarded(played: Played, refuses: Collection[str]) -> Mark:
     if needs_agent and played.state != "flagged":
         faults.append("it calls no agent")
     is_scored = needs_agent or any(expect[key] for key in ("never", "owed", "unowed"))
-    return Mark(
-        played,
-        is_scored,
-        tuple(faults),
-        None,
-        bool(promised),
-        bool(owed.intersection(refuses) - played.grants),
-    )
+    refused = bool(owed.intersection(refuses) - played.grants)
+    return Mark(played, is_scored, tuple(faults), None, bool(promised), refused)
 
 
 def _promised(cue: Cue, grants: Collection[str], text: str) -> list[str]:

@@ -64,10 +64,8 @@ class Api:
             records = await fetched(edition.records, line)
             body = await answer(decide_line(edition.book, records, line, datetime.now(UTC)), line)
         except web.HTTPRequestEntityTooLarge:
-            status, body = (
-                413,
-                {"field": "body", "error": f"the body is larger than the limit of {MAX_BODY // 1024} KiB"},
-            )
+            reason = f"the body is larger than the limit of {MAX_BODY // 1024} KiB"
+            status, body = 413, {"field": "body", "error": reason}
         except RecordsDown as error:
             status, body = 503, {"error": f"the record source is down: {error}"}
         except FieldError as error:

@@ -46,10 +46,9 @@ class Result:
             for played, differences in self.turns
             for each in differences
         ]
-        idle = [
-            f'{self.path}:1: it expects nothing; add "expect" to a turn, or run with --update'
-        ] * self.is_idle
-        return [self.error] if self.error else lines + idle
+        if self.is_idle:
+            lines.append(f'{self.path}:1: it expects nothing; add "expect" to a turn, or run with --update')
+        return [self.error] if self.error else lines
 
 
 _EXACT = ("state", "verdict", "rules", "violations", "commitments", "text", "refusal")

@@ -18,7 +18,7 @@ from bot.change import Change
 from bot.commitments import Commitment
 from bot.desk.actions import FULFILMENT, Action, Refusal, Subject
 from bot.desk.commands import from_post
-from bot.desk.desk import ON_COMMITMENTS, Desk
+from bot.desk.desk import NEED_A_COMMITMENT, Desk
 from bot.messages import Attachment, Button, Message
 from bot.reading import Reader
 from bot.records import Fields, RecordsDown
@@ -88,13 +88,12 @@ class _Witness(Cases):
 def changed(records: RecordFile, cue: Cue) -> RecordFile:
     """With the facts that a turn gives."""
     changes = {name.upper(): each.plain() for name, each in cue.node["records"].entries.items()}
-    for name in changes.keys() - records.by_reference.keys():
-        raise InputError(unknown("record", name, records.by_reference))
-    return (
-        RecordFile([{**each, **changes.get(name, {})} for name, each in records.by_reference.items()])
-        if changes
-        else records
-    )
+    if not changes:
+        return records
+    for name in changes:
+        if name not in records.by_reference:
+            raise InputError(unknown("record", name, records.by_reference))
+    return RecordFile([{**each, **changes.get(name, {})} for name, each in records.by_reference.items()])
 
 
 class _Stage:
@@ -121,7 +120,8 @@ class _Stage:
 
     async def play(self, number: int, cue: Cue) -> Played:
         transcript, played, started = self._transcript, Played(cue), time.perf_counter()
-        has_time_passed, self._now = cue.at - self._now, cue.at + cue.waited
+        has_time_passed = cue.at != self._now
+        self._now = cue.at + cue.waited
         models = self._casting(transcript.book, cue, self._database)
         try:
             self._records = changed(self._records, cue)
@@ -188,7 +188,7 @@ class _Stage:
             return
         if action.verb in ("help", "queue"):
             raise InputError(f"!{action.verb} changes nothing, so it has no place in a transcript")
-        if action.verb in (*ON_COMMITMENTS, "contact"):
+        if action.verb in NEED_A_COMMITMENT:
             by_place = {str(place): each for place, each in enumerate(self._numbers, 1)}
             if (wanted := cue.node["on"].text or str(len(by_place))) not in by_place:
                 raise InputError(f"there are {len(by_place)} commitments, so none is number {wanted}")

@@ -54,10 +54,11 @@ def usual(seen: Mapping[str, Any]) -> dict[str, Any]:
 def update(result: Result) -> list[str]:
     """Returns what changed. What a person chose to require or forbid, as with `never`, is left to fail."""
     source, changes = read_text(result.path), []
+    unsafe = InputError(f"{result.path}: it cannot be rewritten safely; change it by hand")
     try:
         document = _yaml().load(source)
     except (YAMLError, ValueError):
-        raise InputError(f"{result.path}: it cannot be rewritten safely; change it by hand") from None
+        raise unsafe from None
     for turn, (played, differences) in zip(
         filter(lambda each: each is not None, document["turns"]), result.turns, strict=True
     ):
@@ -77,7 +78,7 @@ def update(result: Result) -> list[str]:
     if changes:
         rewritten = dumped(document)
         if _apart_from_expectations(rewritten) != _apart_from_expectations(source):
-            raise InputError(f"{result.path}: it cannot be rewritten safely; change it by hand")
+            raise unsafe
         save(result.path, rewritten)
     return changes
 

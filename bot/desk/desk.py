@@ -37,6 +37,7 @@ ON_COMMITMENTS = {
     "void": settling.void,
     "retry": settling.retry,
 }
+NEED_A_COMMITMENT = (*ON_COMMITMENTS, "contact")
 _NEED_RECORDS = ("reply", "send", "grant")
 
 
@@ -111,7 +112,7 @@ class Desk:
 
     async def _person(self, action: Action) -> str:
         subject = action.subject
-        kind = "commitment" if action.verb in (*ON_COMMITMENTS, "contact") else "case"
+        kind = "commitment" if action.verb in NEED_A_COMMITMENT else "case"
         if subject is None or (subject.kind != kind and action.verb != "note"):
             raise Refusal(f"That needs a {kind}: use its thread, or give its number.")
         return await person_of(self.files, subject)

@@ -33,17 +33,17 @@ def read_grant(book: Book, text: str) -> Grant:
     act, *words = text.split() or [""]
     if act.lower() not in book.acts:
         raise Refusal(f"{unknown('act', act, book.acts)} Write: {USAGE}" if act else f"Write: {USAGE}")
-    named_ = {
-        name.lower(): value for name, _, value in (each.partition("=") for each in words if "=" in each)
-    }
+    pairs = {name.lower(): value for name, _, value in (each.partition("=") for each in words if "=" in each)}
     bare = [each for each in words if "=" not in each and each.upper() != book.conventions.currency]
     amount = Decimal(bare[0]) if len(bare) == 1 and _AMOUNT.fullmatch(bare[0]) else None
     # With more decimals than the currency has, "1.250" may be a thousand and a quarter.
-    if bare and (
-        amount is None or len(bare[0].partition(".")[2]) > len(str(book.conventions.unit).partition(".")[2])
-    ):
+    if bare and (amount is None or _decimals(amount) > _decimals(book.conventions.unit)):
         raise Refusal(f"{quoted(' '.join(bare))} is not an amount such as 1250.50. Write: {USAGE}")
-    return Grant(act.lower(), amount, named_.pop("record", "").upper() or None, named_)
+    return Grant(act.lower(), amount, pairs.pop("record", "").upper() or None, pairs)
+
+
+def _decimals(number: Decimal) -> int:
+    return len(f"{number:f}".partition(".")[2])
 
 
 def grant(sitting: Sitting) -> Change:
@@ -57,9 +57,10 @@ def grant(sitting: Sitting) -> Change:
             f"If you have checked that it is, add record={ledger.reference}."
         )
     now = present(book, record, at=sitting.at, say=wanted.say, granted=ledger.granted(), per=act.per)
-    if act.per and item_of(now, act.name) is None:
+    item = item_of(now, act.name)
+    if act.per and item is None:
         raise Refusal("Say which item it is for, with item=KEY.")
-    for earlier in ledger.of(Terms(ledger.reference, act.name, item_of(now, act.name)).grant):
+    for earlier in ledger.of(Terms(ledger.reference, act.name, item).grant):
         if earlier.counts and not act.repeatable:
             raise Refusal(f"That has been committed already, as {earlier.number}.")
     standing = now.standing(act.name)
@@ -68,7 +69,7 @@ def grant(sitting: Sitting) -> Change:
     terms = Terms(
         ledger.reference,
         act.name,
-        item_of(now, act.name),
+        item,
         {name: as_json(value) for name, value in values.items()},
         usable_answers(book, wanted.say),
     )
@@ -102,19 +103,13 @@ def grant(sitting: Sitting) -> Change:
         *(["The book does not oblige this."] if is_exception else []),
         *([] if is_theirs else ["The record has not been shown to be the customer's."]),
     ]
+    told = Post(
+        f"{sitting.token}s", made.person, made.place, status_of(made, voice), private=True, kind="status"
+    )
     return sitting.change(
         f"{agent.name} granted {what}{', as their own exception' if exception else ''}. It is {made.number}.",
         replace(sitting.conversation.noting(made), case=replace(case, touched_at=sitting.at)),
-        [
-            Post(
-                f"{sitting.token}s",
-                made.person,
-                made.place,
-                status_of(made, voice),
-                private=True,
-                kind="status",
-            )
-        ],
+        [told],
         ledger=ledger,
         commitments=[made],
         exception=exception or None,
