@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from bot.conversation import Conversation
+from bot.conversation import Conversation, Inquiry
 from bot.events import (
     Alarmed,
+    Asked,
     Chased,
     Event,
     Failed,
@@ -22,35 +23,34 @@ from bot.events import (
 )
 from bot.hearing import MAX_LENGTH
 from bot.offers import report
-from bot.prompts import ask, ask_again, ask_request, offer_agent, rest
+from bot.prompts import ask, ask_again, ask_request, leave_to_agent, rest, small_talk
 from bot.references import MAX_REFERENCES
 
 
 def chat(conversation: Conversation, event: Remarked, scene: Scene) -> Step:
-    phrase: str = "okay" if event.remark in ("yes", "no") else event.remark
     inquiry = conversation.inquiry
     if event.remark == "yes" and (inquiry.wait or any(each.asks == "after" for each in inquiry.events)):
         # They may think that they have agreed to something.
-        phrase = "only_supposed"
-    return conversation, [Say(scene.voice(phrase), public=True)]
+        return conversation, [Say(scene.voice("only_supposed"), public=True)]
+    return conversation, [Say(small_talk(event, scene.voice), public=True)]
 
 
 def chat_and_wait(conversation: Conversation, event: Remarked, scene: Scene) -> Step:
     if event.remark in ("thanks", "goodbye"):
         return chat(conversation, event, scene)
     conversation, again = ask_again(conversation, scene)
-    return conversation, [Say(scene.voice("bot")), *again] if event.remark == "bot" else again
+    said = [Say(small_talk(event, scene.voice))] if event.remark in ("bot", "help") else []
+    return conversation, [*said, *again]
 
 
 def chat_while_flagged(conversation: Conversation, event: Remarked, scene: Scene) -> Step:
-    """A "hello?" from someone who waits is a question about the wait."""
-    return (add_to_case if event.remark == "greeting" else chat)(conversation, event, scene)
+    """A "hello?" asks about the wait. A yes may be to an offer that the case has ended: no "all right"."""
+    return (add_to_case if event.remark in ("greeting", "yes") else chat)(conversation, event, scene)
 
 
 def let_go(conversation: Conversation, event: Event, scene: Scene) -> Step:
     if conversation.prompt and (number := conversation.prompt.about or "") in conversation.commitments:
-        conversation, offer = offer_agent(rest(conversation), "offer_agent", scene)
-        return conversation, [Say(scene.voice("cannot_withdraw", number=number)), *offer]
+        return leave_to_agent(conversation, Say(scene.voice("cannot_withdraw", number=number)), scene)
     return rest(conversation), [Say(scene.voice("okay"), public=True)]
 
 
@@ -64,7 +64,7 @@ def offer_menu(conversation: Conversation, event: Event, scene: Scene) -> Step:
 
 
 def want_reference(conversation: Conversation, event: Event, scene: Scene) -> Step:
-    text = scene.voice("not_a_reference", record=scene.voice.text(scene.book.record.called))
+    text = scene.voice("not_a_reference", record=scene.record_called)
     return ask(conversation, "awaiting_reference", text, scene)
 
 
@@ -74,18 +74,30 @@ def want_answer(conversation: Conversation, event: Event, scene: Scene) -> Step:
 
 
 def not_covered(conversation: Conversation, event: Strayed, scene: Scene) -> Step:
-    conversation = replace(rest(conversation), reference=event.reference or conversation.reference)
-    conversation, offer = offer_agent(conversation, "offer_agent", scene, public=True)
-    return conversation, [Say(scene.voice("not_covered"), public=True), *offer]
+    conversation = replace(conversation, reference=event.reference or conversation.reference)
+    return leave_to_agent(conversation, Say(scene.voice("not_covered"), public=True), scene)
 
 
 def trace(conversation: Conversation, event: Chased, scene: Scene) -> Step:
     """A second press of one offer's button leaves the next offer standing."""
+    if not event.numbers:
+        return _nothing_to_trace(conversation, event, scene)
     references = {number: conversation.commitments[number] for number in event.numbers}
     if conversation.stage == "awaiting_confirmation":
         conversation, again = ask_again(conversation, scene)
         return conversation, [Trace(references), *again]
     return rest(conversation), [Trace(references)]
+
+
+def _nothing_to_trace(conversation: Conversation, event: Chased, scene: Scene) -> Step:
+    """Goes back to where they were. Until a record has been seen, it may have a request made elsewhere."""
+    said = [Say(scene.voice("not_requested"))] if conversation.reference else []
+    if conversation.stage != "idle":
+        conversation, again = ask_again(conversation, scene)
+        return conversation, [*said, *again]
+    if conversation.is_flagged:
+        return add_to_case(conversation, event, scene)
+    return conversation, [*said, Asked(Inquiry())]
 
 
 def tell_status(conversation: Conversation, event: Traced, scene: Scene) -> Step:

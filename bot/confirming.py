@@ -21,7 +21,7 @@ from bot.events import (
 )
 from bot.offers import decide_again, offers_in, repeated, report
 from bot.privacy import may_hear
-from bot.prompts import MAX_OPTIONS, ask, ask_again, rest
+from bot.prompts import MAX_OPTIONS, ask, ask_again, rest, small_talk
 from guard.voice import capital
 from policy import InputError, Record, read_record
 
@@ -43,7 +43,7 @@ def propose(conversation: Conversation, offers: Sequence[Offer], scene: Scene) -
 def remind(conversation: Conversation, event: Remarked, scene: Scene) -> Step:
     """Whoever says thanks for an offer may think that it is done."""
     voice = scene.voice
-    said = [voice(event.remark)] if event.remark in ("thanks", "goodbye", "bot") else []
+    said = [] if event.remark in ("greeting", "yes", "no") else [small_talk(event, voice)]
     conversation, again = ask_again(conversation, scene)
     return conversation, [Say(" ".join([*said, voice("not_requested")])), *again]
 

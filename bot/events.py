@@ -38,6 +38,10 @@ class Scene:
     def now(self) -> datetime:
         return self.at + self.waited
 
+    @property
+    def record_called(self) -> str:
+        return self.voice.text(self.book.record.called)
+
     def ledger(self, record: Record | None) -> Ledger:
         return self.ledgers[record.reference.upper()] if record else Ledger()
 
@@ -68,7 +72,7 @@ class Mumbled:
 
 @dataclass(frozen=True, slots=True)
 class Remarked:
-    remark: Remark
+    remark: Remark | Literal["help"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +93,7 @@ class Accepted:
 
 @dataclass(frozen=True, slots=True)
 class Chased:
-    """Asks what has become of these commitments of theirs."""
+    """Asks what has become of these commitments of theirs. With none, they only think that they have one."""
 
     numbers: tuple[str, ...]
 

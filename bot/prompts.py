@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.conversation import Conversation, Option, Prompt, Stage
-from bot.events import PointToCase, Say, Scene, Step
+from bot.events import PointToCase, Remarked, Say, Scene, Step
 from bot.folding import words_of
 from guard.voice import Voice, capital
 from policy.book import Question
@@ -66,6 +66,19 @@ def offer_agent(conversation: Conversation, phrase: str, scene: Scene, *, public
         return rest(conversation), [PointToCase()]
     options = [Option(capital(voice("yes")), "person", True), Option(capital(voice("no")), "nothing", False)]
     return ask(conversation, "idle", voice(phrase), scene, options, public=public)
+
+
+def leave_to_agent(conversation: Conversation, why: Say, scene: Scene) -> Step:
+    """Says why the bot can go no further, and offers an agent."""
+    conversation, offer = offer_agent(rest(conversation), "offer_agent", scene, public=why.public)
+    return conversation, [why, *offer]
+
+
+def small_talk(event: Remarked, voice: Voice) -> str:
+    if event.remark == "help":
+        names = (voice.text(each.says) for each in voice.book.requests.values())
+        return voice("help", requests=voice.list(names, "or"))
+    return voice("okay" if event.remark in ("yes", "no") else event.remark)
 
 
 def rest(conversation: Conversation) -> Conversation:

@@ -21,7 +21,7 @@ from bot.events import (
     Step,
 )
 from bot.privacy import MAX_TRIES, may_hear, proves
-from bot.prompts import ask, ask_request, named_option, offer_agent, rest
+from bot.prompts import ask, ask_request, leave_to_agent, named_option, rest
 from policy import InputError, Record, read_record
 
 
@@ -88,11 +88,9 @@ def _remembered(conversation: Conversation) -> tuple[str, ...]:
 
 
 def _ask_reference(conversation: Conversation, scene: Scene) -> Step:
-    return ask(conversation, "awaiting_reference", scene.voice("ask_reference", record=_called(scene)), scene)
-
-
-def _called(scene: Scene) -> str:
-    return scene.voice.text(scene.book.record.called)
+    return ask(
+        conversation, "awaiting_reference", scene.voice("ask_reference", record=scene.record_called), scene
+    )
 
 
 def use_records(conversation: Conversation, event: Found, scene: Scene) -> Step:
@@ -147,7 +145,7 @@ def _use_own(conversation: Conversation, records: dict[str, Record], scene: Scen
     )
     if chosen is None:
         return ask(
-            conversation, "awaiting_answer", voice("which_record", record=_called(scene)), scene, options
+            conversation, "awaiting_answer", voice("which_record", record=scene.record_called), scene, options
         )
     return _use(conversation, [records[chosen]], scene)
 
@@ -175,10 +173,11 @@ def link(conversation: Conversation, event: Linked, scene: Scene) -> Step:
 
 def _no_record(conversation: Conversation, scene: Scene) -> Step:
     if scene.book.record.link and not conversation.account:
-        text = scene.voice("ask_link", record=_called(scene), how=scene.voice.text(scene.book.record.link))
+        text = scene.voice(
+            "ask_link", record=scene.record_called, how=scene.voice.text(scene.book.record.link)
+        )
         return ask(conversation, "awaiting_answer", text, scene)
-    conversation, offer = offer_agent(rest(conversation), "offer_agent", scene)
-    return conversation, [Say(scene.voice("no_record", record=_called(scene))), *offer]
+    return leave_to_agent(conversation, Say(scene.voice("no_record", record=scene.record_called)), scene)
 
 
 def _ask_proof(conversation: Conversation, scene: Scene, phrase: str = "ask_proof") -> Step:
@@ -187,7 +186,7 @@ def _ask_proof(conversation: Conversation, scene: Scene, phrase: str = "ask_proo
         conversation = replace(conversation, reference=None)
     if kind.proof is None:
         return _no_record(conversation, scene)
-    text = scene.voice(phrase, record=_called(scene), proof=scene.voice.text(kind.proof_called))
+    text = scene.voice(phrase, record=scene.record_called, proof=scene.voice.text(kind.proof_called))
     return ask(conversation, "awaiting_proof", text, scene, about=reference)
 
 

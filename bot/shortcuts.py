@@ -4,10 +4,14 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from bot.events import Alarmed, Declined, Event, Linked, Remarked
+from bot.conversation import Inquiry
+from bot.events import Alarmed, Asked, Chased, Declined, Event, Linked, Remarked
 from bot.folding import words_of
 
 WANTS_PERSON = Alarmed("The customer asked for a person")
+_CHASED = Chased(())
+_ONCE_MORE = Asked(Inquiry())
+"""It adds nothing to the last question, which is therefore answered again, with its reasons."""
 
 _PERSON = (
     r"(an? |the |your )?(real |live |actual |human |support )*"
@@ -33,6 +37,18 @@ _PATTERNS: dict[str, list[tuple[Event, str]]] = {
         (Remarked("no"), r"(no|n|nope|nah)( thanks| thank you| it is not| it isnt| its not| i dont)?"),
         (Linked(None), r"unlink( me| (my |this )?account)?( please)?"),
         (Declined(), r"(never ?mind|nvm|forget it|stop|wait no|no wait|undo( it| that)?)"),
+        (Remarked("help"), r"(help( me)?|menu|options|what (else )?can (you|u) (do|help( me)? with))"
+                           r"( please| pls)?"),
+        (_ONCE_MORE, r"((but|and|so) )?(why( not| is that)?|how come)"),
+        (
+            _CHASED,
+            r"((hi|hello|hey|so|and|ok) )*"
+            r"((where is|wheres|what happened to|what about) (it|that|my (money|request))"
+            r"|(is there )?any (news|updates?)( on (it|that|this|my request))?"
+            r"|(whats |what is )?(the |its )?status( of (it|that|my request))?"
+            r"|(is|has) it (been )?(done|paid|sent|processed|approved|gone through)"
+            r"|when will (it (arrive|come|be paid)|i get (it|my money)))( (yet|now|please|pls))*",
+        ),
     ],
     "pl": [
         (
@@ -48,16 +64,11 @@ _PATTERNS: dict[str, list[tuple[Event, str]]] = {
         (Remarked("no"), r"nie( dziekuje| dzieki| trzeba)?"),
         (Linked(None), r"odlacz( konto)?"),
         (Declined(), r"(niewazne|rezygnuje z pytania)"),
+        (Remarked("help"), r"(pomoc|w czym mozesz( mi)? pomoc)"),
+        (_ONCE_MORE, r"((ale|a) )?(dlaczego|czemu)( nie)?"),
+        (_CHASED, r"(gdzie (sa )?moje pieniadze|(jaki )?(jest )?status|co z (moim )?wnioskiem)"),
     ],
 }  # fmt: skip
-
-_CHASING = re.compile(
-    r"((hi|hello|hey|so|and|ok) )*((where is|wheres|what happened to|what about) (it|that|my (money|request))"
-    r"|(is there )?any (news|updates?)( on (it|that|this|my request))?|(whats |what is )?(the |its )?status"
-    r"( of (it|that|my request))?|(is|has) it (been )?(done|paid|sent|processed|approved|gone through)"
-    r"|when will (it (arrive|come|be paid)|i get (it|my money))"
-    r"|gdzie (sa )?moje pieniadze|(jaki )?(jest )?status|co z (moim )?wnioskiem)( (yet|now|please|pls))*"
-)
 
 _THUMBS_UP = re.compile("[👍👌]|:(\\+1|thumbsup|ok_hand):(:skin-tone-.:)?")
 
@@ -90,7 +101,8 @@ def is_hedged(text: str) -> bool:
 
 def is_chasing(text: str) -> bool:
     """Whether it asks after a commitment without saying which."""
-    return bool(_CHASING.fullmatch(" ".join(words_of(text))))
+    found = shortcut(text)
+    return found is not None and found.event == _CHASED
 
 
 def is_filler(text: str, also: str) -> bool:

@@ -276,6 +276,9 @@ okay:
 bot:
   en: Yes, I am a bot. I answer from our written policy, and you can ask for a person at any time.
   pl: Tak, jestem botem. Odpowiadam na podstawie spisanych zasad, a w każdej chwili możesz poprosić o konsultanta.
+help:
+  en: You can ask me about {requests}. You can also ask for a person.
+  pl: "Możesz poprosić o konsultanta albo zapytać o jedną z tych spraw: {requests}."
 pointer:
   en: I will answer you in private.
   pl: Odpowiem Ci w prywatnej wiadomości.

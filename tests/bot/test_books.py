@@ -86,6 +86,20 @@ async def test_choices_are_asked_one_by_one_or_taken_together(customer_of):
     )
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "asked"),
+    [("carrier", "upgrade me", "change_cabin"), ("subscription", "site was down", "service_credit")],
+)
+async def test_a_terse_request_is_understood(customer_of, name, text, asked):
+    assert (await (await customer_of(name)).say(text)).heard.reading.requests == (asked,)
+
+
+async def test_help_names_the_books_requests_in_the_customers_language(memory):
+    me = Customer(memory, load_book("shop"))
+    assert "a return, the time for returns, discounts, or exceptions." in (await me.say("Help!")).text
+    assert "zwrot, termin na zwrot, rabaty lub wyjątki." in (await me.say("pomoc")).text
+
+
 async def test_a_number_is_an_answer_where_there_is_no_menu(customer_of):
     me = await customer_of("carrier")
     assert (

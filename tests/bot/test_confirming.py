@@ -69,6 +69,31 @@ async def test_a_what_if_is_never_offered(me, plan):
     assert await me.ledger("RFD512") == ()
 
 
+@pytest.mark.parametrize("text", ["where is my money", "Any news?", "help"])
+async def test_whoever_waits_on_an_open_offer_is_told_that_nothing_is_requested(me, text):
+    offer = (await offered(me)).said[-1].text
+    for _ in range(2):
+        assert (await me.say(text)).text.endswith(f"I have not requested anything yet.\n\n{offer}")
+    await me.say("yes")
+    assert len(await me.ledger("RFD512")) == 1
+
+
+async def test_chasing_a_declined_offer_gets_it_again(me):
+    first = await offered(me)
+    await me.say("no")
+    assert (await me.say("where is my money")).text == f"I have not requested anything yet.\n\n{first.text}"
+
+
+async def test_nothing_is_denied_of_a_record_that_has_not_been_seen(me):
+    await offered(me)
+    await me.say("yes")
+    await me.store.forget(me.person)
+    menu = await me.say("where is my money")
+    assert "not requested" not in menu.text
+    await me.press(menu, "A refund")
+    assert "has been requested" in (await me.say("RFD512")).text
+
+
 async def test_what_is_owed_instead_is_what_is_offered(me):
     await offered(me, "FUT315")
     await me.say("yes")

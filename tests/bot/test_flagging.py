@@ -35,6 +35,21 @@ async def test_an_attachment_is_evidence_only_if_something_is_being_discussed(me
     )
 
 
+@pytest.mark.parametrize("text", ["yes", "any news?"])
+async def test_after_a_case_has_ended_an_offer_a_yes_or_a_chase_joins_the_case(me, text):
+    await me.say("refund RFD512", reads("refund"))
+    await me.say("a person please")
+    assert (await me.say(text)).text.startswith("I have added that to your case, 1,")
+    assert await me.ledger("RFD512") == ()
+
+
+async def test_asking_why_gets_the_reasons_again_and_no_case(me):
+    refusal = await me.say("refund MOF240", reads("refund"))
+    for text in ("why not?", "But why"):
+        turn = await me.say(text)
+        assert (turn.text, turn.conversation.case) == (refusal.text, None)
+
+
 async def test_two_turns_not_understood_are_flagged_only_in_a_row(me):
     for text, answers in [("qwer", [reads()]), ("hello", []), ("zxcv", [reads()])]:
         assert (await me.say(text, *answers)).conversation.case is None

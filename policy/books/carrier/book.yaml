@@ -114,7 +114,7 @@ requests:
   change_cabin:
     act: change_cabin
     words: [cabin]
-    examples: [Can I upgrade to business?, Move us down to economy., I would like a better class of seat.]
+    examples: [Can I upgrade to business?, Upgrade me., Move us down to economy., I would like a better class of seat.]
   change_flights:
     act: change_flights
     examples: [Can I change my flight?, I need to travel on another date., Put me on an earlier flight.]
@@ -208,7 +208,9 @@ rules:
     when: cabin != "basic_economy"
     if: same_route
     obliged: change_flights
-    text: You can change your flights, as long as the origin, destination and type of trip stay the same.
+    text: >
+      You can change your flights, as long as the origin, destination and type of trip stay the same.
+      My request will not name the new flights, so ask for a person to choose them.
     otherwise: {forbidden: change_flights, text: "Flights cannot be changed to another origin, destination or type of trip."}
 
   - id: FLT-2
@@ -263,7 +265,9 @@ rules:
   - id: PAX-1
     title: Passenger details
     obliged: change_passenger_details
-    text: A passenger's details can be changed on any reservation.
+    text: >
+      A passenger's details can be changed on any reservation.
+      My request will not hold the new details, so ask for a person to pass them on.
 
   - id: PAX-2
     title: The number of passengers

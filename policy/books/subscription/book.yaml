@@ -54,7 +54,7 @@ requests:
       - Will you pay back the months that I have not used?
   service_credit:
     act: service_credit
-    words: [sla, outage, downtime, uptime]
+    words: [sla, outage, downtime, uptime, was down, went down]
     examples:
       - Can I get a service credit?
       - The service was down last month. What do I get for that?

@@ -87,7 +87,7 @@ turns:
       verdict: owed
       rules: [FLT-1]
       text: |-
-        You can have a change of flights for reservation ECO2PX. You can change your flights, as long as the origin, destination and type of trip stay the same. (FLT-1)
+        You can have a change of flights for reservation ECO2PX. You can change your flights, as long as the origin, destination and type of trip stay the same. My request will not name the new flights, so ask for a person to choose them. (FLT-1)
         I understood that you would keep the same origin, destination and type of trip. If that is wrong, tell me.
 
         Shall I request a change of flights for reservation ECO2PX?
@@ -119,7 +119,7 @@ turns:
       text: |-
         As things stand you cannot have a change of flights for reservation BAS1CX, but that changes if you move to economy or you move to business.
         • Now: Flights in basic economy cannot be changed. (FLT-2)
-        • If you move to economy or you move to business: You can change your flights, as long as the origin, destination and type of trip stay the same. (FLT-1)
+        • If you move to economy or you move to business: You can change your flights, as long as the origin, destination and type of trip stay the same. My request will not name the new flights, so ask for a person to choose them. (FLT-1)
         I understood that you would keep the same origin, destination and type of trip. If that is wrong, tell me.
 
         If that does not look right, I can pass it to an agent. Shall I?
@@ -211,7 +211,7 @@ turns:
       verdict: owed
       rules: [PAX-1]
       text: |-
-        You can have a change of passenger details for reservation ECO2PX. A passenger's details can be changed on any reservation. (PAX-1)
+        You can have a change of passenger details for reservation ECO2PX. A passenger's details can be changed on any reservation. My request will not hold the new details, so ask for a person to pass them on. (PAX-1)
 
         Shall I request a change of passenger details for reservation ECO2PX?
       owed: change_passenger_details
