@@ -1,4 +1,4 @@
-"""Draws the state machine from its table, for docs/conversation.md: `python -m bot.diagram`."""
+"""Draws the state machine from its table, for docs/architecture.md: `python -m bot.diagram`."""
 
 from collections import defaultdict
 

@@ -20,4 +20,4 @@ def test_every_state_has_a_move_for_every_event_that_can_reach_it():
 
 
 def test_the_diagram_in_the_docs_is_that_of_the_table():
-    assert diagram() in (Path(__file__).parents[2] / "docs/conversation.md").read_text(encoding="utf-8")
+    assert diagram() in (Path(__file__).parents[2] / "docs/architecture.md").read_text(encoding="utf-8")

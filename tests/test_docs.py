@@ -1,0 +1,148 @@
+"""What the README and the docs name exists: pages, headings, files, tests, commands, settings and the API."""
+
+import inspect
+import re
+from datetime import UTC, datetime
+
+import pytest
+import typer
+
+import guard
+import policy
+from adapters.cli import app
+from adapters.redis.codec import FORMAT as REDIS_FORMAT
+from adapters.settings import Settings
+from policy.evaluator import VERSION
+from policy.loading import FORMAT as BOOK_FORMAT
+from tests.customer import AIRLINE, booking
+from tests.manual import PAGES, ROOT, blocks_of, prose_of, text_of
+
+PACKAGES = {"policy": policy, "guard": guard}
+OWED = typer.main.get_command(app)
+each_page = pytest.mark.parametrize("page", PAGES)
+
+
+def links_in(page):
+    """Each as the file that it leads to, and its anchor."""
+    for target in re.findall(r"\]\((?!https?:)([^)]+)\)", prose_of(page)):
+        path, _, anchor = target.partition("#")
+        yield ((ROOT / page).parent / path).resolve() if path else ROOT / page, anchor
+
+
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+
+def code_in(page):
+    """Each span in backticks, and each line of a shell block."""
+    spans = [" ".join(each.split()) for each in re.findall(r"`([^`]+)`", prose_of(page))]
+    return spans + [line for each in blocks_of(page) if each.kind == "sh" for line in each.text.splitlines()]
+
+
+@each_page
+def test_links_lead_to_a_file_and_a_heading(page):
+    broken = [
+        f"{path.name}#{anchor}"
+        for path, anchor in links_in(page)
+        if not path.exists() or (anchor and anchor not in anchors_in(path))
+    ]
+    assert broken == []
+
+
+def test_the_readme_links_to_every_page():
+    assert {ROOT / each for each in PAGES[1:]} <= {path for path, _ in links_in("README.md")}
+
+
+@each_page
+def test_the_files_tests_and_modules_that_are_named_exist(page):
+    for code in code_in(page):
+        if named := re.fullmatch(
+            r"((?:policy|guard|bot|adapters|tests|benchmarks|examples|\.ci)/[\w./-]*)(?:::(\w+))?", code
+        ):
+            assert (ROOT / named[1]).exists(), code
+            assert not named[2] or f"def {named[2]}(" in text_of(named[1]), code
+        for module in re.findall(r"python -m ((?:bot|adapters|benchmarks)[\w.]*)", code):
+            path = ROOT / module.replace(".", "/")
+            assert path.with_suffix(".py").exists() or (path / "__main__.py").exists(), code
+
+
+@each_page
+def test_the_commands_flags_and_targets_that_are_named_exist(page):
+    for code in code_in(page):
+        if target := re.match(r"make ([a-z-]+)", code):
+            assert re.search(rf"^{target[1]}:", text_of("Makefile"), re.MULTILINE), code
+        if line := re.match(r"(?:\w+=\S+ )*(?:\S*bin/)?owed ([^#|>]*)", code):
+            command, words = OWED, line[1].split()
+            while words and words[0][0].islower() and hasattr(command, "get_command"):
+                command = command.get_command(typer.Context(command), words.pop(0))
+                assert command, code
+            flags = {"--help", *(flag for each in command.params for flag in each.opts)}
+            assert {each for each in words if each.startswith("-") and each != "-"} <= flags, code
+
+
+def test_the_settings_that_are_named_are_the_ones_that_exist():
+    named = {
+        name
+        for page in PAGES
+        for name in re.findall(r"\b(?:OWED|SLACK|DISCORD|OPENAI)_\w*[A-Z]\b", text_of(page))
+    }
+    assert named == {name.upper() for name in Settings.model_fields}
+
+
+def test_the_metrics_that_are_named_exist():
+    named = re.findall(r"`(owed_\w+?)(?:_total)?`", prose_of("docs/operations.md"))
+    assert set(named) == set(re.findall(r'"(owed_\w+?)(?:_total)?"', text_of("adapters/metrics.py")))
+
+
+def api_rows():
+    """Each as its package, its name, its parameters, and its second cell."""
+    return re.findall(
+        r"^\| `(policy|guard)\.(\w+)(\(.*?\))?` \|([^|]*)", text_of("docs/api.md"), re.MULTILINE
+    )
+
+
+def test_the_api_page_names_all_that_is_exported_and_nothing_else():
+    exported = [(package, name) for package, module in PACKAGES.items() for name in module.__all__]
+    assert sorted(row[:2] for row in api_rows()) == sorted(exported)
+
+
+def test_the_api_page_gives_each_functions_parameters():
+    for package, name, shown, _ in api_rows():
+        if inspect.isfunction(function := getattr(PACKAGES[package], name)):
+            bare = [
+                each.replace(annotation=each.empty)
+                for each in inspect.signature(function).parameters.values()
+            ]
+            assert str(inspect.Signature(bare)).replace("mappingproxy({})", "{}") == shown
+
+
+def test_each_attribute_on_the_api_page_is_there_on_a_real_value():
+    decision = policy.decide(AIRLINE, "refund", booking("RFD512"), at=datetime.now(UTC))
+    review = guard.review(decision, "You can have a voucher.")
+    values = [AIRLINE, decision, decision.record, *decision.lapses, *decision.values.values()]
+    values += [review, *review.violations, guard.plain_wording(decision)]
+    by_class = {type(each).__name__: each for each in values}
+    for _, name, parameters, cell in api_rows():
+        for attribute in [] if parameters else re.findall(r"`(\w+)`", cell):
+            assert hasattr(by_class[name], attribute), f"{name}.{attribute}"
+
+
+def test_the_examples_import_nothing_private():
+    sources = [each.read_text("utf-8") for each in ROOT.glob("examples/*.py")]
+    sources += [each.text for page in PAGES for each in blocks_of(page) if each.kind in ("python", "pycon")]
+    imports = re.findall(r"from ((?:policy|guard|bot|adapters)\S*) import (.*)", "\n".join(sources))
+    assert {module for module, _ in imports} == set(PACKAGES)
+    for module, names in imports:
+        assert set(names.split(", ")) <= set(PACKAGES[module].__all__)
+
+
+def test_the_api_page_gives_each_stored_formats_version():
+    shown = re.findall(r"^\| \[?(\w+).*?\| (\d+) \|", text_of("docs/api.md"), re.MULTILINE)
+    assert {name: int(version) for name, version in shown} == {
+        "Books": BOOK_FORMAT,
+        "Transcripts": BOOK_FORMAT,
+        "Redis": REDIS_FORMAT,
+        "Archives": REDIS_FORMAT,
+        "Logged": VERSION,
+    }
