@@ -74,9 +74,8 @@ def test_the_commands_flags_and_targets_that_are_named_exist(page):
             assert re.search(rf"^{target[1]}:", text_of("Makefile"), re.MULTILINE), code
         if line := re.match(r"(?:\w+=\S+ )*(?:\S*bin/)?owed ([^#|>]*)", code):
             command, words = OWED, line[1].split()
-            while words and words[0][0].islower() and hasattr(command, "get_command"):
-                command = command.get_command(typer.Context(command), words.pop(0))
-                assert command, code
+            while words and words[0][0].islower() and hasattr(command, "resolve_command"):
+                _, command, words = command.resolve_command(typer.Context(command), words)
             flags = {"--help", *(flag for each in command.params for flag in each.opts)}
             assert {each for each in words if each.startswith("-") and each != "-"} <= flags, code
 
