@@ -3,6 +3,7 @@
 import inspect
 import re
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 import typer
@@ -10,10 +11,10 @@ import typer
 import guard
 import policy
 from adapters.cli import app
-from adapters.redis.codec import FORMAT as REDIS_FORMAT
+from adapters.redis.codec import FORMAT
+from adapters.replay.running import Replayer
 from adapters.settings import Settings
 from policy.evaluator import VERSION
-from policy.loading import FORMAT as BOOK_FORMAT
 from tests.customer import AIRLINE, booking
 from tests.manual import PAGES, ROOT, blocks_of, prose_of, text_of
 
@@ -136,12 +137,17 @@ def test_the_examples_import_nothing_private():
         assert set(names.split(", ")) <= set(PACKAGES[module].__all__)
 
 
-def test_the_api_page_gives_each_stored_formats_version():
-    shown = re.findall(r"^\| \[?(\w+).*?\| (\d+) \|", text_of("docs/api.md"), re.MULTILINE)
-    assert {name: int(version) for name, version in shown} == {
-        "Books": BOOK_FORMAT,
-        "Transcripts": BOOK_FORMAT,
-        "Redis": REDIS_FORMAT,
-        "Archives": REDIS_FORMAT,
-        "Logged": VERSION,
-    }
+async def test_the_api_page_gives_each_stored_formats_version():
+    rows = re.findall(r"^\| \[?(\w+).*?\| (\d+) \|", text_of("docs/api.md"), re.MULTILINE)
+    shown = {name: int(version) for name, version in rows}
+    assert (shown["Redis"], shown["Archives"], shown["Logged"]) == (FORMAT, FORMAT, VERSION)
+
+    policy.parse_book(f"format: {shown['Books']}\n{AIRLINE.source}")
+    with pytest.raises(policy.BookError, match="format"):
+        policy.parse_book(f"format: {shown['Books'] + 1}\n{AIRLINE.source}")
+
+    path, turns = Path("hello.yaml"), "book: airline\nturns: [{customer: hello, expect: {state: idle}}]"
+    path.write_text(f"format: {shown['Transcripts']}\n{turns}")
+    assert (await Replayer().replay(path)).failures == []
+    path.write_text(f"format: {shown['Transcripts'] + 1}\n{turns}")
+    assert "format" in "".join((await Replayer().replay(path)).failures)
