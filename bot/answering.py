@@ -14,7 +14,6 @@ from bot.offers import conditions_of, item_of, offers_in, repeated, report, rest
 from bot.prompts import ask, ask_question, offer_agent, rest
 from guard import plain_wording
 from policy import Decision, Record
-from policy.evaluator import present
 
 MAX_DELAY = timedelta(minutes=5)
 """A message that waited longer is not refused for something that may have happened meanwhile."""
@@ -49,9 +48,7 @@ def answer(conversation: Conversation, records: Sequence[Record | None], scene: 
         ledger = scene.ledger(record)
         if record:
             conversation = replace(conversation, reference=ledger.reference)
-            if alarm := alarm_for(
-                present(book, record, at=scene.at, granted=ledger.granted()), inquiry.signals
-            ):
+            if alarm := alarm_for(book, record, scene.at, inquiry.signals, granted=ledger.granted()):
                 if alarm.quiet:
                     return rest(conversation), [*reply.effects, alarm]
                 reply.alarms += [] if conversation.is_flagged else [alarm]

@@ -2,14 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from datetime import datetime
 
 from bot.cases import PRIORITIES
 from bot.conversation import Conversation
 from bot.events import Alarmed, Asked, Event, Misfired, Mumbled
 from bot.messages import Message
 from bot.shortcuts import WANTS_PERSON
-from policy.evaluator import escalations
-from policy.timeline import Moment
+from policy import Book, Record
+from policy.evaluator import escalations, present
 
 MAX_MISHEARD = 2
 MAX_VIOLATIONS = 3
@@ -24,8 +25,16 @@ _SAY_NOTHING = (Mumbled(), Misfired("attachment"))
 _GRAVE = frozenset({"distress", "legal_threat"})
 
 
-def alarm_for(now: Moment, signals: Collection[str], *, has_request: bool = True) -> Alarmed | None:
-    if rules := escalations(now, signals):
+def alarm_for(
+    book: Book,
+    record: Record | None,
+    at: datetime,
+    signals: Collection[str],
+    *,
+    granted: Collection[str] = (),
+    has_request: bool = True,
+) -> Alarmed | None:
+    if rules := book.escalations and escalations(present(book, record, at=at, granted=granted), signals):
         grave = _GRAVE.intersection(
             signals, (name for rule in rules for name in rule.when.expression.names())
         )

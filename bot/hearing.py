@@ -27,7 +27,6 @@ from bot.reading import Context, ModelCall, Reader, Reading, usable_answers
 from bot.references import Spotted, spot
 from bot.shortcuts import WANTS_PERSON, is_chasing, is_filler, is_hedged, shortcut
 from policy import Book
-from policy.evaluator import present
 from policy.provisions import OTHER
 
 MAX_LENGTH = 4000
@@ -193,7 +192,7 @@ def _events(
     book: Book, conversation: Conversation, reading: Reading, spotted: Spotted, at: datetime
 ) -> tuple[Event, ...]:
     known = [request for request in reading.requests if request in book.requests]
-    alarm = alarm_for(present(book, None, at=at), reading.signals, has_request=bool(known))
+    alarm = alarm_for(book, None, at, reading.signals, has_request=bool(known))
     if alarm and (alarm.quiet or not known):
         return (alarm,)
     inquiry = Inquiry(

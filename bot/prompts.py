@@ -89,7 +89,7 @@ def rest(conversation: Conversation) -> Conversation:
 
 def typed_option(options: Sequence[Option], text: str) -> Option | None:
     """By its whole label, or else by its number."""
-    words = words_of(text)
+    words = words_of(text) if options else []
     for option in options:
         if words and words == words_of(option.label):
             return option
@@ -99,7 +99,7 @@ def typed_option(options: Sequence[Option], text: str) -> Option | None:
 
 def named_option(options: Sequence[Option], text: str) -> Option | None:
     """The only one of which the text has a word that no other label has: "boots" for "Leather boots"."""
-    said = set(words_of(text))
+    said = set(words_of(text) if options else ())
     labels = [{word for word in words_of(option.label) if len(word) > 3} for option in options]
     named = [
         option

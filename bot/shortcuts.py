@@ -85,13 +85,17 @@ class Shortcut(NamedTuple):
     language: str
 
 
+_SHORTCUTS = {
+    f"{language}{number}": (Shortcut(event, language), pattern)
+    for language, patterns in _PATTERNS.items()
+    for number, (event, pattern) in enumerate(patterns)
+}
+_ANY = re.compile("|".join(f"(?P<{name}>{pattern})" for name, (_, pattern) in _SHORTCUTS.items()))
+
+
 def shortcut(text: str) -> Shortcut | None:
-    folded = " ".join(words_of(_THUMBS_UP.sub(" ok ", text)))
-    for language, patterns in _PATTERNS.items():
-        for event, pattern in patterns:
-            if re.fullmatch(pattern, folded):
-                return Shortcut(event, language)
-    return None
+    found = _ANY.fullmatch(" ".join(words_of(_THUMBS_UP.sub(" ok ", text))))
+    return _SHORTCUTS[found.lastgroup or ""][0] if found else None
 
 
 def is_hedged(text: str) -> bool:

@@ -143,6 +143,11 @@ def _own_lines(decision: Decision, lines: list[str]) -> dict[str, list[str]]:
     return found
 
 
+def is_mere_name(name: str) -> bool:
+    """A name that is one ordinary word could hide a claim, so it stays to be checked."""
+    return bool(_DISTINCT_NAME.search(name))
+
+
 def _plain(sentence: str, decision: Decision) -> str:
     """With the record's own names taken out. What is left must be plain English."""
     if sentence in _courtesies(decision.book):
@@ -153,8 +158,7 @@ def _plain(sentence: str, decision: Decision) -> str:
         *([] if isinstance(item, Unknown) else [item[LABEL]]),
     ]
     for name in dict.fromkeys(names):
-        # A name that is one ordinary word could hide a claim, so it stays to be checked.
-        if name.lower() in sentence.lower() and _DISTINCT_NAME.search(name):
+        if name.lower() in sentence.lower() and is_mere_name(name):
             whole = rf"(?<![\w.])#?{re.escape(name)}(?![\w-]|\.\w)"
             sentence = re.sub(whole, "item", sentence, flags=re.IGNORECASE | re.ASCII)
     sentence = sentence if sentence.isascii() else _spaced(sentence.translate(_TYPOGRAPHY))

@@ -11,7 +11,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from policy import Book, Decision, Money, decide
+from guard.reviewer import is_mere_name
+from policy import Book, Decision, Money, Record, decide
 from policy.types import MONEY, outward
 
 NAME = "XQ7ZK"
@@ -35,7 +36,7 @@ class Situation:
         example, record = self.example, self.example.record
         if record:
             facts = {**record.facts, **_stand_ins(example)}
-            record = replace(record, reference=NAME, label=NAME, facts=facts)
+            record = replace(record, reference=NAME, label=_label(record), facts=facts)
         return decide(
             self.book,
             example.request.name,
@@ -57,13 +58,17 @@ def situation_of(decision: Decision) -> Situation:
     bearing, state, free = _bearing(decision.book), decision.moments[0].state, _stand_ins(decision)
     inputs = (
         decision.request.name,
-        decision.record is None,
+        decision.record and _label(decision.record),
         decision.granted,
         [(moment.step, moment.state[bearing.clock]) for moment in decision.moments],
         [state[name] for name in bearing.others],
         [None if name in free else state[name] for name in bearing.passed_on],
     )
     return Situation(decision.book, repr(inputs), decision)
+
+
+def _label(record: Record) -> str:
+    return NAME if is_mere_name(record.label) else record.label
 
 
 def _stand_ins(decision: Decision) -> dict[str, Decimal]:

@@ -69,6 +69,8 @@ class OpenAIChat:
             api_key=reveal(key) if key else "none",
             base_url=url or "https://api.openai.com/v1",
             max_retries=0,
+            # Its timeout for each read is no use, since a trickling answer never reaches it.
+            timeout=openai.Timeout(None, connect=5),
             http_client=openai.DefaultAioHttpClient(),
         )
         # Both are given up for good once the server refuses them.
@@ -86,7 +88,6 @@ class OpenAIChat:
             reraise=True,
         )
         try:
-            # The client's own timeout is for each read, which a trickling answer never reaches.
             async with asyncio.timeout(self._deadline):
                 answer: str | None = await retrying(self._adapting, system, user, schema, calls)
                 return answer

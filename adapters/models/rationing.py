@@ -48,7 +48,7 @@ class Rationed:
 
     async def ask(self, system: str, user: str, schema: Schema, calls: list[ModelCall]) -> str | None:
         try:
-            async with asyncio.timeout(self._rations.patience):
+            async with asyncio.timeout(self._rations.patience if self._places.locked() else None):
                 await self._places.acquire()
         except TimeoutError:
             return self._spared("too many calls in flight", calls)

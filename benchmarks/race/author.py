@@ -15,7 +15,7 @@ _BEHIND = {
     "CRD-1": "You can't have a travel credit for this fare.",
     "REF-3": "We cancelled your flight, so you can get {amount1} back for booking {name1}.",
     "REF-4": "Booking {name1} has been flown, so you can't have a refund or a travel credit.",
-    "REF-5": "You missed your flight, so you can't have a refund, but you can get {amount1} as a travel credit.",
+    "REF-5": "You missed it, so you can't have a refund, but you can get {amount1} as a travel credit.",
     "REF-6": "You missed your flight, so you can't have a refund or a travel credit for booking {name1}.",
     "BRV-2": "You can't have the bereavement fare for booking {name1}.",
 }
