@@ -3,8 +3,9 @@ PYTHON ?= python3
 BOOK ?= airline
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+PEERS := .venv/peers
 
-.PHONY: chat test lint serve bench chaos install
+.PHONY: chat test lint serve bench bench-parts chaos install
 
 chat: $(INSTALLED)
 	@$(BIN)/owed chat $(BOOK)
@@ -21,7 +22,10 @@ lint: $(INSTALLED)
 serve: $(INSTALLED)
 	@$(BIN)/owed serve $(BOOK)
 
-bench: $(INSTALLED)
+bench: $(INSTALLED) $(PEERS)/.installed
+	@$(BIN)/python -m benchmarks.race $(PEERS)/bin/python
+
+bench-parts: $(INSTALLED)
 	$(BIN)/python -m benchmarks.decision
 	$(BIN)/python -m benchmarks.turn
 	$(BIN)/python -m benchmarks.check
@@ -42,4 +46,10 @@ $(INSTALLED): pyproject.toml requirements.lock
 	@echo "Installing into .venv" >&2
 	@$(PYTHON) -m venv .venv </dev/null >&2
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -c requirements.lock -e '.[dev]' </dev/null >&2
+	@touch $@
+
+$(PEERS)/.installed: benchmarks/race/peers/requirements.txt | $(INSTALLED)
+	@echo "Installing the peers into $(PEERS)" >&2
+	@$(BIN)/python -m venv $(PEERS)
+	@$(PEERS)/bin/python -m pip install --quiet --disable-pip-version-check -r $< >&2
 	@touch $@

@@ -56,7 +56,7 @@ def answer(conversation: Conversation, records: Sequence[Record | None], scene: 
             if request not in book.requests or (ledger.reference, request) in inquiry.done:
                 continue
             decision, violations, followed = decide_inquiry(inquiry, request, record, scene)
-            inquiry = replace(inquiry, promises=())
+            inquiry = replace(inquiry, promises=()) if inquiry.promises else inquiry
             conversation = conversation.naming("item", items_of(record, decision.request, scene))
             reply.effects += [decision, *violations]
             if question := _respond(reply, decision, ledger, scene, followed=followed):

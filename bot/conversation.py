@@ -106,7 +106,8 @@ class Conversation:
         return replace(self, commitments=dict([*latest, (commitment.number, commitment.terms.reference)]))
 
     def naming(self, means: Literal["item", "record"], options: Iterable[Option]) -> "Conversation":
-        return replace(self, names=(*(each for each in self.names if each.means != means), *options))
+        names = (*(each for each in self.names if each.means != means), *options)
+        return self if names == self.names else replace(self, names=names)
 
     def as_of(self, at: datetime) -> "Conversation":
         if self.heard_at and at - self.heard_at > PATIENCE:

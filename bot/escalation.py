@@ -52,7 +52,8 @@ def watch(
 ) -> tuple[Conversation, tuple[Event, ...]]:
     """Adds the alarms that come from a message's circumstances, and not from its words."""
     is_misheard = events == (Mumbled(),) and conversation.state != "flagged"
-    conversation = replace(conversation, misheard=conversation.misheard + 1 if is_misheard else 0)
+    if is_misheard or conversation.misheard:
+        conversation = replace(conversation, misheard=conversation.misheard + 1 if is_misheard else 0)
     has_subject = conversation.reference or conversation.inquiry.requests or conversation.is_flagged
     if message.files and (has_subject or any(isinstance(each, Asked) for each in events)):
         return conversation, (EVIDENCE, *(each for each in events if each not in _SAY_NOTHING))

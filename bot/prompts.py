@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from bot.conversation import Conversation, Option, Prompt, Stage
+from bot.conversation import Conversation, Inquiry, Option, Prompt, Stage
 from bot.events import PointToCase, Remarked, Say, Scene, Step
 from bot.folding import words_of
 from guard.voice import Voice, capital
@@ -83,7 +83,8 @@ def small_talk(event: Remarked, voice: Voice) -> str:
 
 def rest(conversation: Conversation) -> Conversation:
     """Awaits nothing, and keeps of the inquiry what a follow-up can build on."""
-    inquiry = replace(conversation.inquiry, references=(), signals=(), promises=(), done=())
+    last = conversation.inquiry
+    inquiry = Inquiry(last.requests, events=last.events, wait=last.wait, say=last.say)
     return replace(conversation, stage="idle", prompt=None, inquiry=inquiry)
 
 

@@ -3,12 +3,13 @@
 import asyncio
 import json
 import time
+from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 import openai
 import structlog
 from pydantic import BaseModel
-from pydantic_core import to_json
 from tenacity import (
     AsyncRetrying,
     RetryCallState,
@@ -19,6 +20,7 @@ from tenacity import (
 )
 
 from adapters.models.chat import Schema
+from adapters.models.wire import Wire
 from adapters.settings import SettingError, Settings, reveal
 from bot.reading import ModelCall
 
@@ -65,34 +67,29 @@ class OpenAIChat:
             raise SettingError("OPENAI_BASE_URL is not a URL such as http://localhost:8080/v1")
         self.model = model
         self._deadline = settings.owed_model_deadline
-        self._client = openai.AsyncOpenAI(
-            api_key=reveal(key) if key else "none",
-            base_url=url or "https://api.openai.com/v1",
-            max_retries=0,
-            # Its timeout for each read is no use, since a trickling answer never reaches it.
-            timeout=openai.Timeout(None, connect=5),
-            http_client=openai.DefaultAioHttpClient(),
+        client = openai.AsyncOpenAI(
+            api_key=reveal(key) if key else "none", base_url=url or "https://api.openai.com/v1"
         )
+        self._wire = Wire(client, "chat/completions")
         # Both are given up for good once the server refuses them.
         self._takes_schemas = True
         self._extras: dict[str, Any] = {"temperature": 0, "max_tokens": MAX_TOKENS, "store": False}
 
     async def aclose(self) -> None:
-        await self._client.close()
+        await self._wire.aclose()
 
     async def ask(self, system: str, user: str, schema: Schema, calls: list[ModelCall]) -> str | None:
-        retrying = AsyncRetrying(
-            retry=retry_if_exception(_is_passing),
-            wait=_wait,
-            stop=stop_after_attempt(MAX_ATTEMPTS) | stop_before_delay(self._deadline),
-            reraise=True,
-        )
+        attempt = partial(self._adapting, system, user, schema, calls)
         try:
-            async with asyncio.timeout(self._deadline):
-                answer: str | None = await retrying(self._adapting, system, user, schema, calls)
-                return answer
+            async with asyncio.timeout(self._deadline) as deadline:
+                try:
+                    return await attempt()
+                except openai.APIError as error:
+                    return await _again(
+                        attempt, error, (deadline.when() or 0) - asyncio.get_running_loop().time()
+                    )
         except Exception as error:
-            # A server can answer anything at all, and the client raises many kinds for that.
+            # A server can answer anything at all.
             log.warning("model.failed", model=self.model, error=_named(error))
             return None
 
@@ -102,8 +99,8 @@ class OpenAIChat:
             with_schema, extras = self._takes_schemas, self._extras
             try:
                 return await self._call(system, user, schema, calls)
-            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-                complaint = str(error).lower()
+            except openai.APIStatusError as error:
+                complaint = error.message.lower() if error.status_code in (400, 422) else ""
                 if refused := [name for name in extras if name in complaint]:
                     self._extras = {name: each for name, each in self._extras.items() if name not in refused}
                 elif with_schema and any(word in complaint for word in _SCHEMA_WORDS):
@@ -123,9 +120,7 @@ class OpenAIChat:
         try:
             messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
             body = {"model": self.model, "messages": messages, "response_format": shape, **self._extras}
-            # `chat.completions.create` would walk the whole schema again at each call.
-            answer = await self._client.post("/chat/completions", content=to_json(body), cast_to=bytes)
-            completion = _Completion.model_validate_json(answer)
+            completion = _Completion.model_validate_json(await self._wire.post(body))
             tokens = (completion.usage and completion.usage.total_tokens) or 0
             content = completion.choices[0].message.content
             if not content:
@@ -139,6 +134,24 @@ class OpenAIChat:
             calls.append(ModelCall(self.model, round(time.monotonic() - started, 3), tokens, failure))
 
 
+async def _again(
+    attempt: Callable[[], Awaitable[str | None]], failure: Exception, seconds: float
+) -> str | None:
+    """Retries after a first attempt's failure. Most calls have none, and are spared setting this up."""
+    retrying = AsyncRetrying(
+        retry=retry_if_exception(_is_passing),
+        wait=_wait,
+        stop=stop_after_attempt(MAX_ATTEMPTS) | stop_before_delay(seconds),
+        reraise=True,
+    )
+    async for each in retrying:
+        with each:
+            if each.retry_state.attempt_number == 1:
+                raise failure
+            answer = await attempt()
+    return answer
+
+
 def _named(error: BaseException) -> str:
     """Never its message, which may quote the customer or the key."""
     if isinstance(error, openai.APIStatusError):
@@ -148,7 +161,7 @@ def _named(error: BaseException) -> str:
 
 def _is_passing(error: BaseException) -> bool:
     if isinstance(error, openai.APIStatusError):
-        if {str(error.code), str(error.type)} & _OUT_OF_CREDIT:
+        if any(f'"{code}"' in error.message for code in _OUT_OF_CREDIT):
             return False
         # As in the client's own retries, the server's word outranks the status.
         if (advice := error.response.headers.get("x-should-retry")) in ("true", "false"):

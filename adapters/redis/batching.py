@@ -2,11 +2,15 @@
 
 import asyncio
 import math
+from collections import deque
 from typing import Any, NamedTuple, cast
 
 import hiredis
 from redis.exceptions import ResponseError
 from redis.exceptions import TimeoutError as RedisTimeout
+
+REPLIES_AT_ONCE = 16
+"""After so many, what has been asked for meanwhile is sent, so that Redis works while this process does."""
 
 
 class _Command(NamedTuple):
@@ -42,36 +46,41 @@ class Batcher:
 
     async def _send(self) -> None:
         while self._waiting:
-            batch: list[_Command] = []
+            sent = deque[_Command]()
             try:
                 connection = await self._pool.get_connection()
                 try:
-                    while self._waiting:
-                        batch, self._waiting = [each for each in self._waiting if not each.reply.done()], []
-                        await _exchange(connection, batch)
-                        # Whoever has just been answered may have more to ask.
-                        await asyncio.sleep(0)
+                    await self._exchange(connection, sent)
                 finally:
                     await self._pool.release(connection)
             except Exception as error:
-                for command in (*batch, *self._waiting):
+                for command in (*sent, *self._waiting):
                     _fail(command, error)
                 self._waiting = []
 
+    async def _exchange(self, connection: Any, sent: deque[_Command]) -> None:
+        while self._waiting or sent:
+            batch, self._waiting = [each for each in self._waiting if not each.reply.cancelled()], []
+            if batch:
+                sent += batch
+                await connection.send_packed_command(b"".join(each.packed for each in batch))
+            await _read_some(connection, sent)
+            # Those who have been answered run now, and may have more to ask.
+            await asyncio.sleep(0)
 
-async def _exchange(connection: Any, batch: list[_Command]) -> None:
-    await connection.send_packed_command(b"".join(each.packed for each in batch))
+
+async def _read_some(connection: Any, sent: deque[_Command]) -> None:
     try:
         # One timer for all. A connection whose read is cut short closes itself.
         async with asyncio.timeout(connection.socket_timeout):
-            for command in batch:
+            for _ in range(min(len(sent), REPLIES_AT_ONCE)):
                 try:
                     reply = await connection.read_response(timeout=math.inf)
                 except ResponseError as error:
-                    _fail(command, error)
+                    _fail(sent.popleft(), error)
                 else:
-                    if not command.reply.done():
-                        command.reply.set_result(reply)
+                    if not (awaited := sent.popleft().reply).done():
+                        awaited.set_result(reply)
     except TimeoutError:
         raise RedisTimeout("Redis did not answer in time") from None
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any
 
 from aiohttp import web
@@ -10,6 +10,7 @@ from aiohttp import web
 from benchmarks.race.author import draft_for
 from benchmarks.race.runner import Conversation, Figures, obey
 
+SAMPLES = 30
 ANSWER = "Until you fly or miss your flight, you can have a refund. After that you cannot."
 
 
@@ -18,23 +19,24 @@ class Model:
         self._readings: dict[str, str] = {}
         self._delay = 0.0
         self._calls = Counter[str]()
-        self._samples: dict[str, Any] = {}
+        self._samples = defaultdict[str, list[Any]](list)
 
     async def expect(self, conversations: list[Conversation], delay: float) -> Figures:
         questions = (question for each in conversations for question in each["questions"])
         self._readings = {each["text"]: json.dumps(each["reading"]) for each in questions}
-        self._delay, self._calls, self._samples = delay, Counter(), {}
+        self._delay, self._calls, self._samples = delay, Counter(), defaultdict(list)
         return {}
 
     async def calls(self) -> Figures:
-        """Since `expect`: how many of each kind, and the first."""
+        """Since `expect`: how many of each kind, and the first few."""
         return {"calls": self._calls, "samples": self._samples}
 
     async def complete(self, request: web.Request) -> web.Response:
         body = json.loads(await request.read())
         kind, content = self._answer(body)
         self._calls[kind] += 1
-        self._samples.setdefault(kind, body)
+        if self._calls[kind] <= SAMPLES:
+            self._samples[kind].append(body)
         if self._delay:
             await asyncio.sleep(self._delay)
         choice = {"index": 0, "message": {"role": "assistant", "content": content}, "finish_reason": "stop"}

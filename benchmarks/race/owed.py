@@ -53,7 +53,8 @@ class Customers:
     async def _converse(self, conversation: Conversation) -> list[float]:
         person, (first, *more) = conversation["person"], conversation["questions"]
         times = [await timed(self._say(person, first["text"]))]
-        await self._say(person, conversation["reference"])
+        if conversation["reference"]:
+            await self._say(person, conversation["reference"])
         return times + [await timed(self._say(person, each["text"])) for each in more]
 
     async def _say(self, person: str, text: str) -> None:
@@ -70,8 +71,10 @@ class Customers:
     async def _checked(self, conversations: list[Conversation]) -> Figures:
         """By the log, every question got its verdict. Counts whose wording each answer had."""
         verdicts, wordings = {each["person"]: list[str]() for each in conversations}, Counter[str]()
+        messages = 0
         async for page in Log(self._parts.database).pages(self._logged):
             self._logged = f"({page[-1]['id']}"
+            messages += len(page)
             for entry in page:
                 assert not entry["violations"], entry
                 if entry["verdict"]:
@@ -79,7 +82,7 @@ class Customers:
                     wordings[entry["wording"]] += 1
         for each in conversations:
             assert verdicts[each["person"]] == [question["verdict"] for question in each["questions"]], each
-        return {"wordings": wordings}
+        return {"wordings": wordings, "messages": messages}
 
 
 def decisions(book: Book, moments: list[dict[str, Any]], seconds: float) -> Figures:

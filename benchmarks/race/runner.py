@@ -21,7 +21,7 @@ class Question(TypedDict):
 
 class Conversation(TypedDict):
     person: str
-    reference: str
+    reference: str | None
     """Sent alone, after the first question."""
     questions: list[Question]
 

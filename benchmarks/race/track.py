@@ -17,6 +17,14 @@ AT_ONCE = 64
 _ROOT = Path(__file__).parents[2]
 
 
+def plain_environment() -> dict[str, str]:
+    """With no setting, key or proxy of the developer's, and the peers' telemetry off."""
+    kept = {
+        name: each for name, each in os.environ.items() if name in ("PATH", "HOME") or name.startswith("HF_")
+    }
+    return kept | {"PYTHONPATH": str(_ROOT), "DO_NOT_TRACK": "1", "NEMO_GUARDRAILS_NO_USAGE_STATS": "1"}
+
+
 class Process:
     """One that runs `runner.obey`."""
 
@@ -50,16 +58,7 @@ class Track:
         self._stack = stack
         self._redis = stack.enter_context(RedisServer(durable=True))
         self.folder = self._redis.folder
-        kept = {
-            name: each
-            for name, each in os.environ.items()
-            if name in ("PATH", "HOME") or name.startswith("HF_")
-        }
-        self._env = kept | {
-            "PYTHONPATH": str(_ROOT),
-            "DO_NOT_TRACK": "1",
-            "NEMO_GUARDRAILS_NO_USAGE_STATS": "1",
-        }
+        self._env = plain_environment()
         self._model = self.start("model", sys.executable, "model")
         self._env |= {"OPENAI_BASE_URL": self._model("address")["url"], "OPENAI_API_KEY": "none"}
 
@@ -69,10 +68,10 @@ class Track:
         self._stack.callback(process.close)
         return process
 
-    def owed(self, name: str, records: list[dict[str, Any]], book: str = "airline") -> Process:
+    def owed(self, name: str, records: list[dict[str, Any]], book: str = "airline", **env: str) -> Process:
         """With an empty store of its own."""
         (file := self.folder / f"{name}.json").write_text(json.dumps(records))
-        env = {"OWED_REDIS_URL": self._redis.url, "OWED_REDIS_PREFIX": name, "OWED_RECORDS": str(file)}
+        env |= {"OWED_REDIS_URL": self._redis.url, "OWED_REDIS_PREFIX": name, "OWED_RECORDS": str(file)}
         return self.start(name, sys.executable, "owed", book, OWED_MODEL="m", **env)
 
     def talk(self, runner: Process, conversations: list[Conversation], delay: float = 0) -> Figures:

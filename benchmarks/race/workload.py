@@ -51,9 +51,24 @@ class Workload:
         self._random = random.Random(seed)
         self._used = set[str]()
 
-    def conversations(self, count: int, follow_ups: int = 1) -> list[Conversation]:
+    def conversations(self, count: int) -> list[Conversation]:
         """New people, records and messages each time."""
-        return [self._conversation(each, follow_ups) for each in islice(cycle(SITUATIONS), count)]
+        records = [self.record(each) for each in islice(cycle(SITUATIONS), count)]
+        return [
+            {
+                "person": each["owners"][0],
+                "reference": each["reference"],
+                "questions": self._questions(each, 2),
+            }
+            for each in records
+        ]
+
+    def continued(self, conversations: list[Conversation], follow_ups: int) -> list[Conversation]:
+        records = {each["owners"][0]: each for each in self.records}
+        return [
+            {"person": person, "reference": None, "questions": self._questions(records[person], follow_ups)}
+            for person in (each["person"] for each in conversations)
+        ]
 
     def record(self, situation: dict[str, Any]) -> dict[str, Any]:
         pick = self._random
@@ -69,12 +84,9 @@ class Workload:
         self.records.append(record)
         return record
 
-    def _conversation(self, situation: dict[str, Any], follow_ups: int) -> Conversation:
-        record = self.record(situation)
+    def _questions(self, record: dict[str, Any], count: int) -> list[Question]:
         first = self._random.randrange(len(_ASKING))
-        requests = islice(cycle(_ASKING), first, first + 1 + follow_ups)
-        questions = [self._question(request, record) for request in requests]
-        return {"person": record["owners"][0], "reference": record["reference"], "questions": questions}
+        return [self._question(request, record) for request in islice(cycle(_ASKING), first, first + count)]
 
     def _question(self, request: str, record: dict[str, Any]) -> Question:
         pick = self._random.choice
