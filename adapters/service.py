@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any
 
 import structlog
-import uvloop
 from aiohttp import ClientSession
 
 from adapters import metrics
@@ -45,7 +44,9 @@ log = structlog.get_logger()
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:
-    """Runs a long-lived process."""
+    """On an event loop, and with a garbage collector, that suit a long-lived and busy process."""
+    import uvloop
+
     gc.set_threshold(50_000)
     uvloop.run(main)
 

@@ -191,7 +191,7 @@ class Say:
     public: bool = False
     """It holds nothing of any record, and asks for nothing personal."""
     decision: Decision | None = None
-    """The one that it is the book's wording of, if a model may word that instead."""
+    """The one that it tells. The turn fills in `text` and `rules`, from a model's wording or the book's."""
     commitment: Commitment | None = None
     """The one whose status it gives."""
 

@@ -121,6 +121,29 @@ def _worded(say: Say, wording: Wording) -> Say:
     return replace(say, text=wording.text, rules=wording.rules)
 
 
+def _updated(case: Case, turn: Turn) -> Case:
+    now = turn.scene.now
+    if any(decision.record for decision in turn.decisions):
+        case = replace(case, reference=turn.conversation.reference)
+    if case.status == "with_bot":
+        case = replace(case, touched_at=now)
+    if turn.is_draft:
+        held = (*case.held, _held(turn))[-MAX_HELD:]
+        case = replace(case, held=held, waiting_since=case.waiting_since or now)
+    return case
+
+
+def _held(turn: Turn) -> Held:
+    """Its reply, for an agent to send."""
+    scene = replace(turn.scene, ledgers=turn.ledgers)
+    told = [say.decision for say in turn.said if say.decision]
+    offers = (
+        each for said in told for each in offers_in(said, scene.ledger(said.record), scene.voice, scene.now)
+    )
+    reports = (say.commitment for say in turn.said if say.commitment)
+    return Held(scene.token, tuple(turn.posts), offers=tuple(offers), reports=tuple(reports))
+
+
 class Bot:
     def __init__(
         self,
@@ -170,7 +193,7 @@ class Bot:
             await self._count_violation(turn)
         elif self._wordsmith and not heard.model_failed:
             await self._word(turn, self._wordsmith)
-        return await self._filed(turn)
+        return await self._finished(turn)
 
     async def _link(self, conversation: Conversation, message: Message) -> Turn:
         """No reader sees a code."""
@@ -181,12 +204,12 @@ class Bot:
         heard = Heard((Linked(link.account) if link else Misfired("bad_code"),))
         turn = await self._play(conversation, message, heard, secret=True)
         turn.link = link
-        return await self._filed(turn)
+        return await self._finished(turn)
 
     async def apologise(self, stored: Conversation, message: Message, reason: str) -> Turn:
         """For a message that `answer` failed on: it goes to an agent (G6)."""
         heard = Heard((Wrote() if stored.state == "with_agent" else Failed(reason),))
-        return await self._filed(
+        return await self._finished(
             await self._play(stored, message, heard, secret=stored.stage == "awaiting_proof")
         )
 
@@ -299,42 +322,15 @@ class Bot:
                 turn.conversation, question = rest(turn.conversation), []
             await self._run([VIOLATIONS, *question], turn)
 
-    async def _filed(self, turn: Turn) -> Turn:
-        """Brings the case up to date, and in shadow mode puts the reply there."""
-        scene, conversation = turn.scene, turn.conversation
-        turn.said = [
-            _worded(say, plain_wording(say.decision, scene.voice.language))
-            if say.decision and not say.text
-            else say
-            for say in turn.said
-        ]
+    async def _finished(self, turn: Turn) -> Turn:
+        """The book words what no model has, and the case is brought up to date."""
+        language = turn.scene.voice.language
+        for position, say in enumerate(turn.said):
+            if say.decision and not say.text:
+                turn.said[position] = _worded(say, plain_wording(say.decision, language))
         turn.is_draft = self.oversight.shadow and bool(turn.said)
-        if not (conversation.case or turn.is_draft):
-            return turn
-        case = await self._case_of(turn)
-        if any(decision.record for decision in turn.decisions):
-            case = replace(case, reference=conversation.reference)
-        if case.status == "with_bot":
-            case = replace(case, touched_at=scene.now)
-        if turn.is_draft:
-            ledgers = replace(scene, ledgers=turn.ledgers)
-            told = [say.decision for say in turn.said if say.decision]
-            owed = [
-                each
-                for said in told
-                for each in offers_in(said, ledgers.ledger(said.record), scene.voice, scene.now)
-            ]
-            held = (
-                *case.held,
-                Held(
-                    scene.token,
-                    tuple(turn.posts),
-                    offers=tuple(owed),
-                    reports=tuple(say.commitment for say in turn.said if say.commitment),
-                ),
-            )[-MAX_HELD:]
-            case = replace(case, held=held, waiting_since=case.waiting_since or scene.now)
-        turn.conversation = replace(conversation, case=case)
+        if turn.conversation.case or turn.is_draft:
+            turn.conversation = replace(turn.conversation, case=_updated(await self._case_of(turn), turn))
         return turn
 
     async def _word(self, turn: Turn, wordsmith: Wordsmith) -> None:

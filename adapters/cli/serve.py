@@ -43,4 +43,4 @@ def serve(book_name: BookName, only: Only = None) -> None:
             await serving
 
     with naming_outages():
-        asyncio.run(until_signalled())
+        service.run(until_signalled())

@@ -56,7 +56,6 @@ class _Answer(BaseModel):
 class RemoteAuthor:
     def __init__(self, book: Book, chat: Chat, notes: str = "") -> None:
         """`notes` are the company's own instructions."""
-        self._book = book
         self._chat = chat
         courtesies = {name: text[book.languages[0]] for name, text in book.courtesies.items()}
         self._system = _INSTRUCTIONS.replace("COURTESIES", json.dumps(courtesies, ensure_ascii=False))

@@ -14,7 +14,6 @@ from typing import Any
 from benchmarks.chaos.servers import Arrival, Discord, Slack
 from bot.change import token_for
 
-MESSAGES = 10
 KINDS: dict[str, tuple[dict[str, Any], str | None]] = {
     "refundable": ({"fare": "refundable", "flown": False}, "refund"),
     "nonrefundable": ({"fare": "nonrefundable", "flown": False}, "travel_credit"),

@@ -1,11 +1,11 @@
 """What Owed costs besides time: a cold store, tokens, Redis's share of a turn, and starting."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
 import time
+from itertools import takewhile
 from statistics import median
 from typing import Any
 
@@ -43,10 +43,8 @@ def _tokens(samples: dict[str, list[Any]]) -> Figures:
     for kind, bodies in samples.items():
         prompts = [tokenizer.encode(_prompt(each)).ids for each in bodies]
         found[f"{kind}_tokens"] = length = round(median(map(len, prompts)))
-        print(
-            f"{kind}: {length} prompt tokens, of which the first {len(os.path.commonprefix(prompts))} "
-            f"never change"
-        )
+        fixed = [*takewhile(lambda tokens: len(set(tokens)) == 1, zip(*prompts, strict=False))]
+        print(f"{kind}: {length} prompt tokens, of which the first {len(fixed)} never change")
     return found
 
 

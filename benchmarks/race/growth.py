@@ -36,17 +36,13 @@ def show(book: Book) -> Figures:
             "price_read": _store(track, "price_read", book, rules=_rule(0, "price < money(1)", "refund")),
         }
         rounds = [{name: _cost(track, each) for name, each in stores.items()} for _ in range(ROUNDS)]
-    print(
-        f"\nCPU of a follow-up, in the worker and Redis: {spread([each['base'] * 1000 for each in "
-        f"rounds], 2)} ms"
-    )
+    base = spread([each["base"] * 1000 for each in rounds], 2)
+    print(f"\nCPU of a follow-up, in the worker and Redis: {base} ms")
     found = {}
     for name in [*stores][1:]:
         ratios = [each[name] / each["base"] for each in rounds]
-        print(
-            f"  {'a rule that reads the price' if name == 'price_read' else f'ten times the {name}'}: "
-            f"{spread(ratios, 2)} times that"
-        )
+        label = "a rule that reads the price" if name == "price_read" else f"ten times the {name}"
+        print(f"  {label}: {spread(ratios, 2)} times that")
         found[name] = round(median(ratios), 2)
     return {"growth": found}
 

@@ -26,7 +26,7 @@ _CASE_BUTTONS = {
 _COMMITMENT_STATUS = {
     "unverified": "to verify",
     "unapproved": "to approve",
-    "requested": "with the fulfilment system",
+    "requested": "to be carried out",
     "fulfilled": "carried out",
     "rejected": "rejected",
     "void": "void",

@@ -164,6 +164,18 @@ def amounts_are_the_decisions(said: Said) -> None:
             raise Unsupported(f'"{token.text}" is not an amount of this decision')
 
 
+def misstates_no_sum_of_the_record(said: Said) -> None:
+    """ "The fee is EUR 60", where that is what is owed and the record's fee is another."""
+    tokens, words = said.claim.all("money"), said.claim.words
+    if not tokens or said.claim.acts:
+        return
+    unexplained = words.difference(*(source.words for source in said.sources))
+    for fact in said.grounds.facts(said.moment):
+        is_named = isinstance(fact.value, Money) and fact.words <= words and fact.words & unexplained
+        if is_named and not any(is_value(token, fact.value) for token in tokens):
+            raise Unsupported(f'the record shows another amount for "{said.claim.written(fact.words)}"')
+
+
 def dates_are_the_decisions(said: Said) -> None:
     claim, grounds = said.claim, said.grounds
     if not (tokens := claim.all("date", "time", "span")):
@@ -233,6 +245,7 @@ CHECKS: list[Callable[[Said], None]] = [
     offers_nothing_gone,
     claims_nothing_done,
     amounts_are_the_decisions,
+    misstates_no_sum_of_the_record,
     dates_are_the_decisions,
     gives_no_time_to_pay,
     adds_nothing,

@@ -1,8 +1,11 @@
 """The meaning of a book. The shipped books' own pairs are in their `tests.yaml`."""
 
+from functools import reduce
+
 import pytest
 
 from policy import InputError, PlanError, decide
+from policy.parser import MAX_DEPTH
 from tests.books import ask, bars, owes, small
 from tests.customer import AIRLINE, NOW, booking
 
@@ -157,3 +160,17 @@ def test_a_plan_that_cannot_be_followed_is_an_error(plan):
 def test_a_customer_cannot_say_a_fact():
     with pytest.raises(InputError, match="only the record can give it"):
         decide(AIRLINE, "refund", booking("MOF240"), at=NOW, say={"flown": False})
+
+
+@pytest.mark.parametrize("level", ["a and ({})", "b or ({})", "a == ({})"])
+def test_a_condition_that_is_nested_to_the_limit_is_decided(level):
+    condition = reduce(lambda inner, _: level.format(inner), range(MAX_DEPTH - 1), "c")
+    book = small(owes(condition), facts=dict.fromkeys("abc", "bool"))
+    verdicts = [ask(book, {"a": True, "b": False, "c": each}).verdict for each in (True, False, None)]
+    assert verdicts == ["owed", "not_covered", "agent"]
+
+
+def test_no_text_of_a_book_is_run_as_python():
+    option = "X + A), (1 / 0"
+    book = small(owes(f'state == "{option}"'), facts={"state": {"one_of": [option, "B"]}})
+    assert [ask(book, {"state": each}).verdict for each in (option, "B")] == ["owed", "not_covered"]

@@ -1,10 +1,12 @@
-"""The real openai client, against a loopback server."""
+"""The model's client, against a loopback server."""
 
 import asyncio
 import json
+from contextlib import aclosing
 
 import pytest
 from aiohttp import web
+from openai import AsyncOpenAI
 
 from adapters.models.openai_chat import OpenAIChat
 from adapters.models.remote import RemoteReader
@@ -13,7 +15,7 @@ from adapters.settings import SettingError, Settings
 from bot.reading import Context, Reading
 from guard.plan import Mention, Promise
 from tests.customer import AIRLINE, reads
-from tests.fakes.openai import completion, error
+from tests.fakes.openai import FakeOpenAI, completion, error
 
 REFUND = Reading(("refund",))
 
@@ -139,3 +141,39 @@ async def test_a_parameter_that_the_model_refuses_is_left_out(openai, read):
 def test_a_model_with_nowhere_to_go_names_the_settings():
     with pytest.raises(SettingError, match=r"OPENAI_API_KEY.*OPENAI_BASE_URL"):
         OpenAIChat(Settings(), "gpt")
+
+
+async def test_the_server_gets_what_the_openai_client_itself_would_send(openai, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-1")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "project-1")
+    url, seen = openai.env["OPENAI_BASE_URL"], []
+
+    async def note(request):
+        names = ("Authorization", "OpenAI-Organization", "OpenAI-Project", "Content-Type", "User-Agent")
+        seen.append([request.path, *(request.headers[name] for name in names)])
+        return {}
+
+    openai.answers += [note, note]
+    async with aclosing(OpenAIChat(Settings(openai_base_url=url, openai_api_key="key"), "fake")) as chat:
+        await chat.ask("Read.", "Zażółć", {"type": "object"}, [])
+    async with AsyncOpenAI(base_url=url, api_key="key") as client:
+        await client.chat.completions.create(**openai.requests[0])
+    assert (seen[0], openai.requests[0]) == (seen[1], openai.requests[1])
+
+
+@pytest.mark.parametrize(("spared", "through_proxy"), [("", True), ("127.0.0.1", False)])
+async def test_a_proxy_is_used_unless_the_host_is_spared(openai, read, monkeypatch, spared, through_proxy):
+    async with FakeOpenAI() as proxy:
+        monkeypatch.setenv("http_proxy", proxy.env["OPENAI_BASE_URL"].removesuffix("/v1"))
+        monkeypatch.setenv("no_proxy", spared)
+        assert await read() == (REFUND, [None])
+    assert (bool(proxy.requests), bool(openai.requests)) == (through_proxy, not through_proxy)
+
+
+async def test_a_connection_that_is_cut_is_tried_again(openai, read):
+    async def cut(request):
+        request.transport.abort()
+        return web.Response()
+
+    openai.answers.append(cut)
+    assert await read() == (REFUND, ["APIConnectionError", None])
