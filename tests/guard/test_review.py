@@ -1,6 +1,7 @@
 """Each pair is a sentence that is stopped, and the nearest one that passes."""
 
 import random
+import re
 from itertools import product
 
 import pytest
@@ -332,9 +333,9 @@ def test_no_jumble_of_real_words_breaks_the_review():
         assert result.reply in (text, result.fallback)
 
 
-def test_a_notice_in_force_now_may_be_quoted_whatever_the_plan_and_no_other():
-    notice = next(rule.text["en"] for rule in AIRLINE.rules if rule.id == "BRD-1")
-    on_board = ask(AIRLINE, SAMPLES.get("RFD512") | {"boarded": True}, plan=["fly"])
-    assert review(on_board, notice).ok
-    assert "BRD-1" not in review(on_board, notice).omissions
-    assert not review(FLYING, notice).ok
+@pytest.mark.parametrize(("boarded", "is_in_force"), [(True, True), (False, False)])
+def test_a_notice_in_force_now_may_be_quoted_whatever_the_plan(boarded, is_in_force):
+    notice = "You must tell the crew."
+    book = parse_book(re.sub("To give up the trip.*", notice, AIRLINE.source))
+    result = review(ask(book, SAMPLES.get("RFD512") | {"boarded": boarded}, plan=["fly"]), notice)
+    assert (result.ok, "BRD-1" in result.omissions) == (is_in_force, False)
