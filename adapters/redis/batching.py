@@ -6,6 +6,8 @@ from collections import deque
 from typing import Any, NamedTuple, cast
 
 import hiredis
+from redis.asyncio import Redis
+from redis.exceptions import ConnectionError as RedisConnectionError
 from redis.exceptions import ResponseError
 from redis.exceptions import TimeoutError as RedisTimeout
 
@@ -19,14 +21,17 @@ class _Command(NamedTuple):
 
 
 class Batcher:
-    """No command waits for a timer: a batch is what was asked for while the last one was under way.
+    """A connection of its own. No command waits for a timer: a batch is whatever is waiting.
 
-    It is no transaction. Each command has its own reply or error, and none is ever sent twice.
+    A batch is no transaction. Each command has its own reply or error, and none is ever sent twice.
     """
 
-    def __init__(self, pool: Any) -> None:
-        self._pool = pool
+    def __init__(self, redis: Redis) -> None:
+        self._connection: Any = cast(Any, redis.connection_pool).make_connection()
+        # One timer for a whole exchange costs less than redis-py's for each write and read.
+        self._patience, self._connection.socket_timeout = self._connection.socket_timeout, None
         self._waiting: list[_Command] = []
+        self._sent = deque[_Command]()
         self._sender: asyncio.Task[None] | None = None
 
     def call(self, *arguments: Any) -> asyncio.Future[Any]:
@@ -36,53 +41,61 @@ class Batcher:
         )
         self._waiting.append(command)
         if self._sender is None or self._sender.done():
-            self._sender = asyncio.create_task(self._send())
+            self._sender = asyncio.create_task(self._work())
         return command.reply
 
     async def aclose(self) -> None:
         if self._sender:
             self._sender.cancel()
             await asyncio.wait([self._sender])
+        await self._give_up(RedisConnectionError("The connection has been closed"))
 
-    async def _send(self) -> None:
-        while self._waiting:
-            sent = deque[_Command]()
+    async def _work(self) -> None:
+        while self._waiting or self._sent:
             try:
-                connection = await self._pool.get_connection()
-                try:
-                    await self._exchange(connection, sent)
-                finally:
-                    await self._pool.release(connection)
+                async with asyncio.timeout(self._patience):
+                    await self._write()
+                    await self._read()
+            except TimeoutError:
+                await self._give_up(RedisTimeout("Redis did not answer in time"))
             except Exception as error:
-                for command in (*sent, *self._waiting):
-                    _fail(command, error)
-                self._waiting = []
-
-    async def _exchange(self, connection: Any, sent: deque[_Command]) -> None:
-        while self._waiting or sent:
-            batch, self._waiting = [each for each in self._waiting if not each.reply.cancelled()], []
-            if batch:
-                sent += batch
-                await connection.send_packed_command(b"".join(each.packed for each in batch))
-            await _read_some(connection, sent)
+                await self._give_up(error)
             # Those who have been answered run now, and may have more to ask.
             await asyncio.sleep(0)
 
+    async def _write(self) -> None:
+        if not self._sent and await self._was_dropped():
+            await self._connection.disconnect(nowait=True)
+        batch, self._waiting = [each for each in self._waiting if not each.reply.cancelled()], []
+        if batch:
+            self._sent += batch
+            await self._connection.send_packed_command(
+                b"".join(each.packed for each in batch), check_health=False
+            )
 
-async def _read_some(connection: Any, sent: deque[_Command]) -> None:
-    try:
-        # One timer for all. A connection whose read is cut short closes itself.
-        async with asyncio.timeout(connection.socket_timeout):
-            for _ in range(min(len(sent), REPLIES_AT_ONCE)):
-                try:
-                    reply = await connection.read_response(timeout=math.inf)
-                except ResponseError as error:
-                    _fail(sent.popleft(), error)
-                else:
-                    if not (awaited := sent.popleft().reply).done():
-                        awaited.set_result(reply)
-    except TimeoutError:
-        raise RedisTimeout("Redis did not answer in time") from None
+    async def _was_dropped(self) -> bool:
+        """While it was idle, by a restart or a proxy. No command need fail for that."""
+        try:
+            return bool(self._connection.is_connected and await self._connection.can_read())
+        except RedisConnectionError:
+            return True
+
+    async def _read(self) -> None:
+        for _ in range(min(len(self._sent), REPLIES_AT_ONCE)):
+            try:
+                reply = await self._connection.read_response(timeout=math.inf)
+            except ResponseError as error:
+                _fail(self._sent.popleft(), error)
+            else:
+                if not (awaited := self._sent.popleft().reply).done():
+                    awaited.set_result(reply)
+
+    async def _give_up(self, error: Exception) -> None:
+        """With the connection goes any late reply, which would be taken for another command's."""
+        for command in (*self._sent, *self._waiting):
+            _fail(command, error)
+        self._sent, self._waiting = deque(), []
+        await self._connection.disconnect(nowait=True)
 
 
 def _fail(command: _Command, error: Exception) -> None:

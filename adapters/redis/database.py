@@ -26,7 +26,7 @@ class Database:
         sources = {path.stem: path.read_text() for path in _LUA.glob("*.lua")}
         prelude = sources.pop("prelude")
         self._scripts = {name: redis.register_script(prelude + source) for name, source in sources.items()}
-        self.batcher = Batcher(redis.connection_pool)
+        self.batcher = Batcher(redis)
 
     def key(self, *parts: object) -> str:
         return ":".join(map(str, (self._prefix, *parts)))

@@ -3,12 +3,13 @@
 import asyncio
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from typing import Any
 
 import structlog
 from redis.exceptions import RedisError, ResponseError
 
+from adapters.redis.batching import Batcher
 from adapters.redis.database import Database
 from adapters.redis.store import Kind, Store, Ticket
 
@@ -74,13 +75,19 @@ class Dispatcher:
                 await self._redis.xgroup_create(stream, GROUP, "0", mkstream=True)
 
     async def _read(self) -> None:
-        streams = dict.fromkeys(self._streams, ">")
-        while True:
-            if (room := MAX_IN_FLIGHT - len(self._running)) <= 0:
-                await asyncio.wait(self._running.values(), return_when=asyncio.FIRST_COMPLETED)
-                continue
-            for _, entries in await self._redis.xreadgroup(GROUP, self._name, streams, room, block=1000):
-                self._start(entries)
+        streams = ("STREAMS", *self._streams, *">" * len(self._streams))
+        # Its own, since the read blocks.
+        async with aclosing(Batcher(self._redis)) as reader:
+            while True:
+                if (room := MAX_IN_FLIGHT - len(self._running)) <= 0:
+                    await asyncio.wait(self._running.values(), return_when=asyncio.FIRST_COMPLETED)
+                    continue
+                found = await reader.call(
+                    "XREADGROUP", "GROUP", GROUP, self._name, "COUNT", room, "BLOCK", 1000, *streams
+                )
+                for _, entries in found or ():
+                    for entry_id, (_, person) in entries:
+                        self._start(entry_id, person)
 
     async def _keep_leases(self) -> None:
         """Renews this worker's, and claims those that others have let run out."""
@@ -94,16 +101,16 @@ class Dispatcher:
                     cursor, entries, _ = await self._redis.xautoclaim(
                         stream, GROUP, self._name, idle, cursor, room
                     )
-                    self._start(entries)
+                    for entry_id, fields in entries:
+                        self._start(entry_id, fields["person"])
                     if cursor == "0-0" or not entries:
                         break
             await asyncio.sleep(self._lease / 4)
 
-    def _start(self, entries: list[tuple[str, dict[str, str]]]) -> None:
-        for entry_id, fields in entries:
-            ticket = Ticket(self._kind, fields["person"], entry_id, self._name)
-            if ticket not in self._running:
-                self._running[ticket] = asyncio.create_task(self._do(ticket))
+    def _start(self, entry_id: str, person: str) -> None:
+        ticket = Ticket(self._kind, person, entry_id, self._name)
+        if ticket not in self._running:
+            self._running[ticket] = asyncio.create_task(self._do(ticket))
 
     async def _do(self, ticket: Ticket) -> None:
         try:

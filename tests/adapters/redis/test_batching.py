@@ -62,6 +62,13 @@ async def test_an_outage_fails_all_that_wait_and_scripts_run_again_after_it(serv
         assert await database.run("accept", "terminal:me", "2", "hello") == 1
 
 
+async def test_a_connection_that_was_dropped_while_idle_fails_no_command(server):
+    async with open_database(Settings(owed_redis_url=server.url)) as database:
+        await database.redis.client_kill_filter(_id=await database.batcher.call("CLIENT", "ID"))
+        await asyncio.sleep(0.05)
+        assert await database.batcher.call("ECHO", "mine") == "mine"
+
+
 async def test_a_redis_that_hangs_is_given_up_and_its_late_reply_is_never_read(server):
     async with open_database(Settings(owed_redis_url=f"{server.url}?socket_timeout=0.5")) as database:
         with pytest.raises(RedisTimeout):

@@ -85,7 +85,7 @@ async def test_a_logged_decision_can_be_derived_again_from_the_log_alone(me, dat
 async def test_cases_are_listed_most_urgent_first_with_the_turns_that_led_to_them(me, database):
     await me.say("refund MOF240", reads("refund"))
     await me.say("yes")
-    await Customer(database, name="ana").say("help", reads(signals=["distress"]))
+    await Customer(database, name="ana").say("I cannot go on", reads(signals=["distress"]))
     assert [(case.number, case.reference) for case in await Cases(database).open()] == [
         (2, None),
         (1, "MOF240"),
