@@ -6,18 +6,20 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import policy
 from adapters.records import RecordFile
 from bot.records import Records
-from bot.wordsmith import Judge
 from guard import Review, review
 from guard.reviewer import MAX_LENGTH
 from policy import Book, Decision, InputError, PlanError, Record
 from policy.evaluator import present
 from policy.mistakes import quoted, unknown
 from policy.types import read_time
+
+if TYPE_CHECKING:
+    from bot.wordsmith import Judge
 
 Line = Mapping[str, Any]
 
@@ -90,7 +92,7 @@ def review_line(decision: Decision, line: Line) -> Review:
     return review(decision, text, language)
 
 
-async def judged(result: Review, judge: Judge | None) -> Review:
+async def judged(result: Review, judge: "Judge | None") -> Review:
     veto = await judge.veto(result.fallback, result.text, []) if judge and result.ok else None
     return replace(result, violations=(veto,)) if veto else result
 

@@ -13,6 +13,14 @@ def printable(text: str) -> str:
     )
 
 
+def complain(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def warn(warning: str) -> None:
+    complain(f"warning: {warning}")
+
+
 def wrapped(text: str) -> str:
     """Only at a terminal: in a pipe, a line stays whole."""
     if not sys.stdout.isatty():

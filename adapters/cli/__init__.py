@@ -1,54 +1,49 @@
 """The `owed` command. Each command imports what is heavy only when it runs."""
 
+import gc
+import io
 import sys
+from typing import Annotated
 
 import typer
 
-from adapters.cli import (
-    audit,
-    cases,
-    chat,
-    check,
-    decide,
-    diff,
-    doctor,
-    evaluate,
-    init,
-    replay,
-    review,
-    serve,
-    wordings,
-)
-from policy import InputError
+from adapters.cli.examples import with_examples
+from adapters.cli.loading import Commands
 
 app = typer.Typer(
-    help="A support bot that promises only what a written policy grants.",
+    cls=Commands,
+    help=with_examples("A support bot that promises only what a written policy grants.", "owed"),
     no_args_is_help=True,
-    add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    context_settings={"color": False, "help_option_names": ["--help", "-h"]},
 )
-app.command()(chat.chat)
-app.command()(serve.serve)
-app.command()(decide.decide)
-app.command()(review.review)
-app.command()(check.check)
-app.command()(diff.diff)
-app.command()(init.init)
-app.command()(replay.replay)
-app.command("eval")(evaluate.evaluate)
-app.command()(audit.gaps)
-app.command()(doctor.doctor)
-app.command()(cases.pause)
-app.command()(cases.resume)
-app.add_typer(audit.app, name="audit")
-app.add_typer(cases.app, name="cases")
-app.add_typer(wordings.app, name="wordings")
+
+
+def _show_version(context: typer.Context, is_asked: bool) -> None:
+    if is_asked and not context.resilient_parsing:
+        from importlib.metadata import version
+
+        typer.echo(f"owed {version('owed')}")
+        raise typer.Exit
+
+
+@app.callback()
+def owed(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:
+    # What imports allocate is never garbage, and collecting it again and again slows every start.
+    gc.set_threshold(50_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="owed")
-    except InputError as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
+    finally:
+        # Spares the exit one last collection of everything.
+        gc.freeze()

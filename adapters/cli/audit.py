@@ -1,38 +1,31 @@
-"""`owed audit` and `owed gaps`: questions put to the log."""
+"""`owed audit`: questions put to the log."""
 
 import json
 import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict
-from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from adapters.cli.options import AsJson, Html, OtherBook, open_book
+from adapters.cli.opening import open_book
+from adapters.cli.options import AsJson, Html, OtherBook, Reference, Since, Until
+from adapters.cli.query import query_of, utc_time
 from adapters.cli.stored import with_redis
 from adapters.printing import printable
 from policy import InputError
-from policy.conventions import Conventions
 from policy.mistakes import quoted
-from policy.types import read_time
 
 if TYPE_CHECKING:
-    from adapters.audit.history import History, Query
-    from adapters.redis.database import Database
+    from adapters.audit.history import History
 
 T = TypeVar("T")
 
 Conversation = Annotated[
     str | None, typer.Option("--conversation", metavar="PERSON", help="Such as slack:T1:U1.")
 ]
-Record = Annotated[str | None, typer.Option("--record", metavar="REF", help="A record's reference.")]
 Rule = Annotated[str | None, typer.Option("--rule", metavar="ID", help="A rule that decided, or was cited.")]
-Since = Annotated[
-    str | None, typer.Option("--since", metavar="DATE", help="Or a time. With no offset, in UTC.")
-]
-Until = Annotated[str | None, typer.Option("--until", metavar="DATE", help="The last day, or a time.")]
 Source = Annotated[Path | None, typer.Option("--from", metavar="FILE", help="Read an archive, not Redis.")]
 
 app = typer.Typer(help="Find, explain, check and export logged decisions.", rich_markup_mode=None)
@@ -42,7 +35,7 @@ app = typer.Typer(help="Find, explain, check and export logged decisions.", rich
 def find(
     context: typer.Context,
     conversation: Conversation = None,
-    record: Record = None,
+    record: Reference = None,
     rule: Rule = None,
     since: Since = None,
     until: Until = None,
@@ -64,7 +57,7 @@ def find(
 
     if sum(map(bool, (as_csv, html, as_json))) > 1:
         raise InputError("choose one of --csv, --json and --html")
-    query = query_of(conversation, record, rule, since, until)
+    query = query_of(since, until, conversation, record, rule)
 
     async def listed(history: "History") -> None:
         if html:
@@ -83,7 +76,7 @@ def find(
             if not count:
                 print("No decision fits.", file=sys.stderr)
 
-    with_history(source, listed)
+    _with_history(source, listed)
 
 
 @app.command()
@@ -105,14 +98,14 @@ def explain(
         kept = {key: each for key, each in entry.items() if key != "files"}
         print(json.dumps(kept | {"explanation": lines}) if as_json else printable("\n".join(lines)))
 
-    with_history(source, explained)
+    _with_history(source, explained)
 
 
 @app.command()
 def verify(
     book_name: OtherBook = None,
     conversation: Conversation = None,
-    record: Record = None,
+    record: Reference = None,
     rule: Rule = None,
     since: Since = None,
     until: Until = None,
@@ -122,17 +115,14 @@ def verify(
     """Derive decisions again, from their stored book or another. Exits 1 if any differs."""
     from adapters.audit.deriving import Tally, differences
 
-    query, other, tally = (
-        query_of(conversation, record, rule, since, until),
-        open_book(book_name) if book_name else None,
-        Tally(),
-    )
+    query = query_of(since, until, conversation, record, rule)
+    other, tally = open_book(book_name) if book_name else None, Tally()
 
     async def verified(history: "History") -> None:
         async for row in differences(history, query, other, tally):
             print(json.dumps(row) if as_json else printable("  ".join(row.values())))
 
-    with_history(source, verified)
+    _with_history(source, verified)
     if not tally.derived:
         raise InputError("no decision fits, so nothing was checked")
     verb = "would differ" if other else "differ"
@@ -154,7 +144,7 @@ def archive(
     from adapters.audit.history import Stored
 
     moved, left = with_redis(
-        "decisions", lambda database: exporting.archive(Stored(database), _time(before), file)
+        "decisions", lambda database: exporting.archive(Stored(database), utc_time(before), file)
     )
     print(
         printable(
@@ -194,7 +184,7 @@ def transcript(
     if bool(case) == bool(conversation):
         raise InputError("give either --case or --conversation")
     configure_logs(logging.WARNING)
-    query = query_of(conversation, None, None, since, until)
+    query = query_of(since, until, conversation)
     result = with_redis("conversations", lambda database: extract(database, case, query, file))
     print(printable(f"Wrote {file}. Details were replaced by pattern, so read it before you share it."))
     if result.failures:
@@ -202,56 +192,7 @@ def transcript(
         raise typer.Exit(1)
 
 
-def gaps(
-    since: Since = None,
-    until: Until = None,
-    top: Annotated[int, typer.Option(min=1, help="How many to show.")] = 20,
-    as_json: AsJson = False,
-) -> None:
-    """Group what the bot could not answer and what the guard blocked, and say which fix each needs."""
-    from adapters.audit.gaps import Gap, Gaps
-    from adapters.audit.history import Stored
-
-    query = query_of(None, None, None, since, until)
-
-    async def gathered(database: "Database") -> list[Gap]:
-        found, stored = Gaps(), Stored(database)
-        async for page in stored.log.pages():
-            for entry in await stored.with_words(
-                [each for each in page if "decisions" in each and query.fits(each)]
-            ):
-                found.add(entry, await stored.book(entry["book"]))
-        return found.found()
-
-    found = with_redis("conversations", gathered)
-    if as_json:
-        print(json.dumps({"gaps": [asdict(each) for each in found[:top]], "more": len(found[top:])}))
-        return
-    for gap in found[:top]:
-        lines = [
-            *(f"> {' '.join(each.split())}" for each in gap.examples),
-            f"Fix: {gap.fix}",
-            *(f"  {each}" for each in gap.how.splitlines()),
-        ]
-        print(printable("\n       ".join([f"{gap.count:>5}  {gap.what}", *lines])), end="\n\n")
-    print(f"And {len(found[top:]):,} more; see --top." if found[top:] else f"Gaps: {len(found)}.")
-
-
-def query_of(
-    conversation: str | None, record: str | None, rule: str | None, since: str | None, until: str | None
-) -> "Query":
-    from adapters.audit.history import Query
-
-    end = _time(until) + timedelta(days=len(until.strip()) <= len("2026-12-01")) if until else None
-    conversation, record, rule = (each and each.strip() for each in (conversation, record, rule))
-    return Query(conversation, record, rule, _time(since) if since else None, end)
-
-
-def _time(text: str) -> datetime:
-    return read_time(text, Conventions())
-
-
-def with_history(source: Path | None, action: Callable[["History"], Awaitable[T]]) -> T:
+def _with_history(source: Path | None, action: Callable[["History"], Awaitable[T]]) -> T:
     import asyncio
 
     from adapters.audit.history import Archive, Stored

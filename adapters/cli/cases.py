@@ -1,25 +1,24 @@
 """`owed cases`: the desk, from a terminal."""
 
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from adapters.cli.desk import AgentName, act
 from adapters.cli.options import AsJson, RecordsPath
-from adapters.cli.stored import with_redis
+from adapters.cli.stored import with_cases
 from adapters.printing import printable
-from bot.cases import Case
-from bot.commitments import Commitment, description
 
 if TYPE_CHECKING:
     from adapters.redis.cases import Cases
+    from bot.cases import Case
+    from bot.commitments import Commitment
     from bot.desk.pages import Line
 
-T = TypeVar("T")
 Number = Annotated[str, typer.Argument(metavar="NUMBER", help="The case's or the commitment's.")]
 
 app = typer.Typer(help="Work on cases and commitments, as the desk's buttons do.", rich_markup_mode=None)
@@ -55,10 +54,10 @@ def by_default(context: typer.Context, as_json: AsJson = False) -> None:
 def list_cases(as_json: AsJson = False) -> None:
     """List the open cases, the most urgent first, then the oldest. This is the default."""
 
-    async def read(cases: "Cases") -> tuple[list[Case], int, bool]:
+    async def read(cases: "Cases") -> tuple[list["Case"], int, bool]:
         return await cases.open(), len(await cases.open_commitments(for_agents=True)), await cases.is_paused()
 
-    cases, commitments, paused = _with_cases(read)
+    cases, commitments, paused = with_cases(read)
     if as_json:
         print(_json([asdict(case) for case in cases]))
         return
@@ -77,13 +76,14 @@ def commitments(
     as_json: AsJson = False,
 ) -> None:
     """List the commitments that are still open."""
+    from bot.commitments import description
 
-    async def read(cases: "Cases") -> list[Commitment]:
+    async def read(cases: "Cases") -> list["Commitment"]:
         if reference:
             return list((await cases.ledger(reference.strip().upper())).commitments)
         return await cases.open_commitments()
 
-    found = _with_cases(read)
+    found = with_cases(read)
     print(
         _json([*map(description, found)]) if as_json else "\n".join(map(_commitment_line, found)) or "None."
     )
@@ -92,6 +92,7 @@ def commitments(
 @app.command()
 def show(number: Number, as_json: AsJson = False) -> None:
     """Show a case or a commitment, with its conversation."""
+    from bot.commitments import description
     from bot.desk.actions import subject_of
     from bot.desk.thread import lines_of
 
@@ -106,7 +107,7 @@ def show(number: Number, as_json: AsJson = False) -> None:
             head, file = _case_line(case), {"case": asdict(case)}
         return head, file | {"turns": await cases.entries(subject), "parked": await cases.parked(subject)}
 
-    head, file = _with_cases(read)
+    head, file = with_cases(read)
     if as_json:
         print(_json(file))
         return
@@ -165,42 +166,20 @@ def _do(
         raise typer.Exit(1)
 
 
-def pause() -> None:
-    """Pause the bot everywhere: each new message becomes a case."""
-    from bot.desk.commands import PAUSED
-
-    _with_cases(lambda cases: cases.pause(True))
-    print(PAUSED)
-
-
-def resume() -> None:
-    """Let a paused bot answer again."""
-    from bot.desk.commands import RESUMED
-
-    _with_cases(lambda cases: cases.pause(False))
-    print(RESUMED)
-
-
-def _with_cases(action: Callable[["Cases"], Awaitable[T]]) -> T:
-    from adapters.redis.cases import Cases
-
-    return with_redis("cases", lambda database: action(Cases(database)))
-
-
 def _json(value: object) -> str:
     from pydantic_core import to_jsonable_python
 
     return json.dumps(value, default=to_jsonable_python)
 
 
-def _case_line(case: Case) -> str:
+def _case_line(case: "Case") -> str:
     from bot.desk.cards import case_status
 
     parts = (f"{case.number:<5}", f"{case.priority:<6}", f"{case.opened_at:%Y-%m-%d %H:%M %Z}", case.person)
     return _one_line(*parts, case.reference or "-", f"{case.reason} ({case_status(case)})")
 
 
-def _commitment_line(commitment: Commitment) -> str:
+def _commitment_line(commitment: "Commitment") -> str:
     from bot.desk.cards import commitment_status
 
     made, what = f"{commitment.made_at:%Y-%m-%d %H:%M %Z}", commitment.offer.what

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli.options import AsJson, At, BookName, RecordsPath, open_book, warn
-from adapters.printing import printable, wrapped
-from bot.messages import Post
+from adapters.cli.opening import open_book
+from adapters.cli.options import AsJson, At, BookName, RecordsPath
+from adapters.printing import printable, warn, wrapped
 from policy import Book, InputError
 from policy.types import read_time
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from adapters.records.source import Source
     from adapters.replay.recording import Recorder
     from adapters.settings import Settings
+    from bot.messages import Post
 
 NEW = "/new"
 _AFRESH: dict[str, object] = {
@@ -139,7 +140,7 @@ def _lines(*, interactive: bool) -> Iterator[str]:
             yield input("> " if interactive else "")
 
 
-def _rendered(book: Book, post: Post) -> str:
+def _rendered(book: Book, post: "Post") -> str:
     """A menu is answered by typing a number or a label. A yes or a no needs none."""
     plain = {word.lower() for name in ("yes", "no") for word in book.phrases[name].values()}
     if all(button.label.lower() in plain for button in post.buttons):
@@ -147,5 +148,5 @@ def _rendered(book: Book, post: Post) -> str:
     return post.text + "\n" + "  ".join(f"[{n}] {button.label}" for n, button in enumerate(post.buttons, 1))
 
 
-def _show(book: Book, post: Post) -> None:
+def _show(book: Book, post: "Post") -> None:
     print(wrapped(_rendered(book, post)), end="\n\n", flush=True)

@@ -4,21 +4,19 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
-from adapters.cli.options import AsJson, BookName
+from adapters.cli.options import AsJson, BookName, Patience
 from adapters.printing import printable
-from adapters.records import RecordFile, open_records
 from policy import Book, load_book, read_record
 from policy.book_tests import Results, run_book_tests
 from policy.evaluator import present
 from policy.standing import broken_assumptions
 
-Patience = Annotated[
-    float, typer.Option(metavar="SECONDS", min=0.001, help="The solver's time for one question.")
-]
+if TYPE_CHECKING:
+    from adapters.records import RecordFile
 
 _PROVED = {
     "conflict": "no act is in conflict",
@@ -32,6 +30,7 @@ def check(book_name: BookName, patience: Patience = 10, as_json: AsJson = False)
     """Prove that a book has no conflict, gap or dead rule, and run its tests."""
     book = load_book(book_name)
 
+    from adapters.records import open_records
     from policy.analysis.check import Finding, prove
 
     samples, now = open_records(book), datetime.now(UTC).replace(minute=0, second=0, microsecond=0)
@@ -67,7 +66,7 @@ def check(book_name: BookName, patience: Patience = 10, as_json: AsJson = False)
     raise typer.Exit(1 if findings else 0)
 
 
-def _warnings(book: Book, samples: RecordFile, results: Results | None, now: datetime) -> Iterator[str]:
+def _warnings(book: Book, samples: "RecordFile", results: Results | None, now: datetime) -> Iterator[str]:
     from policy.analysis.numbers import stray_numbers
 
     yield from map(str, book.warnings)

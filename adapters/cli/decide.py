@@ -4,9 +4,18 @@ import json
 
 import typer
 
-from adapters.cli.options import AsJson, At, BookName, RecordsPath
-from adapters.cli.situation import Batch, Granted, Plan, Reference, RequestName, Say, Situations
-from adapters.explanation import explain
+from adapters.cli.options import (
+    AsJson,
+    At,
+    Batch,
+    BookName,
+    Granted,
+    Plan,
+    RecordsPath,
+    Reference,
+    RequestName,
+    Say,
+)
 from adapters.printing import printable
 
 
@@ -23,6 +32,9 @@ def decide(
     as_json: AsJson = False,
 ) -> None:
     """Decide what is owed, and give the reasons."""
+    from adapters.cli.situation import Situations
+    from adapters.explanation import explain
+
     situations = Situations(book_name, records_path, at)
     line = situations.from_flags(request, record, plan, say, granted, batch)
     if batch is not None:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli.options import warn
 from adapters.cli.stored import with_redis_settings
+from adapters.printing import warn
 
 if TYPE_CHECKING:
     from adapters.settings import Settings

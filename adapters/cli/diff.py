@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from adapters.cli.check import Patience
-from adapters.cli.options import AsJson, At, open_book, readable_records
+from adapters.cli.completion import books
+from adapters.cli.opening import open_book, readable_records
+from adapters.cli.options import AsJson, At, Patience
 from adapters.printing import printable
 from policy import Book
 from policy.types import read_time
@@ -27,8 +28,10 @@ _COUNTED = {
 
 
 def diff(
-    old_name: Annotated[str, typer.Argument(metavar="OLD", help="The book as it was.")],
-    new_name: Annotated[str, typer.Argument(metavar="NEW", help="The book as it would be.")],
+    old_name: Annotated[str, typer.Argument(metavar="OLD", autocompletion=books, help="The book as it was.")],
+    new_name: Annotated[
+        str, typer.Argument(metavar="NEW", autocompletion=books, help="The book as it would be.")
+    ],
     records_path: Annotated[
         Path | None,
         typer.Option("--records", metavar="FILE", help="Count the records affected, and the money."),

@@ -1,16 +1,15 @@
 """`owed doctor`: whether everything that `serve` needs is in order."""
 
 import json
-from typing import Annotated
 
 import typer
 
-from adapters.cli.options import AsJson
+from adapters.cli.options import AsJson, BookName
 from adapters.printing import printable
 
 
 def doctor(
-    book_name: Annotated[str, typer.Argument(metavar="BOOK", help="The book that you serve.")] = "airline",
+    book_name: BookName = "airline",
     as_json: AsJson = False,
 ) -> None:
     """Check the book, Redis, the model, the records and the platforms. Exits 1 if any fails."""

@@ -1,22 +1,27 @@
 """`owed eval`: transcripts as scenarios for the configured model."""
 
 import json
+from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli.options import AsJson, Html, OtherBook, open_book
-from adapters.printing import printable
+from adapters.cli.completion import books
+from adapters.cli.opening import open_book
+from adapters.cli.options import AsJson, Html, OtherBook
+from adapters.printing import complain, printable
 from policy import Book, InputError
+from policy.mistakes import quoted
 
 if TYPE_CHECKING:
     from adapters.evaluation.scoring import Run
     from adapters.replay.transcript import Transcript
 
 Paths = Annotated[
-    list[str] | None, typer.Argument(metavar="PATH...", help="As for replay; or golden, or hostile.")
+    list[str] | None,
+    typer.Argument(metavar="PATH...", autocompletion=books, help="As for replay; or golden, or hostile."),
 ]
 
 
@@ -24,7 +29,8 @@ def evaluate(
     paths: Paths = None,
     book_name: OtherBook = None,
     edges: Annotated[
-        str | None, typer.Option(metavar="BOOK", help="Add both sides of each rule's edges.")
+        str | None,
+        typer.Option(metavar="BOOK", autocompletion=books, help="Add both sides of each rule's edges."),
     ] = None,
     folder: Annotated[
         Path | None, typer.Option("--write", metavar="DIR", help="Save those, and run nothing.")
@@ -43,7 +49,6 @@ def evaluate(
     """Score the configured model on transcripts, ignoring their scripted answers."""
     import asyncio
     import logging
-    import sys
 
     from adapters.evaluation.scoring import totals
     from adapters.logs import configure_logs
@@ -57,7 +62,7 @@ def evaluate(
         return
     transcripts, errors = _loaded(paths or [], edges, open_book(book_name) if book_name else None)
     for error in errors:
-        print(printable(error), file=sys.stderr)
+        complain(error)
     if not (runs := asyncio.run(_run(transcripts * times, jobs, baseline=baseline))):
         raise InputError("no scenario has an expectation that can be scored")
     total = totals(runs)
@@ -152,10 +157,7 @@ def _as_json(run: "Run") -> dict[str, object]:
 
 
 def _told(runs: list["Run"], total: dict[str, object]) -> str:
-    from collections import Counter
-
     from adapters.evaluation.scoring import rows
-    from policy.mistakes import quoted
 
     faults = Counter(
         f"{run.scenario}: {quoted(each.played.cue.text)}: {'; '.join(each.faults)}"

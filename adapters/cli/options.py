@@ -1,18 +1,19 @@
 """The arguments and flags that several commands take."""
 
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from adapters.printing import printable
-from policy import Book, load_book
+from adapters.cli.completion import books, requests
 
-if TYPE_CHECKING:
-    from bot.records import Fields
-
-BookName = Annotated[str, typer.Argument(metavar="BOOK", help="A shipped book's name, or a book's folder.")]
+BookName = Annotated[
+    str,
+    typer.Argument(metavar="BOOK", autocompletion=books, help="A shipped book's name, or a book's folder."),
+]
+OtherBook = Annotated[
+    str | None, typer.Option("--book", metavar="BOOK", autocompletion=books, help="Try this book instead.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 RecordsPath = Annotated[
     Path | None, typer.Option("--records", metavar="FILE", help="Records, in place of the book's samples.")
@@ -21,28 +22,21 @@ At = Annotated[
     str | None,
     typer.Option("--at", metavar="ISO_TIME", help="The time now. With no offset, on the book's clocks."),
 ]
-OtherBook = Annotated[str | None, typer.Option("--book", metavar="BOOK", help="Try this book instead.")]
 Html = Annotated[Path | None, typer.Option("--html", metavar="FILE", help="Write a report, as one page.")]
+Patience = Annotated[
+    float, typer.Option(metavar="SECONDS", min=0.001, help="The solver's time for one question.")
+]
 
+# A situation, for `decide` and `review`.
+RequestName = Annotated[
+    str | None, typer.Argument(metavar="REQUEST", autocompletion=requests, help="One of the book's requests.")
+]
+Reference = Annotated[str | None, typer.Option("--record", metavar="REF", help="The record's reference.")]
+Plan = Annotated[str, typer.Option(metavar="STEPS", help="Events and waits, such as board,+2h,fly.")]
+Say = Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="A claim, a choice or the item.")]
+Granted = Annotated[str, typer.Option(metavar="ACTS", help="Acts already granted on the record.")]
+Batch = Annotated[Path | None, typer.Option(metavar="FILE", help="JSON Lines, or - for standard input.")]
 
-def open_book(name: str) -> Book:
-    book = load_book(name)
-    for warning in book.warnings:
-        warn(str(warning))
-    return book
-
-
-def warn(warning: str) -> None:
-    print(printable(f"warning: {warning}"), file=sys.stderr)
-
-
-def readable_records(book: Book, path: Path | None) -> list["Fields"]:
-    """All of a file's, or of the book's samples, with a warning for each that is not."""
-    from adapters.records import open_records
-    from adapters.records.source import first_few, layout_of
-    from adapters.settings import read_settings
-
-    records = open_records(book, path, layout_of(read_settings()))
-    for warning in first_few(records.warnings):
-        warn(warning)
-    return records.readable
+# A part of the log, for `audit` and `gaps`.
+Since = Annotated[str | None, typer.Option(metavar="DATE", help="Or a time. With no offset, in UTC.")]
+Until = Annotated[str | None, typer.Option(metavar="DATE", help="The last day, or a time.")]

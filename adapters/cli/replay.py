@@ -1,14 +1,16 @@
 """`owed replay`: transcripts on a fake model."""
 
 import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adapters.cli.options import AsJson, Html, OtherBook, open_book
-from adapters.printing import printable
+from adapters.cli.completion import books
+from adapters.cli.opening import open_book
+from adapters.cli.options import AsJson, Html, OtherBook
+from adapters.printing import complain, printable, warn
+from policy import InputError
 
 if TYPE_CHECKING:
     from adapters.replay.expecting import Result
@@ -17,7 +19,10 @@ if TYPE_CHECKING:
 
 def replay(
     paths: Annotated[
-        list[str], typer.Argument(metavar="PATH...", help="Transcripts, folders, or shipped books.")
+        list[str],
+        typer.Argument(
+            metavar="PATH...", autocompletion=books, help="Transcripts, folders, or shipped books."
+        ),
     ],
     book_name: OtherBook = None,
     rewrites: Annotated[bool, typer.Option("--update", help="Rewrite the expectations that differ.")] = False,
@@ -73,7 +78,6 @@ async def _one(
 ) -> tuple["Result", list[str]]:
     from adapters.replay.expecting import Result
     from adapters.replay.writing import update
-    from policy import InputError
 
     result, changes = await replayer.replay(file), []
     try:
@@ -82,9 +86,9 @@ async def _one(
     except InputError as error:
         result = Result(file, error=str(error))
     for warning in result.transcript.warnings if result.transcript else ():
-        print(printable(f"warning: {warning}"), file=sys.stderr)
+        warn(str(warning))
     if result.error:
-        print(printable(result.error), file=sys.stderr)
+        complain(result.error)
     elif not quiet:
         for line in (*(f"updated {each}" for each in changes), *result.failures):
             print(printable(line))

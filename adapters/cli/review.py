@@ -5,15 +5,24 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from adapters.cli.options import AsJson, At, BookName, RecordsPath
-from adapters.cli.situation import Batch, Granted, Plan, Reference, RequestName, Say, Situations
-from adapters.lines import Line, judged, review_line
+from adapters.cli.options import (
+    AsJson,
+    At,
+    Batch,
+    BookName,
+    Granted,
+    Plan,
+    RecordsPath,
+    Reference,
+    RequestName,
+    Say,
+)
 from adapters.printing import printable
-from guard import Review
 from policy import InputError
 
 if TYPE_CHECKING:
     from adapters.settings import Settings
+    from guard import Review
 
 
 def review(
@@ -30,6 +39,9 @@ def review(
     as_json: AsJson = False,
 ) -> None:
     """Check any bot's reply against what is owed. Exits 1 if a sentence has no support."""
+    from adapters.cli.situation import Situations
+    from adapters.lines import Line, review_line
+
     situations = Situations(book_name, records_path, at)
     line = situations.from_flags(request, record, plan, say, granted, batch)
     if (text is None) == (batch is None):
@@ -46,16 +58,17 @@ def review(
     raise typer.Exit(0 if result["ok"] else 1)
 
 
-def _with_judge(result: Review, settings: "Settings") -> Review:
+def _with_judge(result: "Review", settings: "Settings") -> "Review":
     if settings.owed_judge_model is None:
         return result
     import asyncio
     import logging
 
+    from adapters.lines import judged
     from adapters.logs import configure_logs
     from adapters.models.opening import open_judge
 
-    async def run() -> Review:
+    async def run() -> "Review":
         async with open_judge(settings) as judge:
             return await judged(result, judge)
 

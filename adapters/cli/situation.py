@@ -2,35 +2,25 @@
 
 import asyncio
 import json
-import sys
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-
-from adapters.cli.options import open_book, warn
+from adapters.cli.opening import open_book
 from adapters.lines import Line, decide_line, fetched, parse_line
+from adapters.printing import complain, warn
 from adapters.records import RecordFile
+from adapters.records.source import Source
+from adapters.settings import read_settings
 from bot.records import RecordsDown
 from policy import Decision, InputError
 from policy.mistakes import quoted
 from policy.types import read_time
 
-RequestName = Annotated[str | None, typer.Argument(metavar="REQUEST", help="One of the book's requests.")]
-Reference = Annotated[str | None, typer.Option(metavar="REF", help="The record's reference.")]
-Plan = Annotated[str, typer.Option(metavar="STEPS", help="Events and waits, such as board,+2h,fly.")]
-Say = Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="A claim, a choice or the item.")]
-Granted = Annotated[str, typer.Option(metavar="ACTS", help="Acts already granted on the record.")]
-Batch = Annotated[Path | None, typer.Option(metavar="FILE", help="JSON Lines, or - for standard input.")]
-
 
 class Situations:
     def __init__(self, book_name: str, records_path: Path | None, at: str | None) -> None:
-        from adapters.records.source import Source
-        from adapters.settings import read_settings
-
         self.book = open_book(book_name)
         self.settings = read_settings()
         self._source = Source(self.settings, warn, records_path)
@@ -80,8 +70,9 @@ class Situations:
                 status = max(status, int(result.get("ok") is False))
             except InputError as error:
                 result, status = {"error": f"{batch}:{number}: {error}"}, 2
-                print(result["error"], file=sys.stderr)
-            print(json.dumps(result))
+                complain(result["error"])
+            # Whoever writes to standard input may wait for each answer.
+            print(json.dumps(result), flush=str(batch) == "-")
         return status
 
 

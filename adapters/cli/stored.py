@@ -4,10 +4,17 @@ from collections.abc import Awaitable, Callable, Coroutine
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
+    from adapters.redis.cases import Cases
     from adapters.redis.database import Database
     from adapters.settings import Settings
 
 T = TypeVar("T")
+
+
+def with_cases(action: Callable[["Cases"], Awaitable[T]]) -> T:
+    from adapters.redis.cases import Cases
+
+    return with_redis("cases", lambda database: action(Cases(database)))
 
 
 def with_redis(what: str, action: Callable[["Database"], Awaitable[T]]) -> T:

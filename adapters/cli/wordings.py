@@ -8,19 +8,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from adapters.cli.options import AsJson, At, BookName, RecordsPath, open_book, readable_records
+from adapters.cli.opening import open_book, readable_records
+from adapters.cli.options import AsJson, At, BookName, RecordsPath
 from adapters.cli.stored import with_redis, with_redis_settings
 from adapters.printing import printable
-from bot.reading import ModelCall
-from bot.wordsmith import Status, Wordsmith
-from guard.reviewer import checked_language
-from guard.shape import shape_of
 from policy import Decision, read_record
 from policy.samples import sample_decisions
 from policy.types import read_time
 
 if TYPE_CHECKING:
     from adapters.settings import Settings
+    from bot.reading import ModelCall
+    from bot.wordsmith import Status, Wordsmith
 
 Keys = Annotated[list[str], typer.Argument(metavar="KEY...", help="As the list shows them.")]
 
@@ -69,7 +68,7 @@ def reject(keys: Keys) -> None:
     _mark(keys, "rejected")
 
 
-def _mark(keys: list[str], status: Status) -> None:
+def _mark(keys: list[str], status: "Status") -> None:
     from adapters.redis.wordings import Wordings
 
     with_redis("wordings", lambda database: Wordings(database).mark(keys, status))
@@ -86,6 +85,8 @@ def warm(
     from adapters.assembly import assemble
     from adapters.logs import configure_logs
     from adapters.settings import SettingError
+    from guard.reviewer import checked_language
+    from guard.shape import shape_of
 
     configure_logs(logging.WARNING)
     book = open_book(book_name)
@@ -106,7 +107,7 @@ def warm(
     print(json.dumps(report) if as_json else printable("\n".join([*blocked, summary])))
 
 
-async def _warm(wordsmith: Wordsmith, decisions: list[Decision], language: str) -> dict[str, Any]:
+async def _warm(wordsmith: "Wordsmith", decisions: list[Decision], language: str) -> dict[str, Any]:
     calls: list[ModelCall] = []
     results = [await wordsmith.word(decision, language, calls) for decision in decisions]
     return {
