@@ -1,8 +1,7 @@
-"""Sentences as vectors, by an ONNX model from the Hugging Face hub or from a folder."""
+"""Sentences as vectors, by an ONNX model that runs in this process."""
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ MAX_TOKENS = 128
 
 
 class Embedder:
-    def __init__(self, model: str) -> None:
+    def __init__(self, weights: str, tokenizer: str) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
         from tokenizers import Tokenizer
@@ -21,10 +20,9 @@ class Embedder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
-        weights = _file(model, "onnx/model_quantized.onnx")
         self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
         self._inputs = [each.name for each in self._session.get_inputs()]
-        self._tokenizer: Any = Tokenizer.from_file(_file(model, "tokenizer.json"))
+        self._tokenizer: Any = Tokenizer.from_file(tokenizer)
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
 
@@ -40,16 +38,3 @@ class Embedder:
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         vector = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0].mean(axis=0)
         return vector / np.linalg.norm(vector)
-
-
-def _file(model: str, name: str) -> str:
-    """A copy in the hub's cache is used with no request to the hub."""
-    if Path(model).is_dir():
-        return str(Path(model, name))
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    cached = try_to_load_from_cache(model, name)
-    return cached if isinstance(cached, str) else hf_hub_download(model, name)

@@ -1,15 +1,18 @@
 """How like a text is to each request's examples, and to each kind of anchor."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import yaml
 
-from adapters.models.local.embedding import Embedder
 from adapters.models.local.lexicon import folded
 from policy import Book
+from policy.book import Request
+
+if TYPE_CHECKING:
+    from adapters.models.local.embedding import Embedder
 
 _SHADOWED = 0.72
 """An anchor this like one of the book's examples is taken to be about the same thing, and is left out."""
@@ -33,16 +36,15 @@ def _anchors() -> dict[str, list[str]]:
 class Likeness:
     """For English, which is all that the default model knows."""
 
-    def __init__(self, book: Book, embedder: Embedder) -> None:
+    def __init__(self, book: Book, embedder: "Embedder") -> None:
         self._embedder = embedder
         language = next((each for each in book.languages if each.startswith("en")), book.languages[0])
         self._requests = {
-            name: embedder.embed(_folded([request.says[language], *request.examples.get(language, ())]))
-            for name, request in book.requests.items()
+            name: embedder.embed(_examples(request, language)) for name, request in book.requests.items()
         }
         self._anchors = {}
         for kind, texts in _anchors().items():
-            vectors = embedder.embed(_folded(texts))
+            vectors = embedder.embed([*map(folded, texts)])
             clear = [
                 all((own @ vector).max() < _SHADOWED for own in self._requests.values()) for vector in vectors
             ]
@@ -61,8 +63,8 @@ class Likeness:
         return Scores(requests, anchors)
 
 
-def _folded(texts: Sequence[str]) -> list[str]:
-    return [folded(text) for text in texts]
+def _examples(request: Request, language: str) -> list[str]:
+    return [folded(text) for text in (request.says[language], *request.examples.get(language, ()))]
 
 
 def by_spelling(book: Book, language: str, text: str) -> Scores:
@@ -72,7 +74,7 @@ def by_spelling(book: Book, language: str, text: str) -> Scores:
         {
             name: max(
                 2 * len(stems & own) / (len(stems) + len(own) or 1)
-                for own in map(_stems, _folded([request.says[language], *request.examples.get(language, ())]))
+                for own in map(_stems, _examples(request, language))
             )
             for name, request in book.requests.items()
         },

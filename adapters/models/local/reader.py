@@ -2,12 +2,14 @@
 
 import asyncio
 import re
+from concurrent.futures import Future
 from dataclasses import replace
+from threading import Thread
 
 import structlog
 
 from adapters.models.local import cues, details
-from adapters.models.local.embedding import Embedder
+from adapters.models.local.files import model_files
 from adapters.models.local.lexicon import Lexicon
 from adapters.models.local.likeness import Likeness, Scores, by_spelling
 from bot.reading import REMARKS, Context, ModelCall, Reading
@@ -36,24 +38,29 @@ class LocalReader:
         self._model = model
         self._lexicon = Lexicon(book)
         self._likeness: Likeness | None = None
-        self._loading: asyncio.Task[None] | None = None
+        self._loading: Future[None] | None = None
 
     async def warm(self) -> bool:
         """Loads the model, once. False if there is none."""
-        self._loading = self._loading or asyncio.create_task(asyncio.to_thread(self._load))
-        await asyncio.shield(self._loading)
+        if self._model and not self._loading:
+            self._loading = Future()
+            self._loading.set_running_or_notify_cancel()
+            # Not the loop's own threads, which Ctrl-C would wait for until a download ended.
+            Thread(target=self._load, args=(self._model, self._loading), daemon=True).start()
+        if self._loading and not self._loading.done():
+            await asyncio.wrap_future(self._loading)
         return self._likeness is not None
 
-    def _load(self) -> None:
+    def _load(self, model: str, loading: Future[None]) -> None:
         try:
-            self._likeness = Likeness(self._book, Embedder(self._model)) if self._model else None
+            from adapters.models.local.embedding import Embedder
+
+            self._likeness = Likeness(self._book, Embedder(*model_files(model)))
         except Exception as error:
-            # The hub, the tokenizer and the runtime share no kind of error.
-            log.warning(
-                "cannot load OWED_LOCAL_MODEL; reading by keywords",
-                model=self._model,
-                error=type(error).__name__,
-            )
+            # The tokenizer and the runtime share no kind of error.
+            log.error("cannot load OWED_LOCAL_MODEL; reading by keywords", model=model, reason=str(error))
+        finally:
+            loading.set_result(None)
 
     async def read(self, text: str, context: Context, calls: list[ModelCall]) -> Reading:
         await self.warm()
