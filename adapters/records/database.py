@@ -4,9 +4,10 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from sqlalchemy import create_engine, text
+from sqlalchemy import Engine, create_engine, make_url, text
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
+from adapters.records.drivers import driver_for, install_command
 from adapters.records.fields import Mapper
 from adapters.records.remote import MAX_ROWS, Key
 from bot.records import RecordsDown
@@ -24,16 +25,7 @@ class Database:
         if parameters not in ({"reference"}, {"identity"}):
             raise InputError("OWED_RECORDS_QUERY must be a query with one parameter, :reference or :identity")
         self.key: Key = "reference" if "reference" in parameters else "identity"
-        try:
-            self._engine = create_engine(url.replace("postgres://", "postgresql://", 1), pool_pre_ping=True)
-        except (ArgumentError, ValueError):
-            raise InputError(
-                "OWED_RECORDS is not a database URL such as postgresql://user@host/name"
-            ) from None
-        except ImportError as error:
-            raise InputError(
-                f"OWED_RECORDS needs the driver {error.name}; for PostgreSQL: pip install 'owed[postgres]'"
-            ) from None
+        self._engine = _engine(url)
         self._timeout = timeout
         # Threads of its own, so that a database that hangs takes none from anything else.
         self._threads = ThreadPoolExecutor(CONNECTIONS)
@@ -53,3 +45,20 @@ class Database:
         with self._engine.connect() as connection:
             rows = connection.execute(self._query, {self.key: value}).mappings().fetchmany(MAX_ROWS + 1)
             return [dict(each) for each in rows]
+
+
+def _engine(url: str) -> Engine:
+    try:
+        parsed = make_url(url.replace("postgres://", "postgresql://", 1))
+        if parsed.get_dialect().is_async:
+            raise InputError(f"OWED_RECORDS: {parsed.drivername} is asynchronous; name a driver that is not")
+        return create_engine(parsed, pool_pre_ping=True)
+    except InputError:
+        raise
+    except (ArgumentError, ValueError):
+        raise InputError("OWED_RECORDS is not a database URL such as postgresql://user@host/name") from None
+    except ModuleNotFoundError as error:
+        advice = f":\n  {install_command(packages)}" if (packages := driver_for(url)) else ""
+        raise InputError(f"OWED_RECORDS needs the driver {error.name}{advice}") from None
+    except ImportError as error:
+        raise InputError(f"OWED_RECORDS: its driver is installed, and cannot be loaded: {error}") from None

@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from adapters.records.drivers import SQLALCHEMY, driver_for, install_command
 from adapters.records.fields import Layout, Mapper, read_mapping
-from adapters.records.file import WatchedFile, open_records
+from adapters.records.file import open_records
 from adapters.records.remote import Remote, RemoteRecords
+from adapters.records.watching import WatchedFile
 from adapters.settings import SettingError, Settings, reveal
 from bot.records import Records
 from policy import Book
@@ -61,5 +63,6 @@ def _remote(url: str, settings: Settings) -> Remote:
     try:
         from adapters.records.database import Database
     except ImportError:
-        raise SettingError("OWED_RECORDS is a database URL, which needs: pip install 'owed[sql]'") from None
+        command = install_command([SQLALCHEMY, *driver_for(url)])
+        raise SettingError(f"OWED_RECORDS is a database URL, which needs SQLAlchemy:\n  {command}") from None
     return Database(url, settings.owed_records_query, timeout)

@@ -14,6 +14,7 @@ from policy.mistakes import quoted
 
 Order = Literal["dmy", "mdy"]
 
+_DIGITS = re.compile(r"[.,]?\d([\d.,'’\s]*\d)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,' ])\d{2,3})*?(?:([.,' ])\d{3})", re.ASCII)
 _EITHER = re.compile(r"[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
 _NUMERIC_DATE = re.compile(r"(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])", re.ASCII)
@@ -35,7 +36,7 @@ class Habits:
 
 
 def _digits(text: str) -> str:
-    found = re.search(r"[.,]?\d([\d.,'’\s]*\d)?", text)
+    found = _DIGITS.search(text)
     return re.sub(r"\s", " ", found[0]).replace("’", "'") if found else ""
 
 
@@ -50,9 +51,7 @@ def _point_in(digits: str) -> str | None:
 def number(text: str, habits: Habits, currency: str | None) -> str:
     """In plain digits, or as it came if it is no number. `currency` is the only one that it may name."""
     digits = _digits(text)
-    around = (
-        re.sub(r"\s", "", re.sub(r"[.,]?\d([\d.,'’\s]*\d)?", "", text, count=1)).replace("−", "-").upper()
-    )
+    around = re.sub(r"\s", "", _DIGITS.sub("", text, count=1)).replace("−", "-").upper()
     symbol = get_currency_symbol(currency, "en").upper() if currency else ""
     for mark in (currency, symbol, symbol[-1:], *_LOCAL.get(currency, ())) if currency else ("%",):
         around = around.replace(mark, "", 1)

@@ -5,8 +5,8 @@ import pytest
 
 from adapters.records import open_records
 from adapters.records.fields import Layout, read_mapping
-from adapters.records.file import WatchedFile
 from adapters.records.spelling import Habits, instant, number
+from adapters.records.watching import WatchedFile
 from policy import InputError, load_book, read_record
 from tests.customer import AIRLINE, SAMPLES, Customer, reads
 

@@ -1,0 +1,41 @@
+"""The command that installs what a database URL needs."""
+
+import shlex
+import sys
+from importlib.util import find_spec
+
+SQLALCHEMY = "sqlalchemy>=2.1"
+
+# By a URL's driver, or by its database for SQLAlchemy's default. A name is never guessed from a URL.
+_PACKAGES = {
+    "postgres": "psycopg[binary]",
+    "postgresql": "psycopg[binary]",
+    "psycopg": "psycopg[binary]",
+    "psycopg2": "psycopg2-binary",
+    "pg8000": "pg8000",
+    "mysql": "mysqlclient",
+    "mariadb": "mysqlclient",
+    "mysqldb": "mysqlclient",
+    "pymysql": "pymysql",
+    "mysqlconnector": "mysql-connector-python",
+    "mariadbconnector": "mariadb",
+    "mssql": "pyodbc",
+    "pyodbc": "pyodbc",
+    "pymssql": "pymssql",
+    "oracle": "oracledb",
+    "oracledb": "oracledb",
+}
+
+
+def driver_for(url: str) -> list[str]:
+    """Empty for SQLite, which needs none, and for one that is not known here."""
+    name = url.partition("://")[0].rpartition("+")[2]
+    return [_PACKAGES[name]] if name in _PACKAGES else []
+
+
+def install_command(packages: list[str]) -> str:
+    """For Owed's own environment, which need not be the shell's. One that uv made has no pip."""
+    installer = [sys.executable, "-m", "pip", "install"]
+    if not find_spec("pip"):
+        installer = ["uv", "pip", "install", "--python", sys.executable]
+    return shlex.join([*installer, *packages])
