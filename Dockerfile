@@ -14,6 +14,7 @@ USER owed
 WORKDIR /home/owed
 ENV OWED_HTTP_HOST=0.0.0.0
 EXPOSE 3000
-HEALTHCHECK CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:3000/ready', timeout=5)"]
+HEALTHCHECK --interval=15s --start-period=60s \
+    CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:3000/ready', timeout=5)"]
 ENTRYPOINT ["owed"]
 CMD ["serve", "airline"]

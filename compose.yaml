@@ -9,15 +9,10 @@ x-owed: &owed
     OWED_REDIS_URL: redis://redis:6379/0
     OWED_HTTP_HOST: 0.0.0.0
     OWED_HTTP_PORT: "3000"
-  user: owed
   volumes:
     - models:/home/owed/.cache
     # Your own book: mount it, and set BOOK=/book in .env.
     # - ./my-book:/book:ro
-  healthcheck:
-    test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:3000/ready', timeout=5)"]
-    interval: 15s
-    start_period: 60s
   depends_on:
     redis: {condition: service_healthy}
   stop_grace_period: 30s
