@@ -22,7 +22,11 @@ class Embedder:
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
         self._inputs = [each.name for each in self._session.get_inputs()]
-        self._tokenizer: Any = Tokenizer.from_file(tokenizer)
+        try:
+            self._tokenizer: Any = Tokenizer.from_file(tokenizer)
+        except Exception as error:
+            # It raises nothing narrower, and does not name the file.
+            raise OSError(f"{tokenizer}: {error}") from None
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
 

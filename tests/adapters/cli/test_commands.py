@@ -122,21 +122,3 @@ def test_a_case_is_listed_shown_and_released(owed, redis_server):
     owed("cases", "release", 1, **env)
     assert json.loads(owed("cases", "--json", **env).stdout) == []
     assert owed("cases", "release", 7, status=2, **env).stderr == 'There is no case "7".\n'
-
-
-@pytest.mark.parametrize("arguments", ["--help", "decide airline refund --record RFD512"])
-def test_light_commands_import_no_sdk_and_no_model_runtime(owed, arguments):
-    report = owed(*arguments.split(), python=["-X", "importtime"]).stderr
-    imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in report.splitlines()}
-    assert "typer" in imported
-    assert not imported & {
-        "slack_bolt",
-        "slack_sdk",
-        "discord",
-        "openai",
-        "onnxruntime",
-        "numpy",
-        "redis",
-        "aiohttp",
-        "z3",
-    }

@@ -1,7 +1,13 @@
+import shutil
+from pathlib import Path
+
 import pytest
+from structlog.testing import capture_logs
 
 from adapters.models.local import LocalReader
+from adapters.models.local.files import NAMES, model_files
 from bot.reading import Context
+from tests.conftest import LOCAL_MODEL
 from tests.customer import AIRLINE
 
 
@@ -83,3 +89,37 @@ async def test_with_no_model_it_goes_by_keywords_and_is_otherwise_unsure(tmp_pat
     assert not await reader.warm()
     assert (await reader.read("a refnud please", Context(), [])).requests == ("refund",)
     assert (await reader.read("undo my purchase", Context(), [])).unsure
+
+
+@pytest.fixture
+async def folder(local_reader):
+    await local_reader()
+    Path("model/onnx").mkdir(parents=True)
+    for name, path in zip(NAMES, model_files(LOCAL_MODEL), strict=True):
+        shutil.copyfile(path, f"model/{name}")
+
+
+@pytest.mark.usefixtures("folder")
+async def test_the_model_can_come_from_a_folder(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    reading = await LocalReader(AIRLINE, "~/model").read("who wrote Hamlet", Context(), [])
+    assert reading.requests == ("other",)
+
+
+@pytest.mark.usefixtures("folder")
+@pytest.mark.parametrize(
+    ("model", "emptied", "reason"),
+    [
+        ("./modle", None, "not a folder"),
+        ("model/tokenizer.json", None, "not a folder"),
+        ("model/onnx", None, "lacks onnx/model_quantized.onnx and tokenizer.json"),
+        ("model", "tokenizer.json", "model/tokenizer.json: "),
+        ("model", "onnx/model_quantized.onnx", "model_quantized.onnx"),
+    ],
+)
+async def test_a_wrong_folder_is_logged_with_its_fault(model, emptied, reason):
+    if emptied:
+        Path(model, emptied).write_text("cut short")
+    with capture_logs() as logged:
+        assert not await LocalReader(AIRLINE, model).warm()
+    assert reason in logged[0]["reason"]

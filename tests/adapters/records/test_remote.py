@@ -1,5 +1,7 @@
 import asyncio
 import json
+import shlex
+import sys
 from collections import deque
 from contextlib import AsyncExitStack
 
@@ -155,9 +157,36 @@ async def test_a_database_that_is_slow_or_stopped_is_down_until_it_is_back(opene
         ("sqlite://", {"query": "select 1"}, "OWED_RECORDS_QUERY"),
         ("nothing://me:hunter2@host", {"query": QUERY}, "not a database URL"),
         ("mysql+pymysql://me:hunter2@127.0.0.1:1/x", {"query": QUERY}, "needs the driver pymysql"),
+        ("postgresql+asyncpg://me:hunter2@127.0.0.1:1/x", {"query": QUERY}, "asyncpg is asynchronous"),
     ],
 )
 async def test_a_wrong_setting_is_named_and_no_secret_is_shown(opened, url, more, why):
     with pytest.raises(InputError) as error:
         opened(url, **more)
     assert (why in str(error.value), "hunter2" in str(error.value)) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("missing", "url", "packages"),
+    [
+        ("sqlalchemy", "sqlite:///records.db", ["sqlalchemy>=2.1"]),
+        ("sqlalchemy", "postgres://127.0.0.1:1/x", ["sqlalchemy>=2.1", "psycopg[binary]"]),
+        ("sqlalchemy", "mysql+misspelt://127.0.0.1:1/x", ["sqlalchemy>=2.1"]),
+        ("psycopg", "postgresql://127.0.0.1:1/x", ["psycopg[binary]"]),
+        ("psycopg2", "postgresql+psycopg2://127.0.0.1:1/x", ["psycopg2-binary"]),
+    ],
+)
+async def test_a_missing_library_gives_the_command_that_installs_it(
+    opened, monkeypatch, missing, url, packages
+):
+    monkeypatch.delitem(sys.modules, "adapters.records.database", raising=False)
+    monkeypatch.setitem(sys.modules, missing, None)
+    with pytest.raises(InputError) as error:
+        opened(url, query=QUERY)
+    assert shlex.split(str(error.value).splitlines()[-1]) == [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        *packages,
+    ]
