@@ -5,7 +5,7 @@ from bot.events import Scene
 from bot.prompts import named_option
 from bot.reading import usable_answers
 from guard import Violation
-from guard.plan import check_plan, check_promises
+from guard.plan import CheckedPlan, check_plan, check_promises
 from policy import Decision, Record, decide
 from policy.book import Request
 from policy.evaluator import present
@@ -19,8 +19,10 @@ def decide_inquiry(
     book, at, granted = scene.book, scene.at, scene.ledger(record).granted()
     asked = book.requests[request]
     say = usable_answers(book, inquiry.say) | _item(inquiry, items_of(record, asked, scene), scene)
-    now = present(book, record, at=at, say=say, granted=granted, per=book.per(asked))
-    plan = check_plan(now, inquiry.events, inquiry.wait)
+    plan = CheckedPlan((), ())
+    if inquiry.events or inquiry.wait or inquiry.promises:
+        now = present(book, record, at=at, say=say, granted=granted, per=book.per(asked))
+        plan = check_plan(now, inquiry.events, inquiry.wait)
     violations = [*plan.violations, *check_promises(book, inquiry.promises, plan.moments)]
     decision = decide(book, request, record, at=at, plan=plan.steps, say=say, granted=granted)
     claim = book.questions.get(decision.standing_now.question or "")

@@ -1,28 +1,33 @@
 """A turn as the log keeps it (G7), and as `owed chat --json` prints it. Neither has the customer's words."""
 
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Any
 
-from pydantic_core import to_jsonable_python as plain
+from pydantic import TypeAdapter
 
 from bot.change import Change, Words
 from bot.commitments import description
 from bot.escalation import PAUSED
+from bot.reading import ModelCall, Reading
 from bot.turn import Turn
+from guard.draft import Draft
 from policy.evaluator import VERSION
+
+_OF_MODELS = TypeAdapter(tuple[Reading | None, list[ModelCall], list[Draft | None]])
 
 
 def summary(turn: Turn) -> dict[str, Any]:
-    decisions, posts = [decision.as_json() for decision in turn.decisions], turn.posts
+    decisions = [decision.as_json() for decision in turn.decisions]
     return {
-        "text": "\n\n".join(post.text for post in posts),
-        "buttons": [button.label for post in posts for button in post.buttons],
+        "text": "\n\n".join(post.text for post in turn.posts),
+        "buttons": [button.label for post in turn.posts for button in post.buttons],
         "state": turn.conversation.state,
         "decisions": decisions,
         "verdict": decisions[0]["verdict"] if decisions else None,
         "rules": list(turn.rules),
         "wording": turn.wording,
-        "violations": plain(turn.violations),
+        "violations": [asdict(violation) for violation in turn.violations],
         "model_calls": sum(call.made for call in turn.calls),
         "commitment": turn.commit and description(turn.commit.commitment),
     }
@@ -36,14 +41,15 @@ def change_of(turn: Turn) -> Change:
         entry(turn),
         Words(words, message.files) if words is not None or message.files else None,
         turn.conversation,
-        () if turn.is_draft else tuple(turn.posts),
+        () if turn.is_draft else turn.posts,
         commit.ledger if commit else None,
         (commit.commitment,) if commit else (),
     )
 
 
 def entry(turn: Turn) -> dict[str, Any]:
-    case = turn.conversation.case
+    case, heard = turn.conversation.case, None if turn.secret else turn.heard.reading
+    reading, calls, drafts = _OF_MODELS.dump_python((heard, turn.calls, turn.drafts), mode="json")
     return summary(turn) | {
         "kind": "turn",
         "draft": turn.is_draft,
@@ -55,9 +61,9 @@ def entry(turn: Turn) -> dict[str, Any]:
         "language": turn.scene.voice.language,
         "evaluator": VERSION,
         "inputs": [decision.inputs() for decision in turn.decisions],
-        "reading": None if turn.secret else plain(turn.heard.reading),
-        "calls": plain(turn.calls),
-        "drafts": plain(turn.drafts),
+        "reading": reading,
+        "calls": calls,
+        "drafts": drafts,
         "heard": [type(event).__name__ for event in turn.heard.events],
         "pressed": turn.message.button is not None,
         "secret": turn.secret,

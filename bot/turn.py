@@ -87,6 +87,8 @@ class Turn:
     drafts: list[Draft | None] = field(default_factory=list)
     records_down: bool = False
     said: list[Say] = field(default_factory=list)
+    posts: tuple[Post, ...] = ()
+    """What was said, once the turn is finished."""
     decisions: list[Decision] = field(default_factory=list)
     violations: list[Violation] = field(default_factory=list)
 
@@ -103,18 +105,18 @@ class Turn:
         """What may be kept of the message."""
         return None if self.secret else mask_cards(mask_codes(self.message.text))
 
-    @property
-    def posts(self) -> list[Post]:
-        if not self.said:
-            return []
-        message, token, prompt = self.message, self.scene.token, self.conversation.prompt
-        options = prompt.options[:MAX_OPTIONS] if prompt and prompt.token == token else ()
-        buttons = tuple(Button(option.label, f"{token}:{number}") for number, option in enumerate(options))
-        private = not all(say.public for say in self.said)
-        reply = Post(f"{token}r", message.person, message.place, self.text, buttons, private)
-        if private and not message.private:
-            return [Post(f"{token}p", message.person, message.place, self.scene.voice("pointer")), reply]
-        return [reply]
+
+def _posts(turn: Turn) -> tuple[Post, ...]:
+    if not turn.said:
+        return ()
+    message, token, prompt = turn.message, turn.scene.token, turn.conversation.prompt
+    options = prompt.options[:MAX_OPTIONS] if prompt and prompt.token == token else ()
+    buttons = tuple(Button(option.label, f"{token}:{number}") for number, option in enumerate(options))
+    private = not all(say.public for say in turn.said)
+    reply = Post(f"{token}r", message.person, message.place, turn.text, buttons, private)
+    if private and not message.private:
+        return Post(f"{token}p", message.person, message.place, turn.scene.voice("pointer")), reply
+    return (reply,)
 
 
 def _worded(say: Say, wording: Wording) -> Say:
@@ -141,7 +143,7 @@ def _held(turn: Turn) -> Held:
         each for said in told for each in offers_in(said, scene.ledger(said.record), scene.voice, scene.now)
     )
     reports = (say.commitment for say in turn.said if say.commitment)
-    return Held(scene.token, tuple(turn.posts), offers=tuple(offers), reports=tuple(reports))
+    return Held(scene.token, turn.posts, offers=tuple(offers), reports=tuple(reports))
 
 
 class Bot:
@@ -328,6 +330,7 @@ class Bot:
         for position, say in enumerate(turn.said):
             if say.decision and not say.text:
                 turn.said[position] = _worded(say, plain_wording(say.decision, language))
+        turn.posts = _posts(turn)
         turn.is_draft = self.oversight.shadow and bool(turn.said)
         if turn.conversation.case or turn.is_draft:
             turn.conversation = replace(turn.conversation, case=_updated(await self._case_of(turn), turn))

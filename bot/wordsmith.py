@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, Protocol
 
 from bot.reading import ModelCall
@@ -50,6 +51,11 @@ class Shelf(Protocol):
         """Ends a claim, with the wording that passed or with a failure."""
 
 
+@lru_cache(maxsize=1024)
+def _key(*parts: str | None) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+
+
 @dataclass(frozen=True, slots=True)
 class Wordsmith:
     author: Author
@@ -71,15 +77,8 @@ class Wordsmith:
         drafts = [] if drafts is None else drafts
         if (shape := shape_of(decision, language)) is None:
             return None, []
-        parts = (
-            decision.book.digest,
-            shape.text,
-            language,
-            self.author.model,
-            self.author.version,
-            self.judge and self.judge.version,
-        )
-        key = hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+        author, judge = self.author, self.judge.version if self.judge else None
+        key = _key(decision.book.digest, shape.text, language, author.model, author.version, judge)
         shelved = await self.shelf.get(key)
         if shelved is None and await self.shelf.claim(key):
             draft = await self.author.write(shape, calls)
