@@ -7,7 +7,7 @@ from typing import Literal
 
 from bot.cases import Case
 from bot.commitments import Commitment, Offer
-from bot.messages import Place
+from bot.messages import Message, Place
 from guard.plan import Mention, Promise
 
 Stage = Literal["idle", "awaiting_reference", "awaiting_proof", "awaiting_answer", "awaiting_confirmation"]
@@ -93,10 +93,11 @@ class Conversation:
     def is_flagged(self) -> bool:
         return self.case is not None and self.case.status == "waiting"
 
-    def counting(self, at: datetime) -> "Conversation":
-        if self.minute and abs(at - self.minute) < timedelta(minutes=1):
-            return replace(self, in_minute=self.in_minute + 1)
-        return replace(self, minute=at, in_minute=1)
+    def receiving(self, message: Message) -> "Conversation":
+        at = message.sent_at
+        is_same_minute = self.minute and abs(at - self.minute) < timedelta(minutes=1)
+        minute, count = (self.minute, self.in_minute + 1) if is_same_minute else (at, 1)
+        return replace(self, heard_at=at, place=message.place, minute=minute, in_minute=count)
 
     def identities(self, person: str) -> tuple[str, ...]:
         return (person, f"account:{self.account}") if self.account else (person,)

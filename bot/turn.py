@@ -172,7 +172,7 @@ class Bot:
         self, stored: Conversation, message: Message, *, seen: str = "", paused: bool = False
     ) -> Turn:
         """`seen` is the token of the last question that had been posted when the message arrived."""
-        conversation = stored.as_of(message.sent_at).counting(message.sent_at)
+        conversation = stored.as_of(message.sent_at).receiving(message)
         secret, most = stored.stage == "awaiting_proof", self.oversight.messages_per_minute
         if conversation.state == "with_agent":
             heard = self._ears.overhear(message)
@@ -188,7 +188,7 @@ class Bot:
         else:
             heard = await self._ears.hear(conversation, message, secret=secret, seen=seen)
             conversation, events = watch(conversation, heard.events, message)
-            heard = replace(heard, events=events)
+            heard = heard if events is heard.events else replace(heard, events=events)
         turn = await self._play(conversation, message, heard, secret=secret)
         self._judge_leftovers(turn)
         if turn.violations:
@@ -210,6 +210,7 @@ class Bot:
 
     async def apologise(self, stored: Conversation, message: Message, reason: str) -> Turn:
         """For a message that `answer` failed on: it goes to an agent (G6)."""
+        stored = replace(stored, heard_at=message.sent_at, place=message.place)
         heard = Heard((Wrote() if stored.state == "with_agent" else Failed(reason),))
         return await self._finished(
             await self._play(stored, message, heard, secret=stored.stage == "awaiting_proof")
@@ -229,9 +230,8 @@ class Bot:
             message.place,
             self.oversight,
         )
-        conversation = replace(
-            conversation, language=scene.voice.language, heard_at=message.sent_at, place=message.place
-        )
+        if conversation.language != scene.voice.language:
+            conversation = replace(conversation, language=scene.voice.language)
         turn = Turn(message, conversation, scene, heard, secret, calls=[*heard.calls])
         await self._run(heard.events, turn)
         return turn

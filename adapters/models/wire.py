@@ -16,7 +16,12 @@ class Wire:
     def __init__(self, client: openai.AsyncOpenAI, path: str) -> None:
         self._url = url = URL(str(client.base_url)).joinpath(path)
         headers = client.default_headers | client.auth_headers
-        self._headers = {name: value for name, value in headers.items() if isinstance(value, str)}
+        # The rest are unset, or are the client's telemetry.
+        self._headers = {
+            name: value
+            for name, value in headers.items()
+            if isinstance(value, str) and "Stainless" not in name
+        }
         # aiohttp's `trust_env` would look for a proxy at each call, in a thread.
         self._proxy = None if proxy_bypass(url.host or "") else getproxies().get(url.scheme)
         self._session: aiohttp.ClientSession | None = None
@@ -29,6 +34,7 @@ class Wire:
         """Once connected, it waits for as long as the caller does."""
         self._session = self._session or aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, ssl=httpx2.create_ssl_context()),
+            cookie_jar=aiohttp.DummyCookieJar(),
             headers=self._headers,
             proxy=self._proxy,
             timeout=aiohttp.ClientTimeout(sock_connect=5),

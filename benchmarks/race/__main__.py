@@ -6,6 +6,7 @@ python -m benchmarks.race PYTHON_OF_THE_PEERS
 import json
 import operator
 import sys
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -16,11 +17,11 @@ from benchmarks.race.track import AT_ONCE, Process, Track, open_track
 from benchmarks.race.workload import Workload, moments
 from policy import load_book
 
-ROUNDS = 5
+ROUNDS = 9
 CONVERSATIONS = 1000
-FEW = 2 * AT_ONCE
-"""Conversations in a round where a turn is slow: with the slow model, and for NeMo's fact check."""
 SLOW = 0.5
+LOADS = {"slow": 8, "crowded": AT_ONCE}
+"""Conversations at once with the slow model. Each place holds two in turn."""
 
 TARGETS = {
     "calls_per_turn": (operator.le, 1),
@@ -38,7 +39,8 @@ def main(python: str) -> None:
     book = load_book("airline")
     workload, policy = Workload(book), "\n".join(rule.text["en"] for rule in book.rules)
     first = workload.conversations(CONVERSATIONS)
-    work = [(workload.conversations(CONVERSATIONS), workload.conversations(FEW)) for _ in range(ROUNDS)]
+    sizes = {"fast": CONVERSATIONS} | {load: 2 * at_once for load, at_once in LOADS.items()}
+    work = [{name: workload.conversations(size) for name, size in sizes.items()} for _ in range(ROUNDS)]
     with open_track() as track:
         runners = {
             "owed": track.owed("owed", workload.records),
@@ -51,9 +53,9 @@ def main(python: str) -> None:
         for name in runners.keys() - {"owed"}:
             track.talk(runners[name], first[:AT_ONCE])
         rounds = []
-        for number, (many, few) in enumerate(work, 1):
+        for number, each in enumerate(work, 1):
             print(f"round {number} of {ROUNDS}", file=sys.stderr)
-            rounds.append(_round(track, runners, many, few) | _decisions(runners["owed"], deciders))
+            rounds.append(_round(track, runners, each) | _decisions(runners["owed"], deciders))
     _show_runners(rounds, runners)
     found = costs.show(cold, [each["owed"] for each in rounds]) | growth.show(book)
     ratios = [*map(_ratios, rounds)]
@@ -65,13 +67,13 @@ def main(python: str) -> None:
     print(json.dumps({key: round(median(each[key] for each in ratios), 3) for key in TARGETS} | found))
 
 
-def _round(
-    track: Track, runners: dict[str, Process], many: list[Conversation], few: list[Conversation]
-) -> Round:
+def _round(track: Track, runners: dict[str, Process], work: dict[str, list[Conversation]]) -> Round:
     """Owed runs between the two that are nearest to it, since a machine's speed drifts."""
-    figures = {name: track.talk(runners[name], many) for name in ("bare", "owed", "nemo_fast")}
-    figures["nemo_facts"] = track.talk(runners["nemo_facts"], many[:FEW])
-    figures |= {f"{name}_slow": track.talk(runners[name], few, SLOW) for name in ("bare", "owed")}
+    figures = {name: track.talk(runners[name], work["fast"]) for name in ("bare", "owed", "nemo_fast")}
+    # All of them would take it minutes.
+    figures["nemo_facts"] = track.talk(runners["nemo_facts"], work["fast"][:AT_ONCE])
+    for (load, at_once), name in product(LOADS.items(), ("bare", "owed")):
+        figures[f"{name}_{load}"] = track.talk(runners[name], work[load], SLOW, at_once)
     assert figures["owed"]["wordings"].keys() == {"model"}, "the wording store is not warm"
     return figures
 
@@ -108,9 +110,9 @@ def _show_runners(rounds: list[Round], runners: dict[str, Process]) -> None:
             f"{name:<12}{rates} turns a second, {_calls(last):g} calls each; "
             f"ready in {runner.start_up:.1f} s, {last['megabytes']:.0f} MB"
         )
-    for name in ("owed", "bare"):
-        times = spread([each[f"{name}_slow"]["latency"] * 1000 for each in rounds], 1)
-        print(f"{name:<12}{times} ms a turn, with a model that takes {SLOW * 1000:.0f}")
+    for (load, at_once), name in product(LOADS.items(), ("owed", "bare")):
+        times = spread([each[f"{name}_{load}"]["latency"] * 1000 for each in rounds], 1)
+        print(f"{name:<12}{times} ms a turn, {at_once} at once, with a model that takes {SLOW * 1000:.0f} ms")
     for name in ("evaluator", "clingo", "cedarpy"):
         print(f"{name:<12}{spread([1e6 / each[name]['rate'] for each in rounds], 1)} µs a decision")
 

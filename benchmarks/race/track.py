@@ -74,10 +74,12 @@ class Track:
         env |= {"OWED_REDIS_URL": self._redis.url, "OWED_REDIS_PREFIX": name, "OWED_RECORDS": str(file)}
         return self.start(name, sys.executable, "owed", book, OWED_MODEL="m", **env)
 
-    def talk(self, runner: Process, conversations: list[Conversation], delay: float = 0) -> Figures:
+    def talk(
+        self, runner: Process, conversations: list[Conversation], delay: float = 0, at_once: int = AT_ONCE
+    ) -> Figures:
         """The runner's figures, with the calls that the model counted."""
         self._model("expect", conversations=conversations, delay=delay)
-        figures = runner("talk", conversations=conversations, at_once=AT_ONCE, ramp=delay)
+        figures = runner("talk", conversations=conversations, at_once=at_once, ramp=delay)
         return figures | self._model("calls")
 
 
