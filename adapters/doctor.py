@@ -139,7 +139,7 @@ def _platforms(settings: Settings) -> dict[str, AsyncIterator[Finding]]:
     from adapters.slack.diagnosis import diagnose as slack
 
     checks = {"slack": slack, "discord": discord}
-    wanted = {*settings.platforms, (settings.owed_desk or "").partition(":")[0]}
+    wanted = {*settings.platforms, settings.desk_platform}
     found = {name: check(settings) for name, check in checks.items() if name in wanted}
     return found or {"platforms": _no_platform()}
 

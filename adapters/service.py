@@ -59,7 +59,7 @@ async def serve(
     source = Source(settings, lambda warning: log.warning("records.warning", warning=warning))
     editions = _first_edition(book_name, source, roles)
     _check(settings, roles, only)
-    signer, desk_platform = signer_of(settings), (settings.owed_desk or "").partition(":")[0]
+    signer = signer_of(settings)
     async with AsyncExitStack() as stack:
         stack.push_async_callback(source.aclose)
         parts = await stack.enter_async_context(assemble(settings))
@@ -68,7 +68,7 @@ async def serve(
         gateways = {}
         for name in PLATFORMS:
             # A worker signs in only to show typing, and the desk's process to fetch names and files.
-            if name in roles or (roles & {"workers", desk_platform} and name in settings.platforms):
+            if name in roles or (roles & {"workers", settings.desk_platform} and name in settings.platforms):
                 gateways[name] = gateway = _gateway(name, settings, parts, reception, pace)
                 stack.push_async_callback(gateway.close)
                 await gateway.open()
@@ -139,7 +139,7 @@ def _check(settings: Settings, roles: set[str], only: Collection[str]) -> None:
             "there is nothing to serve: set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, DISCORD_TOKEN, or "
             "OWED_API_TOKEN"
         )
-    desk = (settings.owed_desk or "").partition(":")[0]
+    desk = settings.desk_platform
     if desk and runs_every_platform and desk not in roles:
         raise SettingError(f"OWED_DESK is on {desk}, whose tokens are not set")
     if settings.owed_shadow and not desk:

@@ -107,6 +107,10 @@ class Settings(BaseSettings):
         slack = self.slack_bot_token or self.slack_app_token or self.slack_signing_secret
         return [name for name, token in (("slack", slack), ("discord", self.discord_token)) if token]
 
+    @property
+    def desk_platform(self) -> str:
+        return (self.owed_desk or "").partition(":")[0]
+
     def desk_on(self, platform: str) -> str | None:
         """The staff channel's id, if it is on that platform."""
         name, _, channel = (self.owed_desk or "").partition(":")

@@ -14,6 +14,9 @@ from bot.turn import Turn
 from guard.draft import Draft
 from policy.evaluator import VERSION
 
+Entry = Mapping[str, Any]
+"""Of the log: a turn, or an action at the desk."""
+
 _OF_MODELS = TypeAdapter(tuple[Reading | None, list[ModelCall], list[Draft | None]])
 
 
@@ -76,6 +79,6 @@ def entry(turn: Turn) -> dict[str, Any]:
     }
 
 
-def fell_back(logged: Mapping[str, Any]) -> bool:
+def fell_back(logged: Entry) -> bool:
     """Whether a model broke a rule or failed, so that the book's wording or the local reader served."""
     return bool(logged["violations"]) or any(call["error"] for call in logged["calls"])

@@ -11,10 +11,11 @@ from adapters.redis.sheets import Sheet, Sheets
 from bot.cases import Case
 from bot.change import token_for
 from bot.desk.actions import Holding, Subject
-from bot.desk.cards import Entry, case_card, commitment_card
+from bot.desk.cards import case_card, commitment_card
 from bot.desk.desk import Desk, person_of
 from bot.desk.pages import Line, Page, shortened, split
 from bot.desk.thread import thread_of
+from bot.log import Entry
 from bot.messages import Attachment
 from bot.platform import SendLater, Undeliverable
 from bot.records import RecordsDown

@@ -1,7 +1,6 @@
 """From log entries to a transcript's turns: what was done, what the model answered, and how it ended."""
 
 import os
-from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -10,12 +9,11 @@ from adapters.replay.stage import without_numbers
 from adapters.replay.transcript import NEW
 from adapters.replay.writing import dumped, save, styled, usual
 from adapters.settings import Settings
+from bot.log import Entry
 from bot.log import entry as entry_of
 from bot.turn import Turn
 from policy import Book
 from policy.loading import SHELF
-
-Entry = Mapping[str, Any]
 
 
 def customer_turn(entry: Entry, words: str) -> dict[str, Any]:

@@ -1,16 +1,15 @@
 """One turn as a page shows it: the reading, the timeline, each sentence's source, and what was sent."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from adapters.audit.deriving import derived
 from adapters.explanation import lapse_told, timeline
+from bot.log import Entry
 from policy import Book, InputError
-
-Entry = Mapping[str, Any]
 
 
 class Sentence(NamedTuple):

@@ -1,16 +1,15 @@
 """The card of a case or a commitment, and the queue. Each is drawn afresh from what is stored."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from bot.cases import Agent, Case
 from bot.commitments import Commitment
 from bot.desk.actions import Holding, Subject
 from bot.desk.commands import button
 from bot.desk.pages import Line, Page
+from bot.log import Entry
 from policy import Book
 
-Entry = Mapping[str, Any]
 """A log entry, with its `words` and `files`."""
 
 QUEUE_SHOWN = 10

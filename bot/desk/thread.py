@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from bot.desk.actions import Subject
-from bot.desk.cards import Entry, blocked_lines
+from bot.desk.cards import blocked_lines
 from bot.desk.commands import button
 from bot.desk.pages import Line, Page
+from bot.log import Entry
 from bot.messages import Attachment
 
 

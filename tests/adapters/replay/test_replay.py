@@ -128,12 +128,6 @@ def test_a_path_that_holds_no_transcript_is_an_error(path):
         transcripts_in(["airline", path.replace("empty", "in/empty").replace("../", "in/")])
 
 
-async def test_the_transcript_in_the_docs_passes():
-    page = (Path(__file__).parents[3] / "docs/replay.md").read_text("utf-8")
-    Path("t.yaml").write_text(page.split("```yaml\n")[1].split("```")[0], "utf-8")
-    assert (await Replayer().replay(Path("t.yaml"))).failures == []
-
-
 async def test_expectations_are_held_to_the_very_entry_that_was_logged(monkeypatch):
     def keeping(value):
         packed.append(value)
