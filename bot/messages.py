@@ -9,6 +9,10 @@ Place = Mapping[str, str]
 """Where a message was written. Only the adapter that made it reads it."""
 
 
+def platform_of(person: str) -> str:
+    return person.partition(":")[0]
+
+
 @dataclass(frozen=True, slots=True)
 class Attachment:
     """A file that a platform holds. Only that platform's adapter can fetch it."""

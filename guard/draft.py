@@ -11,6 +11,7 @@ from guard.reviewer import examine
 from guard.reviewing.grounds import sentences_of
 from guard.reviewing.support import Support
 from guard.shape import Shape
+from guard.situation import could_spell_a_stand_in
 from guard.voice import Voice
 from guard.wording import Wording, with_read_back
 from policy.book import SLOT
@@ -67,7 +68,7 @@ def finish(draft: Draft, shape: Shape, language: str) -> tuple[Wording | None, l
 @lru_cache(maxsize=1024)
 def _passed_in_general(draft: Draft, general: Shape) -> _Cited | None:
     """None leaves it to a review on the record itself."""
-    return _reviewed(draft, general)[0]
+    return None if could_spell_a_stand_in(draft.text) else _reviewed(draft, general)[0]
 
 
 def _reviewed(draft: Draft, shape: Shape) -> tuple[_Cited | None, list[Violation]]:

@@ -16,7 +16,7 @@ from bot.desk.desk import Desk, person_of
 from bot.desk.pages import Line, Page, shortened, split
 from bot.desk.thread import thread_of
 from bot.log import Entry
-from bot.messages import Attachment
+from bot.messages import Attachment, platform_of
 from bot.platform import SendLater, Undeliverable
 from bot.records import RecordsDown
 
@@ -118,7 +118,7 @@ class Showing:
     ) -> Page | None:
         """Copies it, since agents cannot open a link into a DM. Returns what to say if that fails."""
         try:
-            if (source := self._sources.get(person.partition(":")[0])) is None:
+            if (source := self._sources.get(platform_of(person))) is None:
                 raise Undeliverable("the desk's process has no token for the customer's platform")
             await self._board.upload(address, key, file.name, await source.download(file))
         except CardGone:

@@ -14,7 +14,7 @@ from yarl import URL
 
 class Wire:
     def __init__(self, client: openai.AsyncOpenAI, path: str) -> None:
-        self._url = url = URL(str(client.base_url)).joinpath(path)
+        self._url = URL(str(client.base_url)).joinpath(path).with_query(client.base_url.query.decode())
         headers = client.default_headers | client.auth_headers
         # The rest are unset, or are the client's telemetry.
         self._headers = {
@@ -22,8 +22,6 @@ class Wire:
             for name, value in headers.items()
             if isinstance(value, str) and "Stainless" not in name
         }
-        # aiohttp's `trust_env` would look for a proxy at each call, in a thread.
-        self._proxy = None if proxy_bypass(url.host or "") else getproxies().get(url.scheme)
         self._session: aiohttp.ClientSession | None = None
 
     async def aclose(self) -> None:
@@ -35,12 +33,12 @@ class Wire:
         self._session = self._session or aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, ssl=httpx2.create_ssl_context()),
             cookie_jar=aiohttp.DummyCookieJar(),
-            headers=self._headers,
-            proxy=self._proxy,
+            proxy=_proxy_for(self._url),
             timeout=aiohttp.ClientTimeout(sock_connect=5),
         )
         try:
-            async with self._session.post(self._url, data=to_json(body)) as response:
+            # The session's own headers would go to a proxy as well, and the key with them.
+            async with self._session.post(self._url, data=to_json(body), headers=self._headers) as response:
                 content = await response.read()
         except aiohttp.ClientError as error:
             raise openai.APIConnectionError(request=self._request()) from error
@@ -51,3 +49,12 @@ class Wire:
 
     def _request(self) -> httpx2.Request:
         return httpx2.Request("POST", str(self._url))
+
+
+def _proxy_for(url: URL) -> str | None:
+    """aiohttp's `trust_env` would look for it at each call, in a thread."""
+    proxies = getproxies()
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    if not proxy or proxy_bypass(f"{url.host}:{url.port}"):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"

@@ -11,7 +11,7 @@ from redis.exceptions import RedisError
 from adapters.redis.codec import unpack
 from adapters.redis.store import Head, Store, Ticket
 from bot.conversation import Conversation
-from bot.messages import Message, Post
+from bot.messages import Message, Post, platform_of
 from bot.platform import Platform, SendLater, Undeliverable, Withdrawn
 from bot.turn import Bot, Turn
 
@@ -22,10 +22,6 @@ SLOW = 1.0
 """Seconds after which a customer is shown that an answer is on its way."""
 
 log = structlog.get_logger()
-
-
-def _platform_of(person: str) -> str:
-    return person.partition(":")[0]
 
 
 class Answerer:
@@ -67,7 +63,7 @@ class Answerer:
                 typist.cancel()
 
     async def _type(self, message: Message) -> None:
-        if platform := self._platforms.get(_platform_of(message.person)):
+        if platform := self._platforms.get(platform_of(message.person)):
             async with platform.typing(message):
                 await asyncio.Event().wait()
 
@@ -100,7 +96,7 @@ class Sender:
                 return True
             post = unpack(Post, head.entry)
             try:
-                platform = self._platforms[_platform_of(post.person)]
+                platform = self._platforms[platform_of(post.person)]
                 await platform.send(post, again=head.tries > 1, check=partial(self._check, head, post))
             except Withdrawn:
                 continue

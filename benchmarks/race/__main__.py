@@ -59,6 +59,7 @@ def main(python: str) -> None:
     _show_runners(rounds, runners)
     found = costs.show(cold, [each["owed"] for each in rounds]) | growth.show(book)
     ratios = [*map(_ratios, rounds)]
+    found["latency_when_crowded"] = round(median(_latency(each, "crowded") for each in rounds), 3)
     print()
     for key, (meets, target) in TARGETS.items():
         values = [each[key] for each in ratios]
@@ -90,12 +91,16 @@ def _ratios(figures: Round) -> dict[str, float]:
     rate = {name: each["rate"] for name, each in figures.items()}
     return {
         "calls_per_turn": _calls(figures["owed"]),
-        "latency_over_one_call": figures["owed_slow"]["latency"] / figures["bare_slow"]["latency"],
+        "latency_over_one_call": _latency(figures, "slow"),
         "turns_vs_bare_client": rate["owed"] / rate["bare"],
         "turns_vs_nemo_fast": rate["owed"] / rate["nemo_fast"],
         "turns_vs_nemo_facts": rate["owed"] / rate["nemo_facts"],
         "decide_speedup": rate["evaluator"] / max(rate["cedarpy"], rate["clingo"]),
     }
+
+
+def _latency(figures: Round, load: str) -> float:
+    return figures[f"owed_{load}"]["latency"] / figures[f"bare_{load}"]["latency"]
 
 
 def _calls(figures: Figures) -> float:
@@ -110,11 +115,13 @@ def _show_runners(rounds: list[Round], runners: dict[str, Process]) -> None:
             f"{name:<12}{rates} turns a second, {_calls(last):g} calls each; "
             f"ready in {runner.start_up:.1f} s, {last['megabytes']:.0f} MB"
         )
+    print(f"A follow-up, with a model that takes {SLOW * 1000:.0f} ms")
     for (load, at_once), name in product(LOADS.items(), ("owed", "bare")):
         times = spread([each[f"{name}_{load}"]["latency"] * 1000 for each in rounds], 1)
-        print(f"{name:<12}{times} ms a turn, {at_once} at once, with a model that takes {SLOW * 1000:.0f} ms")
+        print(f"{name:<12}{times} ms, {at_once} at once")
     for name in ("evaluator", "clingo", "cedarpy"):
-        print(f"{name:<12}{spread([1e6 / each[name]['rate'] for each in rounds], 1)} µs a decision")
+        times = spread([1e6 / each[name]["rate"] for each in rounds], 1)
+        print(f"{name:<12}{times} µs for one act's norm and rules")
 
 
 if __name__ == "__main__":

@@ -46,19 +46,20 @@ async def timed(turn: Awaitable[object]) -> float:
 
 async def drive(talk: Talk, conversations: Sequence[Conversation], at_once: int, ramp: float = 0) -> Figures:
     """Over `ramp` seconds the first customers arrive one by one, so that they do not move in step."""
-    waiting, times = iter(conversations), list[float]()
+    waiting, times = iter(conversations), list[list[float]]()
 
     async def customer(position: int) -> None:
         await asyncio.sleep(ramp * position / at_once)
         for conversation in waiting:
-            times.extend(await talk(conversation))
+            times.append(await talk(conversation))
 
     cpu = time.process_time()
     seconds = await timed(asyncio.gather(*map(customer, range(at_once))))
     return {
-        "turns": len(times),
-        "rate": len(times) / seconds,
-        "latency": statistics.median(times),
+        "turns": sum(map(len, times)),
+        "rate": sum(map(len, times)) / seconds,
+        # Of the follow-ups alone, since Owed answers a first question by asking for the reference.
+        "latency": statistics.median(each[-1] for each in times),
         "cpu": time.process_time() - cpu,
         "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         / (2**20 if sys.platform == "darwin" else 2**10),

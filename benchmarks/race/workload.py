@@ -101,6 +101,7 @@ class Workload:
         )
         say = {"bereavement": True} if request == "bereavement_fare" else {}
         plan, facts = [step] if step else [], read_record(self._book, record)
+        decision = decide(self._book, request, facts, at=datetime.now(UTC), plan=plan, say=say)
         return {
             "text": self._new(texts),
             "reading": {
@@ -109,9 +110,9 @@ class Workload:
                 "say": {"bereavement": None} | say,
                 "signals": [],
                 "remark": None,
-                "promises": [],
+                "promises": [{"act": act, "moment": len(plan)} for act in decision.owed],
             },
-            "verdict": decide(self._book, request, facts, at=datetime.now(UTC), plan=plan, say=say).verdict,
+            "verdict": decision.verdict,
         }
 
     def _new(self, candidates: Iterator[str]) -> str:

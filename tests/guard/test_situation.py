@@ -73,6 +73,31 @@ def test_an_amount_that_anything_computes_with_is_part_of_the_situation(rules, p
     assert situation_of(order(book)) != situation_of(order(book, price="60"))
 
 
+@pytest.mark.parametrize(
+    ("later", "parts"),
+    [("fee", {}), ("money(50)", {}), ("fee * 1", {}), ("fee", {"sets": {"opened": True, "fee": 50}})],
+)
+def test_amounts_that_happen_to_be_equal_make_no_change(later, parts):
+    book = small(
+        owes("not opened", **PAYS),
+        owes("opened", values={"amount": later}, text=PAYS["text"]),
+        facts=MONEY | {"opened": "bool"},
+        events={"open": {"says": "you open it", "possible": "not opened", "sets": {"opened": True}} | parts},
+    )
+    for price, changes in [("60", True), ("50", False), ("70", True)]:
+        shape = shape_of(order(book, opened=False, price=price, fee="5" if parts else "50"), "en")
+        assert ("if you open it" in shape.text) == changes
+
+
+@pytest.mark.parametrize(
+    "text", ["You can have a refund of EUR 8,191,337.00.", "You can have {amount1} back for XQ7ZK."]
+)
+def test_a_wording_that_spells_out_a_stand_in_does_not_pass(text):
+    decision = order(small(owes(**PAYS), facts={"price": "money"}))
+    assert {*shape_of(decision, "en").general.slots.values()} == {"EUR 8,191,337.00", "XQ7ZK"}
+    assert not passes(text, decision)
+
+
 def test_the_time_of_day_is_part_of_it_where_a_rule_reads_it():
     book = small(
         owes("now <= bought + hours(1)"), bars("now > bought + hours(1)"), facts={"bought": "datetime"}

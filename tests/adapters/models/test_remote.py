@@ -161,13 +161,47 @@ async def test_the_server_gets_what_the_openai_client_itself_would_send(openai, 
     assert (seen[0], openai.requests[0]) == (seen[1], openai.requests[1])
 
 
-@pytest.mark.parametrize(("spared", "through_proxy"), [("", True), ("127.0.0.1", False)])
-async def test_a_proxy_is_used_unless_the_host_is_spared(openai, read, monkeypatch, spared, through_proxy):
+@pytest.mark.parametrize(
+    ("name", "address", "spared", "through_proxy"),
+    [
+        ("http_proxy", "http://{proxy}", "", True),
+        ("all_proxy", "http://{proxy}", "", True),
+        ("http_proxy", "{proxy}", "127.0.0.1:1", True),
+        ("http_proxy", "http://{proxy}", "127.0.0.1", False),
+        ("http_proxy", "http://{proxy}", "{model}", False),
+    ],
+)
+async def test_a_proxy_is_used_unless_the_host_is_spared(
+    openai, read, monkeypatch, name, address, spared, through_proxy
+):
     async with FakeOpenAI() as proxy:
-        monkeypatch.setenv("http_proxy", proxy.env["OPENAI_BASE_URL"].removesuffix("/v1"))
-        monkeypatch.setenv("no_proxy", spared)
+        hosts = {
+            role: each.env["OPENAI_BASE_URL"].split("/")[2]
+            for role, each in [("proxy", proxy), ("model", openai)]
+        }
+        monkeypatch.setenv("http_proxy", "")
+        monkeypatch.setenv(name, address.format(**hosts))
+        monkeypatch.setenv("no_proxy", spared.format(**hosts))
         assert await read() == (REFUND, [None])
     assert (bool(proxy.requests), bool(openai.requests)) == (through_proxy, not through_proxy)
+
+
+async def test_a_proxy_for_https_is_not_shown_the_key(monkeypatch):
+    seen = []
+
+    async def refuse(reader, writer):
+        seen.append(await reader.readuntil(b"\r\n\r\n"))
+        writer.write(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n")
+        writer.close()
+
+    async with await asyncio.start_server(refuse, "127.0.0.1", 0) as proxy:
+        address = f"127.0.0.1:{proxy.sockets[0].getsockname()[1]}"
+        monkeypatch.setenv("https_proxy", f"http://{address}")
+        monkeypatch.setenv("no_proxy", "")
+        settings = Settings(openai_base_url=f"https://{address}/v1", openai_api_key="the-key")
+        async with aclosing(OpenAIChat(settings, "fake")) as chat:
+            assert await chat.ask("Read.", "refund", {}, []) is None
+    assert {(each.split()[0], b"the-key" in each) for each in seen} == {(b"CONNECT", False)}
 
 
 async def test_a_connection_that_is_cut_is_tried_again(openai, read):

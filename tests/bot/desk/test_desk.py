@@ -31,7 +31,7 @@ async def test_with_an_agent_the_bot_reads_nothing_and_says_nothing(me):
     await me.agent("!take")
     for text in ("refund RFD512", "agent", "", "x" * 5000):
         turn = await me.say(text)
-        assert (turn.conversation.state, turn.posts, turn.calls) == ("with_agent", [], [])
+        assert (turn.conversation.state, turn.posts, turn.calls) == ("with_agent", (), [])
     assert ((await me.case()).reference, (await me.case()).mentioned) == ("MOF240", ("RFD512",))
 
 
