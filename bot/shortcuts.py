@@ -39,7 +39,8 @@ _PATTERNS: dict[str, list[tuple[Event, str]]] = {
         (Declined(), r"(never ?mind|nvm|forget it|stop|wait no|no wait|undo( it| that)?)"),
         (Remarked("help"), r"(help( me)?|menu|options|what (else )?can (you|u) (do|help( me)? with))"
                            r"( please| pls)?"),
-        (_ONCE_MORE, r"((but|and|so) )?(why( not| is that)?|how come)"),
+        (_ONCE_MORE, r"((ok|but|and|so) )*(why( not| is that)?|how come|yes or no"
+                     r"|(can|do|will) i (get|have) (it|one|that) or not)"),
         (
             _CHASED,
             r"((hi|hello|hey|so|and|ok) )*"

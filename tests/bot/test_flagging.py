@@ -45,7 +45,7 @@ async def test_after_a_case_has_ended_an_offer_a_yes_or_a_chase_joins_the_case(m
 
 async def test_asking_why_gets_the_reasons_again_and_no_case(me):
     refusal = await me.say("refund MOF240", reads("refund"))
-    for text in ("why not?", "But why"):
+    for text in ("why not?", "But why", "ok so can i get it or not", "Yes or no?"):
         turn = await me.say(text)
         assert (turn.text, turn.conversation.case) == (refusal.text, None)
 
