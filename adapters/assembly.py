@@ -14,6 +14,7 @@ from adapters.models.rationing import Rationed, Rations
 from adapters.models.remote import RemoteReader
 from adapters.redis.books import Books
 from adapters.redis.database import Database, open_database
+from adapters.redis.memory import RedisMemory
 from adapters.redis.meter import RedisMeter
 from adapters.redis.store import Store
 from adapters.redis.wordings import Wordings
@@ -74,7 +75,7 @@ class Assembly:
         return Bot(
             book,
             records,
-            self.store,
+            RedisMemory(self.database),
             local,
             remote,
             clock,

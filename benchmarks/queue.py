@@ -15,6 +15,7 @@ from adapters.desk.reception import Reception
 from adapters.logs import configure_logs
 from adapters.models.local import LocalReader
 from adapters.records import open_records
+from adapters.redis.memory import RedisMemory
 from adapters.redis.sheets import Sheets
 from adapters.redis.store import Store
 from adapters.terminal import Terminal
@@ -34,7 +35,7 @@ async def main() -> None:
     records = open_records(book)
     async with scratch_database() as (database, where):
         store = Store(database)
-        bot = Bot(book, records, store, LocalReader(book, None))
+        bot = Bot(book, records, RedisMemory(database), LocalReader(book, None))
         for number in range(CASES):
             await Terminal(store, bot, str(number), lambda: datetime.now(UTC), lambda post: None).say("agent")
         desk = Desk(store.cases, lambda: (book, records), bot.oversight)

@@ -16,6 +16,7 @@ from adapters.models.local import LocalReader
 from adapters.models.remote import RemoteReader
 from adapters.models.scripted import ScriptedChat
 from adapters.records import open_records
+from adapters.redis.memory import RedisMemory
 from adapters.redis.store import Store
 from adapters.terminal import Terminal
 from benchmarks.scratch import scratch_database
@@ -35,7 +36,13 @@ async def main() -> None:
     book = load_book("airline")
     async with scratch_database() as (database, where):
         store, model = Store(database), ScriptedChat([READING] * TURNS)
-        bot = Bot(book, open_records(book), store, LocalReader(book, None), RemoteReader(book, model))
+        bot = Bot(
+            book,
+            open_records(book),
+            RedisMemory(database),
+            LocalReader(book, None),
+            RemoteReader(book, model),
+        )
         terminal = Terminal(store, bot, "me", lambda: datetime.now(UTC), lambda post: None)
         times = []
         for _ in range(TURNS):

@@ -19,13 +19,13 @@ from bot.events import (
     Strayed,
     Wrote,
 )
-from bot.folding import words_of
 from bot.messages import Message
 from bot.privacy import mask_cards
 from bot.prompts import named_option, typed_option
 from bot.reading import Context, ModelCall, Reader, Reading, usable_answers
 from bot.references import Spotted, spot
 from bot.shortcuts import WANTS_PERSON, is_chasing, is_filler, is_hedged, shortcut
+from guard.folding import words_of
 from policy import Book
 from policy.provisions import OTHER
 

@@ -3,8 +3,8 @@
 import re
 
 from bot.conversation import Conversation
-from bot.folding import words_of
 from bot.records import Fields
+from guard.folding import words_of
 from policy import Book
 from policy.record import owners_of
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.conversation import Inquiry
 from bot.events import Alarmed, Asked, Chased, Declined, Event, Linked, Remarked
-from bot.folding import words_of
+from guard.folding import words_of
 
 WANTS_PERSON = Alarmed("The customer asked for a person")
 _CHASED = Chased(())

@@ -8,8 +8,9 @@ from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple
 
+from guard.folding import folded
 from guard.plan import Violation
-from guard.promising import GIFT, SUM, WORDS, Promised, Timing, folded, read_reply
+from guard.promising import GIFT, SUM, WORDS, Promised, Timing, read_reply
 from guard.reviewer import checked_language
 from guard.reviewing.lexicon import lexicon_of
 from guard.reviewing.values import Day, Token, value_patterns

@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -12,6 +11,7 @@ from typing import Any, NamedTuple
 
 from babel.numbers import get_currency_symbol
 
+from guard.folding import folded
 from guard.reviewer import checked_language
 from guard.reviewing.english import KINDS, NOUNS, stem, words_in
 from guard.reviewing.lexicon import lexicon_of
@@ -88,12 +88,6 @@ def _idioms() -> list[tuple[re.Pattern[str], str]]:
 
 def _has(name: str, text: str) -> bool:
     return bool(_pattern(name).search(text))
-
-
-def folded(text: str) -> str:
-    """In lower case, with no accents and no invisible characters."""
-    letters = unicodedata.normalize("NFKD", text.lower().replace("’", "'").replace("ł", "l"))
-    return "".join(each for each in letters if unicodedata.category(each) not in ("Mn", "Cf"))
 
 
 def _index(meanings: Iterable[tuple[str, str]]) -> Phrases:

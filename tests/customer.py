@@ -7,6 +7,7 @@ from adapters.models.local import LocalReader
 from adapters.models.remote import RemoteReader
 from adapters.models.scripted import ScriptedChat
 from adapters.records import RecordFile, open_records
+from adapters.redis.memory import RedisMemory
 from adapters.redis.store import Store, Ticket
 from adapters.redis.workers import Answerer
 from adapters.terminal import Terminal
@@ -73,7 +74,7 @@ class Customer:
         self.bot = Bot(
             book,
             self.records,
-            self.store,
+            RedisMemory(database),
             local or LocalReader(book, None),
             None if local else RemoteReader(book, self.model),
             lambda: self.now,
@@ -107,7 +108,7 @@ class Customer:
         return (await self.desk.act(from_post(blank, text))).entry
 
     async def ledger(self, reference):
-        return (await self.store.ledger(reference)).commitments
+        return (await self.store.cases.ledger(reference)).commitments
 
     async def case(self, number=1):
         return await self.store.cases.case(str(number))

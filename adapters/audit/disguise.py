@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from adapters.replay.inventing import references_for
-from bot.folding import words_of
 from bot.references import spot
+from guard.folding import words_of
 from policy import Book
 
 _DETAILS = (

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from adapters.redis.log import Entry
-from bot.folding import words_of
 from bot.prompts import request_options
 from bot.references import spot
+from guard.folding import words_of
 from guard.reviewing.english import KINDS, NOUNS, stem
 from guard.voice import Voice
 from policy import Book

@@ -6,7 +6,7 @@ import re
 
 from pydantic import BaseModel, Field
 
-from adapters.models.chat import Chat, a_list, an_object, asked, one_of, or_null
+from adapters.models.chat import Chat, Declared, a_list, an_object, asked, one_of, or_null
 from bot.reading import ModelCall
 from guard.draft import Draft, Sentence
 from guard.plan import Promise
@@ -37,15 +37,10 @@ Example, from another business:
 {"text": "Once you open it, you cannot have an exchange.", "source": "X-2", "promise": null}]}"""
 
 
-class _Promise(BaseModel):
-    act: str
-    moment: int = Field(ge=-1000, le=1000)
-
-
 class _Sentence(BaseModel):
     text: str = Field(max_length=1000)
     source: str = Field(max_length=100)
-    promise: _Promise | None = None
+    promise: Declared | None = None
 
 
 class _Answer(BaseModel):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from bot.reading import ModelCall
 
@@ -35,6 +35,13 @@ def one_of(names: Iterable[str]) -> Schema:
 
 def or_null(schema: Schema) -> Schema:
     return {"anyOf": [{"type": "null"}, schema]}
+
+
+class Declared(BaseModel):
+    """A promise, as a model gives it."""
+
+    act: str
+    moment: int = Field(default=0, ge=-1000, le=1000)
 
 
 class Chat(Protocol):

@@ -3,9 +3,9 @@
 import re
 from typing import Literal
 
-from pydantic import BaseModel, Field, JsonValue
+from pydantic import BaseModel, JsonValue
 
-from adapters.models.chat import Chat, asked
+from adapters.models.chat import Chat, Declared, asked
 from adapters.models.schema import fenced, instructions, reading_schema
 from bot.reading import REMARKS, Context, ModelCall, Reading, usable_answers
 from guard.plan import Mention, Promise
@@ -22,11 +22,6 @@ class _Event(BaseModel):
     asks: Literal["before", "after"]
 
 
-class _Promise(BaseModel):
-    act: str
-    moment: int = Field(default=0, ge=-1000, le=1000)
-
-
 class _Answer(BaseModel):
     requests: list[str]
     events: list[_Event] | None = None
@@ -35,7 +30,7 @@ class _Answer(BaseModel):
     signals: list[str] | None = None
     remark: str | None = None
     language: str | None = None
-    promises: list[_Promise] | None = None
+    promises: list[Declared] | None = None
 
 
 class RemoteReader:

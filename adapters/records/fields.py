@@ -11,8 +11,8 @@ from typing import Any
 
 from adapters.records import spelling
 from adapters.records.spelling import Habits, Order
-from bot.folding import words_of
 from bot.records import Fields
+from guard.folding import words_of
 from policy import Book, InputError, read_record
 from policy.mistakes import quoted, unknown
 from policy.record import FAULT

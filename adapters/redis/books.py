@@ -20,7 +20,10 @@ class Books:
     async def get(self, digest: str) -> Book:
         if (stored := await self._database.redis.get(self._database.key("book", digest))) is None:
             raise InputError(f"book {digest} is not stored")
-        return parse_book(fields_of(str(stored))["source"])
+        book = parse_book(fields_of(str(stored))["source"])
+        if book.digest != digest:
+            raise InputError(f"book {digest} has been altered in Redis, since it no longer has that digest")
+        return book
 
     async def put_in_force(self, book: Book, *, for_terminal: bool) -> None:
         """Apart for the terminal, so that trying a book there does not change the service's."""

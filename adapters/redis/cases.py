@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import datetime, timedelta
+from operator import or_
 from typing import Any, Literal, cast
 
 from adapters.redis.changes import encoded
 from adapters.redis.codec import fields_of, pack, unpack
 from adapters.redis.database import Database
+from adapters.redis.words import words_at
 from bot.cases import Case
-from bot.change import Change, Words
+from bot.change import Change
 from bot.commitments import Commitment, Ledger
 from bot.conversation import Conversation
 from bot.desk.actions import OWED, Refusal, Subject
@@ -108,18 +110,17 @@ class Cases:
         return [unpack(Commitment, stored) for stored in await batch.execute() if stored]
 
     async def entries(self, subject: Subject) -> list[dict[str, Any]]:
-        """Of the log, each with its `files` and its `words`: None if they expired or were never kept."""
+        """Of the log, each with its words."""
+        ids = await self._redis.lrange(self._key(subject, "turns"), 0, -1)
         batch = self._redis.pipeline(transaction=False)
-        for each in await self._redis.lrange(self._key(subject, "turns"), 0, -1):
-            batch.xrange(self._key("log"), each, each).get(self._key("words", each))
-        found = await batch.execute()
-        entries = []
-        for logged, stored in zip(found[::2], found[1::2], strict=True):
-            words = unpack(Words, stored) if stored else Words(None)
-            # One that is gone keeps its place, since the desk counts how many it has shown.
-            entry = {"id": logged[0][0], **fields_of(logged[0][1]["entry"])} if logged else _ARCHIVED
-            entries.append(entry | {"words": words.text, "files": words.files})
-        return entries
+        for each in ids:
+            batch.xrange(self._key("log"), each, each)
+        # One that is gone keeps its place, since the desk counts how many it has shown.
+        entries = (
+            {"id": logged[0][0], **fields_of(logged[0][1]["entry"])} if logged else _ARCHIVED
+            for logged in await batch.execute()
+        )
+        return list(map(or_, entries, await words_at(self._database, ids)))
 
     async def parked(self, subject: Subject) -> list[dict[str, Any]]:
         return [fields_of(each) for each in await self._redis.lrange(self._key(subject, "parked"), 0, -1)]

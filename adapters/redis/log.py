@@ -3,12 +3,14 @@
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from operator import or_
 from typing import Any
 
 from adapters.redis.cases import Cases
-from adapters.redis.codec import fields_of, unpack
+from adapters.redis.codec import fields_of
 from adapters.redis.database import Database
-from bot.change import Change, Words
+from adapters.redis.words import words_at
+from bot.change import Change
 
 PAGE = 500
 
@@ -30,15 +32,7 @@ class Log:
                 return
 
     async def with_words(self, entries: Sequence[Entry]) -> list[Entry]:
-        """Each with its `files` and its `words`: None if they are gone, or were never kept."""
-        stored = (
-            await self._redis.mget([self._key("words", each["id"]) for each in entries]) if entries else []
-        )
-        words = (unpack(Words, each) if each else Words(None) for each in stored)
-        return [
-            entry | {"words": each.text, "files": each.files}
-            for entry, each in zip(entries, words, strict=True)
-        ]
+        return list(map(or_, entries, await words_at(self._database, [each["id"] for each in entries])))
 
     async def in_use(self) -> set[str]:
         """The ids that the thread of an open case or commitment shows."""

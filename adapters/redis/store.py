@@ -8,12 +8,11 @@ from typing import Literal, NamedTuple
 from adapters.redis.cases import Cases, conversation_of
 from adapters.redis.codec import pack, unpack
 from adapters.redis.database import Database
+from adapters.redis.memory import spending
 from bot import log
-from bot.change import Change, token_for
-from bot.commitments import Ledger
+from bot.change import Change
 from bot.conversation import Conversation
 from bot.desk.parking import parked
-from bot.linking import Link
 from bot.messages import Message, Post
 from bot.turn import Turn
 
@@ -51,7 +50,7 @@ class Head:
 
 
 class Store:
-    """The bot's `Inbox` and `Memory`."""
+    """The bot's `Inbox`."""
 
     def __init__(self, database: Database, words_kept: timedelta = timedelta(days=30)) -> None:
         self._database = database
@@ -74,7 +73,7 @@ class Store:
     async def commit(self, head: Head, turn: Turn) -> bool:
         """State, log entry, case, commitment, posts and the message's acknowledgement, or none of them."""
         return await self._instead_of(
-            head, log.change_of(turn), paused=head.paused, once=turn.link and _spent(turn.link)
+            head, log.change_of(turn), paused=head.paused, once=turn.link and spending(turn.link)
         )
 
     async def attempt(self, head: Head, post: Post) -> bool:
@@ -118,7 +117,7 @@ class Store:
             except ValueError:
                 # It may be of a newer format, and why nothing could be answered. It is left as it is.
                 conversation, spared = conversation_of("", case), {"conversation": None}
-            number = conversation.case.number if conversation.case else await self.next_case()
+            number = conversation.case.number if conversation.case else await self.cases.next_case()
             change = parked(person, conversation, number, reason, post, datetime.now(UTC))
             await self._instead_of(replace(head, revision=revision), change, parked=kept, **spared)
 
@@ -136,34 +135,7 @@ class Store:
             await self.cases.store(Change(person, datetime.now(UTC), conversation=closed))
         await self._database.run("forget", person)
 
-    async def ledger(self, reference: str) -> Ledger:
-        return await self.cases.ledger(reference)
-
-    async def is_spent(self, link: Link) -> bool:
-        return await self.cases.is_done(_spent(link))
-
-    async def next_case(self) -> int:
-        return await self.cases.next_case()
-
-    async def count_try(self, reference: str, message: Message) -> int:
-        at = int(message.sent_at.timestamp())
-        return int(
-            await self._database.run("count_try", message.person, reference, _try(reference, message), at)
-        )
-
-    async def forget_try(self, reference: str, message: Message) -> None:
-        for key in (self._database.key("tries", message.person), self._database.key("tries-on", reference)):
-            await self._database.redis.zrem(key, _try(reference, message))
-
 
 def storable(text: str) -> str:
     """A platform's JSON can hold half of a surrogate pair, which no encoding can carry."""
     return text[:MAX_STORED].encode(errors="replace").decode()
-
-
-def _spent(link: Link) -> str:
-    return f"link:{token_for(link.signature)}"
-
-
-def _try(reference: str, message: Message) -> str:
-    return f"{reference}\n{message.id}"

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from adapters.records import RecordFile
 from adapters.redis.cases import Cases, Stored
 from adapters.redis.database import Database, memory_database
+from adapters.redis.memory import RedisMemory
 from adapters.redis.store import Store, Ticket
 from adapters.redis.workers import Answerer
 from adapters.replay.given import given_commitment
@@ -113,7 +114,7 @@ class _Stage:
 
     async def set_up(self) -> None:
         for position, node in enumerate(self._transcript.commitments):
-            ledger = await self._store.ledger(node["record"].text.upper())
+            ledger = await self._store.cases.ledger(node["record"].text.upper())
             made = given_commitment(self._transcript, node, ledger, self._person, f"given {position}")
             await self._store.cases.store(Change(self._person, self._now, ledger=ledger, commitments=(made,)))
             self._numbers.append(made.number)
@@ -136,7 +137,7 @@ class _Stage:
                 bot = Bot(
                     transcript.book,
                     records,
-                    self._store,
+                    RedisMemory(self._database),
                     local,
                     remote,
                     desk.clock,

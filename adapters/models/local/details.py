@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from adapters.models.local import cues
 from adapters.models.local.lexicon import Lexicon
-from bot.folding import words_of
+from guard.folding import words_of
 from guard.plan import Mention
 from policy import Book
 from policy.book import Question

@@ -7,7 +7,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from adapters.models.local import cues
-from bot.folding import words_of
+from guard.folding import words_of
 from policy import Book
 from policy.book import Words
 

@@ -123,6 +123,13 @@ async def test_an_archive_that_has_been_edited_is_refused_at_its_line(log, old, 
         await differing(Archive(path))
 
 
+async def test_a_book_that_has_been_edited_in_redis_is_refused(log, database):
+    edited = pack({"source": AIRLINE.source.replace("whatever your fare", "on any fare")})
+    await database.redis.set(database.key("book", AIRLINE.digest), edited)
+    with pytest.raises(InputError, match="has been altered in Redis"):
+        await differing(log)
+
+
 async def test_a_case_whose_earlier_entries_were_archived_can_be_shown(database):
     await Books(database).keep(AIRLINE)
     me = Customer(database)

@@ -18,7 +18,7 @@ from tests.office import plain
 
 async def open_case(office, number, priority="normal", ago=timedelta()):
     at, person = datetime.now(UTC) - ago, f"terminal:{number}"
-    case = Case(await office.store.next_case(), person, at, "Asked", priority, waiting_since=at)
+    case = Case(await office.store.cases.next_case(), person, at, "Asked", priority, waiting_since=at)
     entry = {"at": at.isoformat(), "decisions": [], "violations": [], "case": case.number}
     entry |= {"attachments": 0, "text": "Hello", "conversation": person}
     await office.store.cases.store(Change(person, at, entry, conversation=Conversation(case=case)))

@@ -6,7 +6,7 @@ from tests.fakes.fulfilment import FakeFulfilment
 
 
 async def made(office, reference="RFD512"):
-    return (await office.store.ledger(reference)).commitments
+    return (await office.store.cases.ledger(reference)).commitments
 
 
 async def test_a_double_click_makes_one_commitment_which_an_agent_carries_out(office):

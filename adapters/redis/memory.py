@@ -1,0 +1,42 @@
+"""What a turn looks up and counts before it commits: the bot's `Memory`."""
+
+from adapters.redis.cases import Cases
+from adapters.redis.database import Database
+from bot.change import token_for
+from bot.commitments import Ledger
+from bot.linking import Link
+from bot.messages import Message
+
+
+class RedisMemory:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._cases = Cases(database)
+
+    async def ledger(self, reference: str) -> Ledger:
+        return await self._cases.ledger(reference)
+
+    async def is_spent(self, link: Link) -> bool:
+        return await self._cases.is_done(spending(link))
+
+    async def next_case(self) -> int:
+        return await self._cases.next_case()
+
+    async def count_try(self, reference: str, message: Message) -> int:
+        at = int(message.sent_at.timestamp())
+        return int(
+            await self._database.run("count_try", message.person, reference, _try(reference, message), at)
+        )
+
+    async def forget_try(self, reference: str, message: Message) -> None:
+        for key in (self._database.key("tries", message.person), self._database.key("tries-on", reference)):
+            await self._database.redis.zrem(key, _try(reference, message))
+
+
+def spending(link: Link) -> str:
+    """The name of an action that a commit does only once."""
+    return f"link:{token_for(link.signature)}"
+
+
+def _try(reference: str, message: Message) -> str:
+    return f"{reference}\n{message.id}"

@@ -1,0 +1,15 @@
+"""What people wrote. It is stored apart from the log, so that it can expire while the decisions stay."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from adapters.redis.codec import unpack
+from adapters.redis.database import Database
+from bot.change import Words
+
+
+async def words_at(database: Database, ids: Sequence[str]) -> list[dict[str, Any]]:
+    """For each log entry, its `files` and its `words`: None if they are gone, or were never kept."""
+    stored = await database.redis.mget([database.key("words", each) for each in ids]) if ids else []
+    words = (unpack(Words, str(each)) if each else Words(None) for each in stored)
+    return [{"words": each.text, "files": each.files} for each in words]
