@@ -17,13 +17,14 @@ from bot.events import (
     Scene,
     Step,
     Strayed,
+    Stumped,
     Trace,
     Traced,
     Wrote,
 )
 from bot.hearing import MAX_LENGTH
 from bot.offers import report
-from bot.prompts import ask, ask_again, ask_request, leave_to_agent, rest, small_talk
+from bot.prompts import ask, ask_again, ask_request, leave_to_agent, person_option, rest, small_talk
 from bot.references import MAX_REFERENCES
 
 
@@ -68,6 +69,17 @@ def want_reference(conversation: Conversation, event: Event, scene: Scene) -> St
     return ask(conversation, "awaiting_reference", text, scene)
 
 
+def explain_reference(conversation: Conversation, event: Stumped, scene: Scene) -> Step:
+    text = scene.voice("why_reference", record=scene.record_called)
+    return ask(conversation, "awaiting_reference", text, scene, [person_option(scene.voice)])
+
+
+def explain_proof(conversation: Conversation, event: Stumped, scene: Scene) -> Step:
+    voice, reference = scene.voice, conversation.inquiry.references[0]
+    text = voice("why_proof", record=scene.record_called, proof=voice.text(scene.book.record.proof_called))
+    return ask(conversation, "awaiting_proof", text, scene, [person_option(voice)], about=reference)
+
+
 def want_answer(conversation: Conversation, event: Event, scene: Scene) -> Step:
     conversation, again = ask_again(conversation, scene)
     return conversation, [Say(scene.voice("not_an_answer")), *again]
@@ -97,7 +109,9 @@ def _nothing_to_trace(conversation: Conversation, event: Chased, scene: Scene) -
         return conversation, [*said, *again]
     if conversation.is_flagged:
         return add_to_case(conversation, event, scene)
-    return conversation, [*said, Asked(Inquiry())]
+    # They ask about today, so a "what if" before it must not keep the offer from them.
+    today = replace(conversation.inquiry, events=(), wait=None)
+    return replace(conversation, inquiry=today), [*said, Asked(Inquiry())]
 
 
 def tell_status(conversation: Conversation, event: Traced, scene: Scene) -> Step:

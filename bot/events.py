@@ -71,6 +71,11 @@ class Mumbled:
 
 
 @dataclass(frozen=True, slots=True)
+class Stumped:
+    """Does not have the reference or the proof that was asked for, or asks what it is."""
+
+
+@dataclass(frozen=True, slots=True)
 class Remarked:
     remark: Remark | Literal["help"]
 
@@ -177,7 +182,7 @@ class Failed:
 
 Event = (
     Asked | Strayed | Mumbled | Remarked | Declined | Accepted | Chased | Wrote | Alarmed | Misfired
-    | Linked | Attested | Found | Rechecked | Traced | Compared | Failed
+    | Stumped | Linked | Attested | Found | Rechecked | Traced | Compared | Failed
 )  # fmt: skip
 
 

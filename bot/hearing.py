@@ -17,6 +17,7 @@ from bot.events import (
     Mumbled,
     Remarked,
     Strayed,
+    Stumped,
     Wrote,
 )
 from bot.messages import Message
@@ -24,7 +25,7 @@ from bot.privacy import mask_cards
 from bot.prompts import named_option, typed_option
 from bot.reading import Context, ModelCall, Reader, Reading, usable_answers
 from bot.references import Spotted, spot
-from bot.shortcuts import WANTS_PERSON, is_chasing, is_filler, is_hedged, shortcut
+from bot.shortcuts import WANTS_PERSON, is_chasing, is_filler, is_hedged, is_stumped, shortcut
 from guard.folding import words_of
 from policy import Book
 from policy.provisions import OTHER
@@ -151,6 +152,8 @@ def _without_reading(book: Book, conversation: Conversation, message: Message) -
         return Heard((found.event,))
     if option := typed_option(prompt.options, text) or named_option(labelled, text):
         return Heard((_picked(option, prompt),))
+    if conversation.stage in ("awaiting_reference", "awaiting_proof") and is_stumped(text):
+        return Heard((Stumped(),))
     if found := shortcut(text):
         # "ok" is said in every language.
         shows = found.language in book.languages and found.event not in (Remarked("yes"), Remarked("no"))

@@ -29,6 +29,7 @@ from bot.events import (
     Scene,
     Step,
     Strayed,
+    Stumped,
     Traced,
     Wrote,
 )
@@ -63,10 +64,12 @@ TABLE: dict[State, dict[type[Event], Move]] = {
     "awaiting_reference": {
         Remarked: Move(asides.chat_and_wait),
         Mumbled:  Move(asides.want_reference),
+        Stumped:  Move(asides.explain_reference),
     },
     "awaiting_proof": {
         Remarked: Move(asides.chat_and_wait),
         Mumbled:  Move(asides.want_answer),
+        Stumped:  Move(asides.explain_proof),
         Attested: Move(pursuit.count_try),
         Compared: Move(pursuit.judge_proof, ("idle",)),
     },

@@ -56,7 +56,11 @@ def ask_request(conversation: Conversation, text: str, scene: Scene, *, public: 
 def request_options(voice: Voice) -> list[Option]:
     requests = list(voice.book.requests.values())[: MAX_OPTIONS - 2]
     options = [Option(capital(voice.text(request.says)), "request", request.name) for request in requests]
-    return [*options, Option(voice("menu_other"), "request", OTHER), Option(voice("menu_person"), "person")]
+    return [*options, Option(voice("menu_other"), "request", OTHER), person_option(voice)]
+
+
+def person_option(voice: Voice) -> Option:
+    return Option(voice("menu_person"), "person")
 
 
 def offer_agent(conversation: Conversation, phrase: str, scene: Scene, *, public: bool = False) -> Step:

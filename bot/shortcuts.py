@@ -71,6 +71,21 @@ _PATTERNS: dict[str, list[tuple[Event, str]]] = {
     ],
 }  # fmt: skip
 
+_IT = (
+    r"(it|that|this|one|them|((an?|the|my) )?([a-z]+ )?(ref|reference|number|code|id|name)( (number|code))?)"
+)
+_STUMPED = re.compile(
+    r"((sorry|but|um|uh|hmm|ok|and|no) )*("
+    rf"(wh?at|which)( is|s)? {_IT}|what do (you|u) mean"
+    rf"|(where|how) (is|(do|can|would) i (find|get|see)) {_IT}|wheres {_IT}"
+    r"|(i |ive |i have )?((do not|dont|cannot|cant|never) (have|know|remember|find|got)|lost|forgot(ten)?)"
+    rf"( {_IT}| (what|where) it is)?|idk|no idea|not sure"
+    rf"|why( do (you|u) (need|want) {_IT})?"
+    r"|(jaki|ktory) numer|gdzie (go |to )?(znajde|jest)( numer)?|(po co|dlaczego)( ci)?( to)?"
+    r"|(nie (mam|znam|pamietam|wiem|moge znalezc)|zgubil[ea]m)( (go|tego|numeru?))?"
+    r")( (sorry|anymore|any more|with me|right now|please|pls))*"
+)
+
 _THUMBS_UP = re.compile("[👍👌]|:(\\+1|thumbsup|ok_hand):(:skin-tone-.:)?")
 
 # What people put around a reference when they say nothing else.
@@ -108,6 +123,11 @@ def is_chasing(text: str) -> bool:
     """Whether it asks after a commitment without saying which."""
     found = shortcut(text)
     return found is not None and found.event == _CHASED
+
+
+def is_stumped(text: str) -> bool:
+    """Only where a reference or a proof is awaited: to another question, "I don't have it" is an answer."""
+    return bool(_STUMPED.fullmatch(" ".join(words_of(text))))
 
 
 def is_filler(text: str, also: str) -> bool:

@@ -116,12 +116,18 @@ ask_reference:
 not_a_reference:
   en: I do not see a reference in that. Please check your {record} reference and send it again, or ask for a person.
   pl: Nie widzę tu numeru. Sprawdź, jaki numer ma {record}, i wyślij go jeszcze raz albo poproś o konsultanta.
+why_reference:
+  en: The reference is the code that you were given for your {record}, and I cannot look it up without that. Send it when you find it, or ask for a person.
+  pl: Bez numeru nie znajdę Twoich danych ({record}). Wyślij go, gdy go znajdziesz, albo poproś o konsultanta.
 ask_request:
   en: Thank you. What would you like to know about {record}?
   pl: Dziękuję, mam to ({record}). O co chcesz zapytać?
 ask_proof:
   en: Before I can talk about that {record}, I need to check that it is yours. What is the {proof} on it?
   pl: "Najpierw muszę potwierdzić, że to Twoje dane ({record}). Podaj: {proof}."
+why_proof:
+  en: I ask for the {proof} on the {record} so that nobody else can learn about it. Send it if you can, or ask for a person.
+  pl: "Pytam, żeby nikt inny nie poznał Twoich danych ({record}). Podaj: {proof}, albo poproś o konsultanta."
 wrong_proof:
   en: That reference and {proof} do not match our records. Please check both and try again, or ask for a person.
   pl: Numer i {proof} nie pasują do naszych danych. Sprawdź je i spróbuj jeszcze raz albo poproś o konsultanta.

@@ -84,6 +84,13 @@ async def test_chasing_a_declined_offer_gets_it_again(me):
     assert (await me.say("where is my money")).text == f"I have not requested anything yet.\n\n{first.text}"
 
 
+async def test_chasing_after_a_what_if_gets_the_offer_of_what_is_owed_today(me):
+    await me.say("refund RFD512 after I miss it?", reads("refund", after=["miss"]))
+    assert (await me.say("where is my money")).text.endswith(
+        "Shall I request a refund for booking RFD512 (CAD 412.50)?"
+    )
+
+
 async def test_nothing_is_denied_of_a_record_that_has_not_been_seen(me):
     await offered(me)
     await me.say("yes")

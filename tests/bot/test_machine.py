@@ -3,14 +3,15 @@ from typing import get_args
 
 from bot.conversation import State
 from bot.diagram import diagram
-from bot.events import Accepted, Attested, Compared, Event, Rechecked, Wrote
+from bot.events import Accepted, Attested, Compared, Event, Rechecked, Stumped, Wrote
 from bot.machine import TABLE, moves_in
 
 
 def test_every_state_has_a_move_for_every_event_that_can_reach_it():
     assert set(TABLE) == {state for each in get_args(State) for state in get_args(each)}
     own = {
-        "awaiting_proof": {Attested, Compared},
+        "awaiting_reference": {Stumped},
+        "awaiting_proof": {Attested, Compared, Stumped},
         "awaiting_confirmation": {Accepted, Rechecked},
         "with_agent": {Wrote},
     }

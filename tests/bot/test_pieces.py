@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from bot.messages import Attachment
 from tests.customer import SAMPLES, Customer, airline_with, reads
 
 
@@ -177,3 +178,42 @@ async def test_a_promise_waits_for_its_record_before_it_is_judged(me):
 async def test_a_promise_with_no_request_behind_it_is_a_violation(me):
     turn = await me.say("give me a voucher", reads("other", promises=[("voucher", 0), ("refund", 0)]))
     assert [each.kind for each in turn.violations] == ["unknown_act", "unowed_promise"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "wat reference",
+        "What's a booking reference?",
+        "where do I find it?",
+        "sorry, I don't have it with me",
+        "i lost my confirmation number",
+        "idk",
+        "why?",
+        "nie mam numeru",
+    ],
+)
+async def test_whoever_lacks_the_reference_is_told_what_it_is_and_keeps_the_question(me, text):
+    await me.say("I want a refund", reads("refund"))
+    assert (await me.say(text)).text.startswith(
+        "The reference is the code that you were given for your booking"
+    )
+    assert (await me.say("RFD512")).decisions[0].verdict == "owed"
+
+
+async def test_whoever_lacks_the_reference_can_press_for_a_person(me):
+    await me.say("I want a refund", reads("refund"))
+    told = await me.say("I can't find it")
+    assert (await me.press(told, "Talk to a person")).conversation.state == "flagged"
+
+
+async def test_whoever_sends_a_picture_for_the_reference_gets_an_agent_and_keeps_the_question(me):
+    await me.say("I want a refund", reads("refund"))
+    turn = await me.say("I can't find it", files=(Attachment("ticket.png", "https://files.example/1"),))
+    assert (turn.conversation.state, turn.conversation.stage) == ("flagged", "awaiting_reference")
+
+
+async def test_not_having_it_is_an_answer_to_any_other_question(me):
+    await me.say("bereavement fare on FUT315", reads("bereavement_fare"))
+    turn = await me.say("I don't have one", reads(say={"bereavement": False}))
+    assert turn.decisions[0].verdict == "refused"

@@ -82,6 +82,14 @@ async def test_while_a_proof_is_awaited_the_customer_may_ask_for_something_else(
     assert (await me.say("I would rather speak with your staff")).conversation.state == "flagged"
 
 
+@pytest.mark.parametrize("text", ["Why do you need that?", "which name", "I don't remember"])
+async def test_asking_about_the_proof_is_answered_and_is_no_miss(me, text):
+    await me.say("refund OTH900", reads("refund"))
+    for _ in range(6):
+        assert (await me.say(text)).text.startswith("I ask for the last name on the booking so that")
+    assert (await me.say("Nowak")).decisions[0].verdict == "owed"
+
+
 async def test_five_misses_by_one_person_go_to_an_agent(database):
     me, states = Customer(database), []
     for number in range(5):
