@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, Protocol, TypeVar
+from typing import Annotated, Any, Protocol, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -14,6 +14,7 @@ Answer = TypeVar("Answer", bound=BaseModel)
 _CODE_FENCE = re.compile(r"\A\s*```(?:json)?|```\s*\Z")
 
 Schema = dict[str, Any]
+MomentNumber = Annotated[int, Field(ge=-1000, le=1000)]
 
 
 def an_object(**properties: Schema) -> Schema:
@@ -41,7 +42,7 @@ class Declared(BaseModel):
     """A promise, as a model gives it."""
 
     act: str
-    moment: int = Field(default=0, ge=-1000, le=1000)
+    moment: MomentNumber
 
 
 class Chat(Protocol):

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, JsonValue
 
-from adapters.models.chat import Chat, Declared, asked
+from adapters.models.chat import Chat, Declared, MomentNumber, asked
 from adapters.models.schema import fenced, instructions, reading_schema
 from bot.reading import REMARKS, Context, ModelCall, Reading, usable_answers
 from guard.plan import Mention, Promise
@@ -22,6 +22,10 @@ class _Event(BaseModel):
     asks: Literal["before", "after"]
 
 
+class _Promise(Declared):
+    moment: MomentNumber = 0
+
+
 class _Answer(BaseModel):
     requests: list[str]
     events: list[_Event] | None = None
@@ -30,7 +34,7 @@ class _Answer(BaseModel):
     signals: list[str] | None = None
     remark: str | None = None
     language: str | None = None
-    promises: list[Declared] | None = None
+    promises: list[_Promise] | None = None
 
 
 class RemoteReader:

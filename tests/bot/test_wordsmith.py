@@ -69,6 +69,12 @@ async def test_a_wording_that_passes_is_sent_with_each_sides_rules(memory):
     )
 
 
+async def test_a_wording_whose_promise_names_no_moment_is_not_sent(memory):
+    draft = writes(OWED, NO_SHOW)
+    del draft["sentences"][0]["promise"]["moment"]
+    assert (await refund(worded(memory, draft))).wording == "book"
+
+
 async def test_an_id_that_the_model_copied_is_left_to_code(memory):
     turn = await refund(worded(memory, writes((f"{OWED[0]} (REF-2)", *OWED[1:]))))
     assert turn.said[0].text.endswith("for booking RFD512. (REF-1, REF-4, REF-5)")
