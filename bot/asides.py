@@ -74,12 +74,6 @@ def explain_reference(conversation: Conversation, event: Stumped, scene: Scene) 
     return ask(conversation, "awaiting_reference", text, scene, [person_option(scene.voice)])
 
 
-def explain_proof(conversation: Conversation, event: Stumped, scene: Scene) -> Step:
-    voice, reference = scene.voice, conversation.inquiry.references[0]
-    text = voice("why_proof", record=scene.record_called, proof=voice.text(scene.book.record.proof_called))
-    return ask(conversation, "awaiting_proof", text, scene, [person_option(voice)], about=reference)
-
-
 def want_answer(conversation: Conversation, event: Event, scene: Scene) -> Step:
     conversation, again = ask_again(conversation, scene)
     return conversation, [Say(scene.voice("not_an_answer")), *again]

@@ -69,7 +69,7 @@ TABLE: dict[State, dict[type[Event], Move]] = {
     "awaiting_proof": {
         Remarked: Move(asides.chat_and_wait),
         Mumbled:  Move(asides.want_answer),
-        Stumped:  Move(asides.explain_proof),
+        Stumped:  Move(pursuit.explain_proof),
         Attested: Move(pursuit.count_try),
         Compared: Move(pursuit.judge_proof, ("idle",)),
     },

@@ -1,5 +1,6 @@
 """The moves that carry an inquiry to its answer: what is asked, about which record, and by whom."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.answering import answer
@@ -19,9 +20,10 @@ from bot.events import (
     Say,
     Scene,
     Step,
+    Stumped,
 )
 from bot.privacy import MAX_TRIES, may_hear, proves
-from bot.prompts import ask, ask_request, leave_to_agent, named_option, rest
+from bot.prompts import ask, ask_request, leave_to_agent, named_option, person_option, rest
 from policy import InputError, Record, read_record
 
 
@@ -180,14 +182,20 @@ def _no_record(conversation: Conversation, scene: Scene) -> Step:
     return leave_to_agent(conversation, Say(scene.voice("no_record", record=scene.record_called)), scene)
 
 
-def _ask_proof(conversation: Conversation, scene: Scene, phrase: str = "ask_proof") -> Step:
+def _ask_proof(
+    conversation: Conversation, scene: Scene, phrase: str = "ask_proof", options: Iterable[Option] = ()
+) -> Step:
     kind, reference = scene.book.record, conversation.inquiry.references[0]
     if conversation.reference == reference:
         conversation = replace(conversation, reference=None)
     if kind.proof is None:
         return _no_record(conversation, scene)
     text = scene.voice(phrase, record=scene.record_called, proof=scene.voice.text(kind.proof_called))
-    return ask(conversation, "awaiting_proof", text, scene, about=reference)
+    return ask(conversation, "awaiting_proof", text, scene, options, about=reference)
+
+
+def explain_proof(conversation: Conversation, event: Stumped, scene: Scene) -> Step:
+    return _ask_proof(conversation, scene, "why_proof", [person_option(scene.voice)])
 
 
 def count_try(conversation: Conversation, event: Attested, scene: Scene) -> Step:

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import datetime, timedelta
-from operator import or_
 from typing import Any, Literal, cast
 
 from adapters.redis.changes import encoded
 from adapters.redis.codec import fields_of, pack, unpack
 from adapters.redis.database import Database
-from adapters.redis.words import words_at
+from adapters.redis.words import with_words
 from bot.cases import Case
 from bot.change import Change
 from bot.commitments import Commitment, Ledger
@@ -116,11 +115,11 @@ class Cases:
         for each in ids:
             batch.xrange(self._key("log"), each, each)
         # One that is gone keeps its place, since the desk counts how many it has shown.
-        entries = (
+        entries = [
             {"id": logged[0][0], **fields_of(logged[0][1]["entry"])} if logged else _ARCHIVED
             for logged in await batch.execute()
-        )
-        return list(map(or_, entries, await words_at(self._database, ids)))
+        ]
+        return await with_words(self._database, entries, ids)
 
     async def parked(self, subject: Subject) -> list[dict[str, Any]]:
         return [fields_of(each) for each in await self._redis.lrange(self._key(subject, "parked"), 0, -1)]

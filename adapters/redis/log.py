@@ -3,13 +3,12 @@
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from operator import or_
 from typing import Any
 
 from adapters.redis.cases import Cases
 from adapters.redis.codec import fields_of
 from adapters.redis.database import Database
-from adapters.redis.words import words_at
+from adapters.redis.words import with_words
 from bot.change import Change
 
 PAGE = 500
@@ -32,7 +31,7 @@ class Log:
                 return
 
     async def with_words(self, entries: Sequence[Entry]) -> list[Entry]:
-        return list(map(or_, entries, await words_at(self._database, [each["id"] for each in entries])))
+        return await with_words(self._database, entries, [each["id"] for each in entries])
 
     async def in_use(self) -> set[str]:
         """The ids that the thread of an open case or commitment shows."""

@@ -8,8 +8,12 @@ from adapters.redis.database import Database
 from bot.change import Words
 
 
-async def words_at(database: Database, ids: Sequence[str]) -> list[dict[str, Any]]:
-    """For each log entry, its `files` and its `words`: None if they are gone, or were never kept."""
+async def with_words(
+    database: Database, entries: Sequence[dict[str, Any]], ids: Sequence[str]
+) -> list[dict[str, Any]]:
+    """Each log entry with its `files` and its `words`: None if they are gone, or were never kept."""
     stored = await database.redis.mget([database.key("words", each) for each in ids]) if ids else []
     words = (unpack(Words, str(each)) if each else Words(None) for each in stored)
-    return [{"words": each.text, "files": each.files} for each in words]
+    return [
+        entry | {"words": each.text, "files": each.files} for entry, each in zip(entries, words, strict=True)
+    ]
