@@ -90,6 +90,12 @@ class Records(Protocol):
 
     async def owned_by(self, identity: str) -> Sequence[Fields]: ...
 
+    async def account(self, account: str) -> Fields | None:
+        """The one with exactly this id. It is asked for only by a book that has `account`."""
+
+    async def rows(self, lookup: str, key: str | None) -> Sequence[Fields]:
+        """Those whose `by` field is the key, or all of a lookup that has no `by`."""
+
 
 # Models.
 

@@ -1,6 +1,5 @@
 """A loaded book. All of it has been checked, so nothing here can raise a type error later."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -11,13 +10,16 @@ from policy.language.closures import Closure
 from policy.language.conventions import Conventions
 from policy.language.expression import Expression
 from policy.language.reference_pattern import ReferencePattern
+from policy.language.text import Erased
+from policy.language.types import SLOT as SLOT
 from policy.language.types import Type
 from policy.mistakes import Mistake
 
 Norm = Literal["obliged", "forbidden", "refer", "notice", "tell"]
 NORMS: tuple[Norm, ...] = ("obliged", "forbidden", "refer", "notice")
 
-SLOT = re.compile(r"\{([^{}]*)\}")
+ACCOUNT = "account"
+"""With a dot, it stands before the name of each of the account's facts."""
 
 
 class Text(dict[str, str]):
@@ -41,6 +43,31 @@ class Formula:
 
 
 @dataclass(frozen=True, slots=True)
+class Lookup:
+    """A table in the company's systems."""
+
+    name: str
+    type: Type
+    """A list."""
+    by: str | None
+    """The field by which some of its rows are fetched. Without one, all of them are."""
+
+
+@dataclass(frozen=True, slots=True)
+class RowChoice:
+    source: Formula
+    where: Formula | None
+    many: bool
+    each: str | None
+    """The choice for each of whose rows this one is asked."""
+
+    @property
+    def reads(self) -> frozenset[str]:
+        formulas = filter(None, (self.source, self.where))
+        return frozenset(filter(None, [self.each])).union(*(each.expression.names() for each in formulas))
+
+
+@dataclass(frozen=True, slots=True)
 class Question:
     """A claim or a choice: something that only the customer can say."""
 
@@ -55,11 +82,32 @@ class Question:
     """What gives each answer away in a message."""
     least: int | Decimal | None = None
     most: int | Decimal | None = None
+    """For text, of its length."""
     says_no: Text = field(default_factory=Text)
     """A no as such a clause. May be empty."""
+    rows: RowChoice | None = None
+    pattern: ReferencePattern | None = None
+    """What a text must fit."""
+    suggest: tuple[Formula, ...] = ()
+    suggest_from_records: tuple[str, ...] = ()
+    """Text facts, whose values on the customer's own records are suggested too."""
 
-    def admits(self, answer: int | Decimal) -> bool:
-        return (self.least is None or answer >= self.least) and (self.most is None or answer <= self.most)
+    @property
+    def is_text(self) -> bool:
+        return self.type.kind == "text"
+
+    @property
+    def count_name(self) -> str:
+        """Of the answer that says how many pieces of each picked row are meant."""
+        return f"{self.name}.quantity"
+
+    def admits(self, answer: int | Decimal | str) -> bool:
+        if isinstance(answer, Erased):
+            return True
+        if self.pattern and not self.pattern.fullmatch(" ".join(str(answer).split())):
+            return False
+        size = len(answer) if isinstance(answer, str) else answer
+        return (self.least is None or size >= self.least) and (self.most is None or size <= self.most)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +148,9 @@ class Act:
     """Words that can follow "you can", with slots for the record, the item and choices. May be empty."""
     next: Text = field(default_factory=Text)
     """What happens once it has been requested. May be empty."""
+    takes: Mapping[str, Formula | None] = field(default_factory=dict)
+    """The answers that it cannot be carried out without, each with any condition under which that is so."""
+    on_account: bool = False
 
     @property
     def is_counted(self) -> bool:
@@ -159,8 +210,15 @@ class Subject:
 
     @property
     def uses(self) -> frozenset[str]:
-        """What its rules read, and the answers that its act sets a fact to."""
-        return self.reads.union(self.act.sets_from) if self.act else self.reads
+        """What its rules read, and the answers that its act takes or sets a fact to."""
+        return self.reads.union(self.act.takes, self.act.sets_from) if self.act else self.reads
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    name: str
+    label: Text
+    formula: Formula
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,6 +234,15 @@ class Request:
     words: Words
     """Its own, and its act's."""
     needs_record: bool
+    shows: tuple[Shown, ...] = ()
+    uses: frozenset[str] = frozenset()
+    """Every fact, answer and lookup that it can need, at once or for a choice's rows."""
+    needs_account: bool = False
+    """It is about the account itself, and no record."""
+
+    @property
+    def uses_account(self) -> bool:
+        return self.needs_account or any(name.startswith(f"{ACCOUNT}.") for name in self.uses)
 
 
 @dataclass(frozen=True, slots=True)
@@ -197,6 +264,12 @@ class RecordKind:
     """How to get a link code, if one is asked for in place of a proof."""
     ceiling: Formula | None = None
     """The most that may be paid out on one record."""
+    proof_shows: tuple[str, ...] = ()
+    """The facts whose text is shown to someone who has given only the proof."""
+    summary: tuple[str, ...] = ()
+    """The facts that describe it in a menu of the customer's own."""
+    email: str | None = None
+    """The field with the address to which a guest's code is sent."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -224,6 +297,14 @@ class Book:
     folder: Path | None = field(repr=False)
     warnings: tuple[Mistake, ...] = field(repr=False)
     shows_rule_ids: bool = field(default=True, repr=False)
+    account: Mapping[str, Type] = field(default_factory=dict, repr=False)
+    lookups: Mapping[str, Lookup] = field(default_factory=dict, repr=False)
+    disputes: Literal["open_case", "offer_agent"] = field(default="open_case", repr=False)
+
+    def fact_type(self, name: str) -> Type | None:
+        """A record's fact, or under `account.` the account's."""
+        owner, _, own = name.partition(".")
+        return self.account.get(own) if owner == ACCOUNT and own else self.facts.get(name)
 
     def per(self, request: Request) -> str | None:
         """The list of which a request is about one item."""

@@ -1,11 +1,13 @@
 """One record of the system of record, read by a book's types."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from policy.book import Book
-from policy.language.types import Type, read_value
+from policy.book import ACCOUNT, Book
+from policy.data import DATA, NO_DATA, Data
+from policy.language.types import declared, read_value
 from policy.mistakes import InputError, quoted
 
 FAULT = "#fault"
@@ -14,6 +16,7 @@ DOUBTS = "#doubts"
 """Where a source says, for each fact that it leaves open, why that is and which setting settles it."""
 ZONELESS = "#zoneless"
 """Where a source gives the facts whose times have no zone. Among the facts themselves, those are unknown."""
+_OF_AN_ACCOUNT = re.compile(r"ACCOUNT:((?:[0-9A-F]{2})+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +31,28 @@ class Record:
     """The facts as the source gave them, and nothing else: what the log keeps."""
     doubts: Mapping[str, str] = field(default_factory=dict, repr=False)
     zoneless: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    data: Data = field(default=NO_DATA, repr=False, compare=False)
+
+    @property
+    def is_account(self) -> bool:
+        """It has no facts, and stands for the customer's account where an act or an answer is about that."""
+        return account_in(self.reference) is not None
+
+
+def account_reference(account: str) -> str:
+    """What an account's commitments are kept under. It is in hex, since a reference has no case."""
+    return f"ACCOUNT:{account.encode().hex().upper()}"
+
+
+def account_in(reference: str) -> str | None:
+    found = _OF_AN_ACCOUNT.fullmatch(reference)
+    return found and bytes.fromhex(found[1]).decode(errors="replace")
+
+
+def account_fields(account: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The account as a record, so that it has a ledger as any other."""
+    own = {"reference": account_reference(account), "owners": [f"account:{account}"], DATA: Data(given)}
+    return {f"{ACCOUNT}.{name}": each for name, each in given.items()} | own
 
 
 def read_record(book: Book, fields: Mapping[str, Any]) -> Record:
@@ -52,9 +77,10 @@ def read_record(book: Book, fields: Mapping[str, Any]) -> Record:
         owners_of(fields),
         None if proof is None else str(proof),
         facts,
-        {name: _declared(type_, fields[name]) for name, type_ in book.facts.items() if name in fields},
+        {name: declared(type_, fields[name]) for name, type_ in book.facts.items() if name in fields},
         doubts,
         zoneless,
+        data if isinstance(data := fields.get(DATA), Data) else NO_DATA,
     )
 
 
@@ -66,12 +92,16 @@ def _by_fact(book: Book, given: object) -> dict[str, Any]:
 
 def with_facts(book: Book, record: Record, given: Mapping[str, Any]) -> Record:
     """With these in place of its own. Those that the book does not have are passed over."""
+    if account := {name: given[key] for name in book.account if (key := f"{ACCOUNT}.{name}") in given}:
+        record = replace(
+            record, data=replace(record.data, account={**(record.data.account or {}), **account})
+        )
     given = {name: each for name, each in given.items() if name in book.facts}
     facts = {name: read_value(book.facts[name], each, name, book.conventions) for name, each in given.items()}
     return replace(
         record,
         facts={**record.facts, **facts},
-        given={**record.given, **{name: _declared(book.facts[name], each) for name, each in given.items()}},
+        given={**record.given, **{name: declared(book.facts[name], each) for name, each in given.items()}},
         zoneless={name: each for name, each in record.zoneless.items() if name not in given},
     )
 
@@ -81,15 +111,3 @@ def owners_of(fields: Mapping[str, Any]) -> frozenset[str]:
     return frozenset(
         str(owner).strip() for owner in (owners if isinstance(owners, list | tuple) else [owners])
     )
-
-
-def _declared(type_: Type, given: Any) -> Any:
-    """Drops the fields that the book does not name, and writes numbers and dates as text."""
-    if isinstance(given, list | tuple):
-        types = {name: type_ for name in (type_.key, type_.label) if name} | dict(type_.fields)
-        return [
-            {name: _declared(types[name], item[name]) for name in item if name in types} for item in given
-        ]
-    if isinstance(given, Mapping) and type_.of:
-        return {key: _declared(type_.of, given[key]) for key in type_.options if key in given}
-    return given if given is None or isinstance(given, bool) else str(given)

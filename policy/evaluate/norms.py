@@ -9,6 +9,7 @@ from itertools import combinations, compress, product
 from typing import Any, Literal, NamedTuple
 
 from policy.book import Act, Book, Norm, Rule, Subject
+from policy.evaluate.choices import candidates
 from policy.language.closures import GRANTED, State, was_granted
 from policy.language.types import KEY, Unknown, Value
 
@@ -25,6 +26,7 @@ PER = "#per"
 # Past these, what is missing is taken to matter.
 MAX_CASES = 256
 MAX_OPEN_RULES = 6
+MAX_ROWS_TRIED = 20
 
 
 class Reason(NamedTuple):
@@ -132,10 +134,15 @@ def _try_each_way(book: Book, subject: Subject, state: State) -> Standing:
     if mattering := _mattering(cases):
         about = tuple(sorted(mattering))
         for name in ("item", *book.questions):
-            if name in mattering:
+            if name in mattering and not _is_answered(name, state):
                 return Standing("ask", question=name, about=about)
         return Standing("agent", doubt="missing", about=about)
     return _merged([case.end for case in cases if isinstance(case.end, Standing)])
+
+
+def _is_answered(name: str, state: State) -> bool:
+    """Rows that were named, where their list is missing: to ask again would not help."""
+    return type(state[name]) is Unknown and bool(state[name]) and name not in state[name] and name != "item"
 
 
 def _weigh(subject: Subject, state: State) -> Standing | Unknown:
@@ -267,7 +274,12 @@ def _domain(book: Book, subject: Subject, state: State, name: str) -> Sequence[A
     if name == "item":
         items = state[subject.act.per] if subject.act and subject.act.per else None
         return items if type(items) is tuple else None
-    return (book.facts.get(name) or book.questions[name].type).domain or None
+    question = book.questions.get(name)
+    if question and question.type.kind == "item":
+        rows = candidates(question, state)
+        return rows if type(rows) is tuple and 0 < len(rows) <= MAX_ROWS_TRIED else None
+    type_ = question.type if question else book.fact_type(name)
+    return (type_ and type_.domain) or None
 
 
 def _mattering(cases: list[_Case]) -> set[str]:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
-from itertools import count
+from itertools import compress, count
 from math import ceil, floor
 from typing import Any, cast
 
@@ -23,6 +23,10 @@ Closure = Callable[[State], Any]
 
 GRANTED = "#granted"
 """Pairs of an act and the key of its item, or None for the whole record."""
+TABLES = "#tables"
+"""A function from a lookup's name and a key to its rows."""
+ROW = "#row"
+"""The row that a choice's `where` is tried on."""
 TURNS = "#turns"
 """A set to which each comparison with the clock adds the instants at which it would turn.
 
@@ -44,6 +48,7 @@ _PLAIN: dict[str, Callable[..., Any]] = {
     "min": min,
     "max": max,
     "index": operator.getitem,
+    "for_row": lambda chosen, row: chosen.get(row[KEY], Unknown([ARITHMETIC])),
     "band": lambda bands, number: next(value for below, value in bands if below is None or number < below),
     "add_months": add_months,
 }
@@ -105,11 +110,21 @@ def _closure(expression: Expression, conventions: Conventions) -> Closure | None
             return _strict(operator.itemgetter(value), args)
         case "if":
             return _choice(*args)
-        case "any" | "all" | "sum":
+        case "lookup":
+            return _looked_up(value, *args)
+        case "any" | "all" | "sum" | "filter":
             return _remembered(_loop(op, value, *args), _keys_read(expression))
         case "share" | "day_of" | "add_business_days":
             return _strict(getattr(conventions, op), args)
     return _strict(_PLAIN[op], args)
+
+
+def _looked_up(name: str, key: Closure | None = None) -> Closure:
+    def rows(state: State) -> Any:
+        value = key and key(state)
+        return value if type(value) is Unknown else state[TABLES](name, None if value is None else str(value))
+
+    return rows
 
 
 def _is_granted(act: str) -> Closure:
@@ -199,6 +214,8 @@ def _loop(op: str, variable: str, items: Closure, body: Closure) -> Closure:
         if type(members) is Unknown:
             return members
         values = [body(state | {variable: member}) for member in members]
+        if op == "filter":
+            return _missing(*values) or tuple(compress(members, values))
         if op != "sum" and (op == "any") in values:
             return op == "any"
         return _missing(*values) or (sum(values) if op == "sum" else op == "all")
@@ -214,7 +231,9 @@ def _keys_read(expression: Expression) -> set[str]:
             return {*CLOCKS, TURNS}
         case "granted":
             return {GRANTED}
-        case "any" | "all" | "sum":
+        case "lookup":
+            return {TABLES}.union(*map(_keys_read, expression.args))
+        case "any" | "all" | "sum" | "filter":
             return _keys_read(expression.args[0]) | (_keys_read(expression.args[1]) - {expression.value})
     return {key for arg in expression.args for key in _keys_read(arg)}
 

@@ -3,7 +3,10 @@
 | op | args | value |
 |---|---|---|
 | `const` | | the value, in its inner form; a table is a dict, or a tuple of (below, value) bands |
-| `name` | | a fact, claim, choice or signal, or `item` |
+| `name` | | a fact, claim, choice or signal, `item`, or `account.` and a fact |
+| `lookup` | its key, if it has `by` | the lookup |
+| `for_row` | a choice with `each`, a row | |
+| `filter` | list, condition | the loop's variable |
 | `local` | | a loop's variable |
 | `now`, `today` | | |
 | `granted` | | the act |
@@ -48,7 +51,7 @@ class Expression:
             yield from arg.walk()
 
     def names(self) -> frozenset[str]:
-        return frozenset(each.value for each in self.walk() if each.op == "name")
+        return frozenset(each.value for each in self.walk() if each.op in ("name", "lookup"))
 
     def reads_clock(self) -> bool:
         return any(each.op in CLOCKS for each in self.walk())

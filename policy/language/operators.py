@@ -5,12 +5,26 @@ from datetime import date
 from decimal import Decimal
 
 from policy.language.expression import Expression, negated
-from policy.language.types import BOOL, DATE, DATETIME, DAYS, DECIMAL, DURATION, INT, MONEY, YEARS, Type
+from policy.language.types import (
+    BOOL,
+    COMPOUND,
+    DATE,
+    DATETIME,
+    DAYS,
+    DECIMAL,
+    DURATION,
+    INT,
+    MONEY,
+    TEXT,
+    YEARS,
+    Type,
+)
 from policy.mistakes import InputError, quoted, unknown
 
 _NUMBERS = (INT, DECIMAL, MONEY)  # each may stand for those after it
 _NOUNS = {"bool": "a yes or no", "int": "a whole number", "money": "money", "days": "a number of days"}
 _NOUNS |= {"one_of": "a one_of", "item": "an item", "bands": "a table", "map": "a table or map"}
+_NOUNS |= {"text": "text", "each": 'a choice with "each"'}
 
 
 def noun(type_: Type) -> str:
@@ -61,7 +75,9 @@ def alike(left: Expression, right: Expression, verb: str) -> tuple[Type, Express
         return DURATION, _seconds(left), _seconds(right)
     if left.type.kind == right.type.kind == "one_of":
         return Type("one_of", tuple(dict.fromkeys(left.type.options + right.type.options))), left, right
-    if len(types) == 1 and left.type.kind not in ("list", "item", "map", "bands"):
+    if {each.kind for each in types} == {"text", "one_of"}:
+        return TEXT, left, right
+    if len(types) == 1 and left.type.kind not in COMPOUND:
         return left.type, left, right
     raise _mismatch(verb, left, right)
 
@@ -72,7 +88,7 @@ def compare(op: str, left: Expression, right: Expression) -> Expression:
     if op == "!=":
         return negated(compare("==", left, right))
     shared, left, right = alike(left, right, "compare")
-    if op != "==" and shared.domain:
+    if op != "==" and (shared.domain or shared == TEXT):
         raise InputError(f"{noun(shared)} has no order; use ==, != or in")
     if shared.kind == "one_of" and not set(left.type.options) & set(right.type.options):
         given, wanted = (left, right) if left.op == "const" else (right, left)
@@ -90,7 +106,7 @@ def add(op: str, left: Expression, right: Expression) -> Expression:
         return Expression(op, DATETIME, (left, _seconds(right)))
     verb = "add" if op == "+" else "subtract"
     shared, left, right = alike(left, right, verb)
-    if shared.domain or (op == "+" and shared in (DATE, DATETIME)):
+    if shared.domain or shared == TEXT or (op == "+" and shared in (DATE, DATETIME)):
         raise _mismatch(verb, left, right)
     return Expression(op, {DATE: DAYS, DATETIME: DURATION}.get(shared, shared), (left, right))
 
@@ -115,6 +131,14 @@ def negative(operand: Expression) -> Expression:
 def look_up(table: Expression, key: Expression) -> Expression:
     if table.type.of is None:
         raise InputError(f"only a table or a map takes [...], not {noun(table.type)}")
+    if table.type.kind == "lookup":
+        if key.type.kind not in ("text", "one_of", "int"):
+            raise InputError(f"a lookup's key is text, a one_of or a whole number, not {noun(key.type)}")
+        return Expression("lookup", table.type.of, (key,), table.value)
+    if table.type.kind == "each":
+        if key.type.kind != "item":
+            raise InputError(f'a choice with "each" is looked up by a picked row, not by {noun(key.type)}')
+        return Expression("for_row", table.type.of, (table, key))
     if table.type.kind == "bands":
         return Expression("band", table.type.of, (table, expect(key, "a table of bands", *_NUMBERS)))
     if key.type.kind != "one_of":
@@ -129,7 +153,7 @@ def extreme(op: str, first: Expression, *rest: Expression) -> Expression:
     """`min` or `max`."""
     for other in rest:
         shared, first, other = alike(first, other, "compare")
-        if shared.domain:
+        if shared.domain or shared == TEXT:
             raise InputError(f"{noun(shared)} has no order, so no {op}")
         first = Expression(op, shared, (first, other))
     return first

@@ -14,7 +14,7 @@ from decimal import Decimal
 from policy.language import operators
 from policy.language.expression import Expression, all_of, joined, negated
 from policy.language.operators import FUNCTIONS, constant, expect, noun
-from policy.language.types import BOOL, DATE, DATETIME, DECIMAL, INT, MONEY, Type
+from policy.language.types import BOOL, DATE, DATETIME, DECIMAL, INT, KEY, MONEY, TEXT, Type
 from policy.mistakes import InputError, quoted, unknown
 
 MAX_LENGTH = 2000
@@ -48,6 +48,10 @@ class Scope:
     acts: Collection[str] = ()
     defines: Mapping[str, Callable[["Scope"], Expression]] = field(default_factory=dict)
     loops: int = 0
+
+    @property
+    def account(self) -> list[str]:
+        return [name.removeprefix("account.") for name in self.names if name.startswith("account.")]
 
     def having(self, name: str, expression: Expression) -> "Scope":
         return replace(self, names={**self.names, name: expression})
@@ -95,10 +99,16 @@ class _Parser:
                 return self.number(node)
             case ast.Name(name):
                 return self.name(name, scope)
+            case ast.Attribute(ast.Name("account"), name) if known := scope.account:
+                if name not in known:
+                    raise InputError(unknown("fact of the account:", name, known))
+                return self.name(f"account.{name}", scope)
             case ast.Attribute(owner, name):
                 item = self.read(owner, scope)
                 if item.type.kind != "item":
                     raise InputError(f"only an item of a list has fields, not {noun(item.type)}")
+                if name == item.type.key and name not in item.type.fields:
+                    return Expression("field", TEXT, (item,), KEY)
                 if name not in item.type.fields:
                     raise InputError(unknown("field", name, item.type.fields))
                 return Expression("field", item.type.fields[name], (item,), name)
@@ -128,6 +138,8 @@ class _Parser:
             case ast.Compare(first, ops, rest):
                 links = zip([first, *rest], ops, rest, strict=False)
                 return all_of(*(self.comparison(left, op, right, scope) for left, op, right in links))
+            case ast.ListComp(ast.Name() as body, [loop]) if ast.unparse(loop.target) == body.id:
+                return self.loop("filter", body, loop, scope)
             case ast.Call(ast.Name(name), args, []):
                 return self.call(name, args, scope)
         raise InputError(f"{quoted(ast.unparse(node))} is outside the language of conditions")
@@ -152,6 +164,8 @@ class _Parser:
             return Expression(name, DATETIME if name == "now" else DATE)
         if name == "item":
             raise InputError('"item" is known only where every act of the rule has the same "per"')
+        if name == "account" and scope.account:
+            raise InputError(f"name one of the account's facts, such as account.{scope.account[0]}")
         if name in SIGNALS:
             raise InputError(f'"{name}" is a signal, which only "escalate" may use')
         if any(each and name in each.type.options for each in scope.names.values()):
@@ -213,6 +227,8 @@ class _Parser:
         local = Expression("local", replace(items.type, kind="item"), value=variable)
         inner = replace(scope.having(loop.target.id, local), loops=scope.loops + 1)
         kept = all_of(*(self.condition(test, inner) for test in loop.ifs))
+        if name == "filter":
+            return Expression(name, items.type, (items, kept), variable)
         if name in ("any", "all"):
             test = self.condition(body, inner)
             test = all_of(kept, test) if name == "any" else joined("or", [negated(kept), test])

@@ -87,7 +87,7 @@ class ReferencePattern:
         return ((start, end) for start, end in self._engine.spans(text) if start < end)
 
 
-def compile_reference(pattern: str) -> ReferencePattern:
+def compile_reference(pattern: str, called: str = "reference") -> ReferencePattern:
     try:
         given = re.compile(pattern, re.IGNORECASE | re.ASCII).flags
         flags = "".join(letter for letter, flag in _FLAGS.items() if given & flag)
@@ -98,7 +98,7 @@ def compile_reference(pattern: str) -> ReferencePattern:
                 return ReferencePattern(pattern, _Linear(*parts))
         return ReferencePattern(pattern, _Timed(*parts))
     except (re.error, regex.error, OverflowError, RecursionError, ValueError) as error:
-        raise InputError(f"the reference is not a regular expression: {error}") from None
+        raise InputError(f"the {called} is not a regular expression: {error}") from None
 
 
 def _allowed(text: str) -> float:

@@ -6,17 +6,18 @@ and `days` is a count. So time is integer arithmetic, for the evaluator and the 
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
 from policy.language.conventions import Conventions
+from policy.language.text import Erased, FreeText, Withheld
 from policy.mistakes import InputError, quoted, unknown
 
 Kind = Literal[
     "bool", "one_of", "int", "decimal", "money", "date", "datetime", "duration", "days",
-    "list", "item", "map", "bands",
+    "text", "list", "item", "map", "bands", "lookup", "each",
 ]  # fmt: skip
 
 
@@ -26,11 +27,18 @@ class Type:
     options: tuple[str, ...] = ()
     """A one_of's options, or a map's keys."""
     of: "Type | None" = None
-    """What a map or a table of bands gives."""
+    """What a map, a table of bands, a lookup with `by` or a choice with `each` gives."""
     fields: Mapping[str, "Type"] = field(default_factory=dict, hash=False)
     """Those of an item, or of each item of a list."""
     key: str | None = None
     label: str | None = None
+    """A field's name, or a text with fields in its slots."""
+    quantity: str | None = None
+    """The field that says how many pieces an item has, of which a customer may pick some."""
+
+    @property
+    def label_fields(self) -> list[str]:
+        return (SLOT.findall(self.label) or [self.label]) if self.label else []
 
     @property
     def domain(self) -> tuple[bool | str, ...]:
@@ -40,10 +48,17 @@ class Type:
 
 BOOL, INT, DECIMAL, MONEY = Type("bool"), Type("int"), Type("decimal"), Type("money")
 DATE, DATETIME, DURATION, DAYS = Type("date"), Type("datetime"), Type("duration"), Type("days")
-SIMPLE: dict[str, Type] = {each.kind: each for each in (BOOL, INT, DECIMAL, MONEY, DATE, DATETIME, DURATION)}
+TEXT = Type("text")
+SIMPLE: dict[str, Type] = {
+    each.kind: each for each in (BOOL, INT, DECIMAL, MONEY, DATE, DATETIME, DURATION, TEXT)
+}
+COMPOUND = ("list", "item", "map", "bands", "lookup", "each")
+SLOT = re.compile(r"\{([^{}]*)\}")
 
 KEY, LABEL = "#key", "#label"
 """Where an item holds its own key and label. No field can have these names."""
+TAKEN = "#taken"
+"""In a picked item whose quantity is the number that the customer has said."""
 
 
 class Unknown(frozenset[str]):
@@ -77,6 +92,7 @@ _EXPECTED = {
     "date": "a date, such as 2026-12-01",
     "datetime": "a date and time, such as 2026-12-01T09:30:00-05:00",
     "duration": "a length of time, such as 90m, 36h or 3d",
+    "text": "text",
     "list": "a list",
     "item": "an object",
     "map": "an object",
@@ -94,6 +110,8 @@ def read_value(type_: Type, given: object, name: str, conventions: Conventions) 
             case "map", Mapping():
                 assert type_.of
                 return {key: read_value(type_.of, given.get(key), name, conventions) for key in type_.options}
+            case "text", {"digest": str() as digest}:
+                return Erased(digest)
             case _, str() | int() | float() | Decimal() | date():
                 return _read_scalar(type_, str(given).strip(), name, conventions)
     except InputError:
@@ -128,14 +146,37 @@ def _read_items(type_: Type, given: Any, name: str, conventions: Conventions) ->
             raise InputError(f"{name}: the key and label of entry {position} should be text")
         if key is None:
             raise InputError(f'{name}: entry {position} has no "{type_.key}"')
-        items.append(item | {KEY: str(key).strip(), LABEL: str(raw.get(type_.label) or key)})
+        items.append(item | {KEY: str(key).strip(), LABEL: _label(type_, raw, item, conventions) or str(key)})
     if len({item[KEY] for item in items}) < len(items):
         raise InputError(f'{name}: two entries have the same "{type_.key}"')
     return tuple(items)
 
 
+def _label(type_: Type, raw: Mapping[Any, Any], item: Mapping[str, Any], conventions: Conventions) -> str:
+    if not SLOT.search(type_.label or ""):
+        return str(raw.get(type_.label) or "")
+
+    def spelled(slot: re.Match[str]) -> str:
+        if slot[1] not in item:
+            return str(raw.get(slot[1]) or "")
+        if type(item[slot[1]]) is Unknown:
+            return ""
+        match value := outward(type_.fields[slot[1]], item[slot[1]], conventions):
+            case Money():
+                return f"{value.currency} {value.amount:,}"
+            case datetime():
+                return f"{value:%Y-%m-%d %H:%M}"
+            case bool():
+                return "yes" if value else "no"
+        return value if isinstance(value, FreeText) else str(as_json(value)).replace("_", " ")
+
+    return " ".join(SLOT.sub(spelled, type_.label or "").replace("()", "").split()).strip(",;: ")
+
+
 def _read_scalar(type_: Type, text: str, name: str, conventions: Conventions) -> Any:
     match type_.kind:
+        case "text":
+            return FreeText(text)
         case "bool":
             return _TRUTH[text.lower()]
         case "one_of":
@@ -186,14 +227,28 @@ def outward(type_: Type, value: Any, conventions: Conventions) -> Any:
             return conventions.local(value)
         case "duration":
             return timedelta(seconds=value)
+        case "text":
+            return value if isinstance(value, FreeText) else FreeText(value)
     return value
+
+
+def declared(type_: Type, given: Any) -> Any:
+    """Drops the fields that the book does not name, and writes numbers and dates as text."""
+    if isinstance(given, list | tuple):
+        types = {name: type_ for name in (type_.key, *type_.label_fields) if name} | dict(type_.fields)
+        return [{name: declared(types[name], item[name]) for name in item if name in types} for item in given]
+    if isinstance(given, Mapping) and type_.of:
+        return {key: declared(type_.of, given[key]) for key in type_.options if key in given}
+    return given if given is None or isinstance(given, bool | Mapping) else str(given)
 
 
 def as_json(value: Value) -> bool | str:
     """Numbers and money are decimal strings, so that no reader takes them for floats."""
     match value:
-        case bool() | str():
+        case bool():
             return value
+        case str():
+            return str(value)
         case Money():
             return f"{value.amount:f}"
         case date():
@@ -201,3 +256,17 @@ def as_json(value: Value) -> bool | str:
         case timedelta():
             return f"{int(value.total_seconds())}s"
     return f"{Decimal(value):f}"
+
+
+def inner_as_json(type_: Type, value: Any, conventions: Conventions) -> Any:
+    """A value of any type, rows included. What is unknown or withheld is null."""
+    if isinstance(value, Unknown | Withheld):
+        return None
+    if type_.kind == "list":
+        return [inner_as_json(replace(type_, kind="item"), each, conventions) for each in value]
+    if type_.kind == "item":
+        fields = {name: inner_as_json(each, value[name], conventions) for name, each in type_.fields.items()}
+        return {type_.key or "key": value[KEY]} | fields
+    if type_.of:
+        return {key: inner_as_json(type_.of, each, conventions) for key, each in value.items()}
+    return as_json(outward(type_, value, conventions))

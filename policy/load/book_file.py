@@ -15,17 +15,18 @@ from zoneinfo import ZoneInfo, available_timezones
 from babel import localedata
 from babel.numbers import get_currency_precision, is_currency
 
-from policy.book import SLOT, Act, Book, Event, RecordKind, Request, Rule, Subject, Text
+from policy.book import ACCOUNT, SLOT, Act, Book, Event, Question, RecordKind, Request, Rule, Subject, Text
 from policy.language.conventions import WEEKDAYS, Conventions
 from policy.language.expression import Expression
+from policy.language.parser import Scope
 from policy.language.reference_pattern import compile_reference
 from policy.language.types import BOOL, DATE, Type
-from policy.load import provisions
+from policy.load import jobs, provisions
 from policy.load.document import Node, parse_document, read_text
 from policy.load.draft import Draft, TooLarge
 from policy.load.money_keys import read_ceiling, with_money
 from policy.load.shape import read_document
-from policy.load.subjects import subject_of, subjects_by_act
+from policy.load.subjects import names_behind, subject_of, subjects_by_act
 from policy.load.vocabulary import Scopes, read_facts, read_questions, read_tables
 from policy.mistakes import BookError, InputError, Report, quoted, unknown
 
@@ -68,29 +69,39 @@ def _read_book(draft: Draft, node: Node, source: str) -> Book:
     facts, questions = read_facts(draft, node["facts"]), read_questions(draft, node)
     types = facts | {name: question.type if question else None for name, question in questions.items()}
     names = {name: Expression("name", type_, value=name) if type_ else None for name, type_ in types.items()}
+    account = jobs.read_account(draft, node["account"])
+    for name, type_ in account.items():
+        fact = f"{ACCOUNT}.{name}"
+        names[fact] = Expression("name", type_, value=fact) if type_ else None
+    lookups = jobs.read_lookups(draft, node["lookups"], node["facts"])
     acts = provisions.read_acts(draft, node, facts)
-    scopes = Scopes(draft, names | read_tables(draft, node["tables"]), acts, node["define"])
+    names |= jobs.lookup_names(lookups) | read_tables(draft, node["tables"])
+    scopes = Scopes(draft, names, acts, node["define"])
+    questions = _with_rows(draft, node, questions, names, scopes.book, facts)
 
     settable = {name: type_ for name, type_ in types.items() if name not in node["choices"].entries}
     events = provisions.read_events(draft, node["events"], scopes.book, settable)
     provisions.check_ids(draft, node)
     rules = provisions.read_rules(draft, node["rules"], scopes, acts)
     statements = provisions.read_statements(draft, node["statements"], scopes.book)
-    acts = {
-        name: with_money(draft, act, node["acts"][name], rules, scopes.book, facts, questions)
-        for name, act in acts.items()
-    }
+    for name, act in acts.items():
+        act = jobs.with_takes(draft, act, node["acts"][name], scopes.per(act.per), questions)
+        acts[name] = with_money(draft, act, node["acts"][name], rules, scopes.book, facts, questions, account)
     subjects = subjects_by_act(acts, rules, events)
     assumptions = tuple(
         draft.formula(each.text, draft.condition(each, scopes.book)) for each in node["assume"]
     )
     escalations = provisions.read_escalations(draft, node["escalate"], scopes.book)
     requests = {
-        name: _read_request(draft, name, each, acts, subjects, statements, events, facts)
+        name: _read_request(draft, name, each, acts, subjects, statements, events, scopes.book)
         for name, each in provisions.named(draft, node["requests"])
     }
+    requests = {name: _with_needs(each, subjects, questions, facts) for name, each in requests.items()}
+    for name in (name for name, act in acts.items() if act.on_account):
+        with draft.at(node["acts"][name]["on"]):
+            _check_on_account(subjects[name], questions, facts, has_account=bool(account))
     ceiling = read_ceiling(draft, node["record"]["ceiling"], scopes.book, facts)
-    record = replace(_read_record(draft, node["record"]), ceiling=ceiling)
+    record = replace(_read_record(draft, node["record"], facts, questions), ceiling=ceiling)
     courtesies = {name: draft.text(each) for name, each in node["courtesies"].entries.items()}
     phrases = _read_phrases(draft, node)
     shows_rule_ids = draft.constant(node["show_rule_ids"], BOOL, "show_rule_ids") is not False
@@ -129,7 +140,33 @@ def _read_book(draft: Draft, node: Node, source: str) -> Book:
             sorted(set(draft.report.warnings), key=lambda warning: (warning.line, warning.message))
         ),
         shows_rule_ids=shows_rule_ids,
+        account={name: type_ for name, type_ in account.items() if type_},
+        lookups={name: lookup for name, lookup in lookups.items() if lookup},
+        disputes="offer_agent" if node["disputes"].text == "offer_agent" else "open_case",
     )
+
+
+def _with_rows(
+    draft: Draft,
+    book: Node,
+    questions: Mapping[str, Question | None],
+    names: dict[str, Expression | None],
+    scope: Scope,
+    facts: Mapping[str, Type | None],
+) -> dict[str, Question | None]:
+    """Each choice over rows joins the scope's `names` once it is read, so that none can rest on itself."""
+    over_rows = {name: node for name, node in book["choices"].entries.items() if node["from"]}
+    read: dict[str, Question | None] = {}
+    for name in over_rows:
+        del names[name]
+    for name, node in over_rows.items():
+        read[name] = question = jobs.read_row_choice(draft, name, node, scope, read)
+        names[name] = Expression("name", question.type, value=name) if question else None
+    nodes = book["claims"].entries | book["choices"].entries
+    return {
+        name: each and jobs.with_suggestions(draft, each, nodes[name], scope, facts)
+        for name, each in {**questions, **read}.items()
+    }
 
 
 def _read_languages(draft: Draft, node: Node) -> tuple[str, ...]:
@@ -173,7 +210,9 @@ def _read_conventions(draft: Draft, node: Node) -> Conventions:
     )
 
 
-def _read_record(draft: Draft, node: Node) -> RecordKind:
+def _read_record(
+    draft: Draft, node: Node, facts: Mapping[str, Type | None], questions: Mapping[str, Question | None]
+) -> RecordKind:
     pattern, by_identity = None, node["find"].text == "identity"
     with draft.at(node["reference"]):
         if node and by_identity == ("reference" in node.entries):
@@ -184,7 +223,19 @@ def _read_record(draft: Draft, node: Node) -> RecordKind:
     if proof and node["link"]:
         draft.report.add(node["link"].line, '"link" takes the place of "proof"; keep one')
     label, link = node["label"].text or None, draft.text(node["link"])
-    return RecordKind(draft.text(node["called"]), pattern, proof or None, proof_called, label, link)
+    sources = (each.rows.source.source for each in questions.values() if each and each.rows)
+    summary = draft.names(node["summary"], "fact", facts) or tuple(dict.fromkeys(filter(facts.get, sources)))
+    return RecordKind(
+        draft.text(node["called"]),
+        pattern,
+        proof or None,
+        proof_called,
+        label,
+        link,
+        proof_shows=draft.names(node["proof_shows"], "fact", facts),
+        summary=summary,
+        email=node["email"].text or None,
+    )
 
 
 def _read_request(
@@ -195,23 +246,20 @@ def _read_request(
     subjects: Mapping[str, Subject],
     statements: Mapping[str, Rule],
     events: Mapping[str, Event],
-    facts: Mapping[str, Type | None],
+    scope: Scope,
 ) -> Request:
-    if node and not {"act", "tell"} & node.entries.keys():
-        draft.report.add(node.line, f'the request "{name}" needs "act" or "tell"')
+    if node and not {"act", "tell", "show"} & node.entries.keys():
+        draft.report.add(node.line, f'the request "{name}" needs "act", "tell" or "show"')
+    if node["act"] and node["show"]:
+        draft.report.add(node["show"].line, '"show" does not go with "act"; make it a request of its own')
     act = next(iter(draft.names(node["act"], "act", acts)), None)
     related = draft.names(node["instead"], "act", acts)
     if act:
         companions = (other for rule, _ in subjects[act].rules for other in rule.norms.get("obliged", ()))
         related = (act, *related, *acts[act].excludes, *companions)
     told = [statements[each] for each in draft.names(node["tell"], "statement", statements)]
-    tells = subject_of(None, [(each, "tell") for each in told], events) if told else None
-    uses_record = any(
-        part.op == "granted" or (part.op == "name" and part.value in facts)
-        for statement in told
-        for formula in (statement.when, *statement.values.values())
-        for part in formula.expression.walk()
-    )
+    shows = jobs.read_shown(draft, node["show"], scope)
+    tells = subject_of(None, [(each, "tell") for each in told], events) if told or shows else None
     says = draft.text(node["says"]) or (
         acts[act].says if act else Text({draft.languages[0]: name.replace("_", " ")})
     )
@@ -219,7 +267,40 @@ def _read_request(
     own, of_act = draft.words(node["words"]), acts[act].words if act else {}
     words = {language: (*own.get(language, ()), *of_act.get(language, ())) for language in draft.languages}
     related = tuple(dict.fromkeys(related))
-    return Request(name, says, act, related, tells, examples, words, bool(act) or uses_record)
+    return Request(name, says, act, related, tells, examples, words, False, shows)
+
+
+def _with_needs(
+    request: Request,
+    subjects: Mapping[str, Subject],
+    questions: Mapping[str, Question | None],
+    facts: Mapping[str, Type | None],
+) -> Request:
+    subject, told = subjects.get(request.act or ""), request.tells.rules if request.tells else ()
+    formulas = [each.formula for each in request.shows]
+    formulas += [formula for rule, _ in told for formula in (rule.when, *rule.values.values())]
+    uses = names_behind(subject, formulas, questions)
+    if subject and subject.act:
+        on_account = subject.act.on_account
+        return replace(request, uses=uses, needs_record=not on_account, needs_account=on_account)
+    reads_grants = any(part.op == "granted" for each in formulas for part in each.expression.walk())
+    request = replace(request, uses=uses, needs_record=reads_grants or not uses.isdisjoint(facts))
+    return replace(request, needs_account=request.uses_account and not request.needs_record)
+
+
+def _check_on_account(
+    subject: Subject,
+    questions: Mapping[str, Question | None],
+    facts: Mapping[str, Type | None],
+    *,
+    has_account: bool,
+) -> None:
+    if not has_account:
+        raise InputError('"on: account" needs the account\'s facts; add "account" at the top')
+    if used := sorted(names_behind(subject, [], questions).intersection(facts)):
+        raise InputError(f'an act on the account has no record, and this one uses the fact "{used[0]}"')
+    if subject.act and subject.act.per:
+        raise InputError('an act on the account has no record, so it cannot have "per"')
 
 
 @cache

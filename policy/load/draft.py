@@ -12,7 +12,7 @@ from policy.language.conventions import Conventions
 from policy.language.expression import TRUE, Expression, is_solvable
 from policy.language.operators import expect, noun
 from policy.language.parser import RESERVED, Scope, parse
-from policy.language.types import BOOL, MONEY, Type, read_value
+from policy.language.types import BOOL, COMPOUND, MONEY, Type, read_value
 from policy.load.document import Node
 from policy.mistakes import InputError, Report, quoted, unknown
 
@@ -142,7 +142,7 @@ class Draft:
         for name, each in node.entries.items():
             if not self.is_name(name, each) or (expression := self.expression(each, scope)) is None:
                 continue
-            if expression.type.kind in ("list", "item", "map", "bands"):
+            if expression.type.kind in COMPOUND:
                 self.report.add(each.line, f"a value cannot be {noun(expression.type)}; pick one entry of it")
             run = compile_value(expression, self.conventions)
             values[name] = Formula(each.text, expression, run, drifts=not is_solvable(expression))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from policy.book import Act, Formula, Question, Rule, Setting
+from policy.book import ACCOUNT, Act, Formula, Question, Rule, Setting
 from policy.language.operators import expect, noun
 from policy.language.parser import Scope
 from policy.language.types import MONEY, Type, read_value
@@ -26,6 +26,7 @@ def with_money(
     scope: Scope,
     facts: Mapping[str, Type | None],
     questions: Mapping[str, Question | None],
+    account: Mapping[str, Type | None],
 ) -> Act:
     obliging = [rule for rule in rules if act.name in rule.norms.get("obliged", ())]
     states_money = any(each.expression.type == MONEY for rule in obliging for each in rule.values.values())
@@ -39,13 +40,13 @@ def with_money(
         act = replace(act, charges=_value_name(node["charges"].text, "charges", obliging))
         if act.charges and act.charges == act.pays:
             raise InputError(f'"{act.pays}" cannot be both paid and charged; keep one')
-    sets = {}
-    for fact, value in node["sets"].entries.items():
+    sets, settable, owner = {}, account if act.on_account else facts, f"{ACCOUNT}." * act.on_account
+    for written, value in node["sets"].entries.items():
         with draft.at(value):
-            if fact not in facts:
-                raise InputError(unknown("fact", fact, facts))
-            if type_ := facts[fact]:
-                sets[fact] = _setting(draft, fact, type_, value.text, questions)
+            if (fact := written.removeprefix(owner)) not in settable:
+                raise InputError(unknown("fact of the account:" if owner else "fact", fact, settable))
+            if type_ := settable[fact]:
+                sets[owner + fact] = _setting(draft, fact, type_, value.text, questions)
     return replace(act, sets=sets)
 
 
@@ -92,7 +93,8 @@ def _setting(
     if text in type_.options:
         raise InputError(f"{quoted(text)} is both a question and an option of {fact}; rename one")
     if question := questions[text]:
-        if question.type.kind != type_.kind:
+        # A row sets a text to its key.
+        if question.type.kind != type_.kind and (question.type.kind, type_.kind) != ("item", "text"):
             raise InputError(f'"{fact}" is {noun(type_)}, and "{text}" is {noun(question.type)}')
         if extra := [each for each in question.type.options if each not in type_.options]:
             raise InputError(f'"{text}" can be {quoted(extra[0])}, and "{fact}" cannot')

@@ -61,6 +61,7 @@ def read_acts(draft: Draft, book: Node, facts: Mapping[str, Type | None]) -> dic
                 node["verb"], ["record", *["item"] * bool(node["per"]), *book["choices"].entries]
             ),
             next=draft.text(node["next"]),
+            on_account=node["on"].text == "account",
         )
         for name, node in named(draft, book["acts"])
     }

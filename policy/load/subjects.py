@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from policy.book import Act, Event, Norm, Rule, Subject
+from policy.book import Act, Event, Formula, Norm, Question, Rule, Subject
 from policy.language.expression import grants_read
 
 
@@ -37,6 +37,21 @@ def subject_of(act: Act | None, rules: Sequence[tuple[Rule, Norm]], events: Mapp
     }
     turning = tuple(event for event in moving if not deciding.isdisjoint(event.sets))
     return Subject(act, tuple(rules), reads, reads_clock, moving, turning, frozenset(opened_by))
+
+
+def names_behind(
+    subject: Subject | None, formulas: Iterable[Formula], questions: Mapping[str, Question | None]
+) -> frozenset[str]:
+    """All that these use, with what the rows of each choice among that depend on."""
+    conditions = filter(None, subject.act.takes.values()) if subject and subject.act else ()
+    names = set(subject.uses if subject else ()).union(
+        *(each.expression.names() for each in (*formulas, *conditions))
+    )
+    # A choice rests only on earlier ones.
+    for name, question in reversed([*questions.items()]):
+        if name in names and question and question.rows:
+            names |= question.rows.reads
+    return frozenset(names)
 
 
 def _events_behind(names: frozenset[str], events: Mapping[str, Event]) -> tuple[Event, ...]:

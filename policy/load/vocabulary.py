@@ -1,6 +1,7 @@
 """Reads the parts of a book that declare names: facts, claims, choices, tables and definitions."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from itertools import pairwise
@@ -9,21 +10,24 @@ from typing import Any
 from policy.book import Question, Text
 from policy.language.expression import Expression
 from policy.language.parser import AlreadyReported, Scope
-from policy.language.types import BOOL, DECIMAL, INT, MONEY, SIMPLE, Type
+from policy.language.reference_pattern import compile_reference
+from policy.language.types import BOOL, COMPOUND, DECIMAL, INT, MONEY, SIMPLE, SLOT, TEXT, Type
 from policy.load.document import Node
 from policy.load.draft import Draft
-from policy.mistakes import InputError, quoted
+from policy.mistakes import InputError, quoted, unknown
 
 MAX_DEFINE_DEPTH = 20
+MAX_TEXT = 500
+"""The most characters of a typed text, unless the book says otherwise."""
 
 
 def read_facts(draft: Draft, facts: Node) -> dict[str, Type | None]:
     for name, node in facts.entries.items():
         draft.declare(name, node)
-    return {name: _read_type(draft, node, facts) for name, node in facts.entries.items()}
+    return {name: read_type(draft, node, facts) for name, node in facts.entries.items()}
 
 
-def _read_type(draft: Draft, node: Node, facts: Node) -> Type | None:
+def read_type(draft: Draft, node: Node, facts: Node) -> Type | None:
     if node["type"].text == "number":
         return INT
     if simple := SIMPLE.get(node.text or node["type"].text):
@@ -32,19 +36,30 @@ def _read_type(draft: Draft, node: Node, facts: Node) -> Type | None:
     if node["one_of"]:
         return _one_of(draft, node["one_of"])
     if node["list"]:
-        fields = {name: _read_type(draft, each, facts) for name, each in node["list"].entries.items()}
-        known = {name: type_ for name, type_ in fields.items() if type_}
-        whole = Type("list", fields=known, key=node["key"].text or None, label=node["label"].text or None)
-        return whole if len(known) == len(fields) else None
+        return read_list(draft, node, node["list"], facts)
     if node["map"]:
         keys = _one_of(draft, facts[node["by"].text]["one_of"] if node["by"].text else node["by"])
         if keys is None:
             draft.report.add(node.line, 'a map needs "by": a list of its keys, or the name of a one_of fact')
-        values = _read_type(draft, node["map"], facts)
+        values = read_type(draft, node["map"], facts)
         return Type("map", keys.options, values) if keys and values else None
     if node and not {"type", "one_of", "list", "map"} & node.entries.keys():
         draft.report.add(node.line, 'no type is given; add "type" or "one_of"')
     return None
+
+
+def read_list(draft: Draft, node: Node, fields: Node, facts: Node) -> Type | None:
+    types = {name: read_type(draft, each, facts) for name, each in fields.entries.items()}
+    known = {name: type_ for name, type_ in types.items() if type_}
+    key, label = node["key"].text or None, node["label"].text or None
+    if len(known) < len(types):
+        return None
+    showable = [*filter(None, [key]), *(name for name, each in known.items() if each.kind not in COMPOUND)]
+    for slot in (each for each in SLOT.findall(label or "") if each not in showable):
+        draft.report.add(node["label"].line, unknown("field in the label:", slot, showable))
+    counts = [name for name, each in known.items() if each == INT]
+    quantity = draft.names(node["quantity"], "whole-number field", counts) or {"quantity"} & {*counts}
+    return Type("list", fields=known, key=key, label=label, quantity=next(iter(quantity), None))
 
 
 def _one_of(draft: Draft, node: Node) -> Type | None:
@@ -57,40 +72,56 @@ def _one_of(draft: Draft, node: Node) -> Type | None:
 
 
 def read_questions(draft: Draft, book: Node) -> dict[str, Question | None]:
+    """A choice over rows is None here, since its type follows from its `from`."""
     questions: dict[str, Question | None] = {}
     for section in ("claims", "choices"):
         for name, node in book[section].entries.items():
             draft.declare(name, node)
             if not node:
                 draft.report.add(node.line, f'"{name}" needs a type and "ask"')
-            type_ = _read_type(draft, node, Node(node.line))
             is_claim = section == "claims"
-            questions[name] = _read_question(draft, name, node, type_, is_claim=is_claim) if type_ else None
+            if node["from"] and is_claim:
+                draft.report.add(node["from"].line, 'a claim cannot have "from"; move it to "choices"')
+            for key in () if node["from"] else (each for each in ("where", "many", "each") if node[each]):
+                draft.report.add(node[key].line, f'"{key}" needs "from", the list to choose from')
+            type_ = None if node["from"] else read_type(draft, node, Node(node.line))
+            questions[name] = read_question(draft, name, node, type_, is_claim=is_claim) if type_ else None
     return questions
 
 
-def _read_question(draft: Draft, name: str, node: Node, type_: Type, *, is_claim: bool) -> Question:
+def read_question(draft: Draft, name: str, node: Node, type_: Type, *, is_claim: bool) -> Question:
     labels = {option: Text({draft.languages[0]: option.replace("_", " ")}) for option in type_.options}
     labels |= {option: draft.text(label) for option, label in node["one_of"].entries.items() if label}
     words = {
         draft.constant(Node(each.line, answer), type_, name): draft.words(each)
         for answer, each in node["words"].entries.items()
     }
-    ask, says = draft.text(node["ask"]), draft.text(node["says"], ["answer"])
+    item = ["item"] * bool(node["each"])
+    ask, says = draft.text(node["ask"], item), draft.text(node["says"], ["answer", *item])
     if node["says_no"] and type_ != BOOL:
         draft.report.add(node["says_no"].line, '"says_no" is only for a bool')
     least, most = _read_range(draft, node, type_, is_claim)
-    return Question(name, type_, is_claim, ask, says, labels, words, least, most, draft.text(node["says_no"]))
+    says_no, pattern = draft.text(node["says_no"]), None
+    with draft.at(node["pattern"]):
+        if node["pattern"] and type_ != TEXT:
+            raise InputError('"pattern" is only for text')
+        pattern = compile_reference(node["pattern"].text, "pattern") if node["pattern"] else None
+    return Question(name, type_, is_claim, ask, says, labels, words, least, most, says_no, pattern=pattern)
 
 
 def _read_range(draft: Draft, node: Node, type_: Type, is_claim: bool) -> tuple[Any, Any]:
     """A number that a customer picks is never below zero, unless `min` says so."""
-    if type_ not in (INT, DECIMAL, MONEY):
+    if type_ not in (INT, DECIMAL, MONEY, TEXT):
         if edge := node["min"] or node["max"]:
-            draft.report.add(edge.line, '"min" and "max" are only for a number or money')
+            draft.report.add(edge.line, '"min" and "max" are only for a number, money or text')
         return None, None
-    least, most = (draft.constant(node[edge], type_, edge) for edge in ("min", "max"))
-    least = 0 if least is None and not is_claim else least
+    least, most = (
+        draft.constant(node[edge], INT if type_ == TEXT else type_, edge) for edge in ("min", "max")
+    )
+    if type_ == TEXT:
+        most = MAX_TEXT if most is None else most
+    elif least is None and not is_claim:
+        least = 0
     if least is not None and most is not None and least > most:
         draft.report.add(node["max"].line, f'"max" is below the least answer, {least}; no answer would fit')
     return least, most
@@ -158,9 +189,9 @@ class Scopes:
             draft.declare(name, node)
         self.book = Scope(names, acts, {name: partial(self._defined, name) for name in self._nodes})
         self._items = {
-            name: Expression("name", Type("item", fields=each.type.fields), value="item")
+            name: Expression("name", replace(each.type, kind="item"), value="item")
             for name, each in names.items()
-            if each and each.type.kind == "list"
+            if each and each.type.kind == "list" and each.op == "name"
         }
 
     def per(self, items: str | None) -> Scope:

@@ -46,7 +46,7 @@ def book(*rules, ceiling="price", choices=CHOICES, **keys):
         ({"sets": {"size": "n"}}, '"n" is a whole number'),
         ({"sets": {"size": "huge"}}, '"huge" can be "xl", and "size" cannot'),
         ({"sets": {"lines": "1"}}, "only a single value can be set"),
-        ({"choices": {"n": {"type": "bool", "ask": "So?", "min": 1}}}, "only for a number or money"),
+        ({"choices": {"n": {"type": "bool", "ask": "So?", "min": 1}}}, "only for a number, money or text"),
         ({"choices": {"n": {"type": "int", "ask": "So?", "max": -1}}}, "no answer would fit"),
     ],
 )

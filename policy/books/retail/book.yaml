@@ -1,0 +1,291 @@
+# yaml-language-server: $schema=../../book.schema.json
+# The rules of the retail domain of Sierra's tau2-bench, in our own words.
+name: retail
+version: "2026.12"
+timezone: America/New_York
+currency: USD
+disputes: offer_agent
+
+record:
+  called: order
+  reference: "#?W[0-9]{7}"
+  proof: zip
+  proof_called: ZIP code
+  proof_shows: [items]
+  email: email
+  summary: [status, items]
+  ceiling: total
+
+facts:
+  status: {one_of: [pending, processed, delivered, cancelled, locked]}   # locked: a change, return or exchange is under way
+  total: money
+  paid_with: text                     # the id of one of the account's methods
+  address: text
+  tracking: text
+  items:
+    list: {variant: text, product: text, name: text, options: text, price: money}
+    key: id
+    label: "{name} ({options})"
+
+account:
+  address: text
+  methods:
+    list: {kind: {one_of: [gift_card, credit_card, paypal]}, name: text, balance: money}
+    key: id
+    label: name
+
+lookups:
+  products: {fields: {name: text}, key: id, label: name}
+  variants:
+    by: product
+    fields: {product: text, options: text, price: money, available: bool}
+    key: id
+    label: "{options} ({price})"
+
+choices:
+  reason:
+    one_of: {unneeded: I no longer need it, mistake: I ordered it by mistake, other: another reason}
+    ask: Why would you like to cancel it?
+    says: "your reason: {answer}"
+    words:
+      unneeded: [no longer need, not needed, do not need, dont need, no longer want, changed my mind, unneeded]
+      mistake: [mistake, accident, accidentally, in error]
+      other: [other, another reason, something else, cheaper elsewhere, better price, too expensive, too slow]
+  new_address:
+    type: text
+    max: 200
+    ask: What is the full new address?
+    says: "new address: {answer}"
+    suggest: [account.address, records.address]
+  picked:
+    from: items
+    many: yes
+    ask: Which items?
+    says: "items: {answer}"
+  replacement:
+    each: picked
+    from: variants[item.product]
+    where: row.available and row.id != item.variant
+    ask: What would you like in place of {item}?
+    says: "in place of {item}: {answer}"
+  pay_with:
+    from: account.methods
+    ask: Which way of payment shall we use?
+    says: "way of payment: {answer}"
+  product:
+    from: products
+    ask: Which product?
+
+define:
+  ended: granted("cancel") or granted("change_items")
+  can_change: status == "pending" and not ended
+  sent_back: granted("return") or granted("exchange")
+  can_send_back: status == "delivered" and not sent_back
+  difference: sum(replacement[i].price - i.price for i in picked)
+  on_gift_card: pay_with.kind == "gift_card"
+  is_short: on_gift_card and pay_with.balance < difference
+
+acts:
+  cancel:
+    says: a cancellation
+    verb: cancel {record}
+    takes: [reason]
+    pays: amount
+    sets: {status: cancelled}
+    next: Your money goes back at once to a gift card, and in 5 to 7 business days otherwise.
+    words: [cancel]
+  change_address:
+    says: a new delivery address
+    verb: change the delivery address of {record}
+    takes: [new_address]
+    repeatable: yes
+    sets: {address: new_address}
+    words: [delivery address, shipping address, order address, address on, address of, address for, ship to, deliver to]
+  change_payment:
+    says: a change of payment
+    verb: pay for {record} in another way
+    takes: [pay_with]
+    sets: {paid_with: pay_with}
+    next: What you paid before goes back at once to a gift card, and in 5 to 7 business days otherwise.
+    words: [change payment, change the payment, change my payment, switch the payment, another card, different card]
+  change_items:
+    says: a change of items
+    verb: change items on {record}
+    takes: [picked, replacement, pay_with]
+    charges: charge
+    sets: {status: locked}
+    words: [change item, change an item, change the item, modify item, modify the item]
+  exchange:
+    says: an exchange
+    verb: exchange items from {record}
+    takes: [picked, replacement, pay_with]
+    charges: charge
+    sets: {status: locked}
+    next: We will e-mail you about sending the items back.
+    words: [exchange, swap]
+  return:
+    says: a return
+    verb: return items from {record}
+    takes: [picked, pay_with]
+    pays: amount
+    sets: {status: locked}
+    next: We will e-mail you about sending the items back.
+    words: [return, send back]
+  change_account_address:
+    says: a new address on your account
+    verb: change the address on your account
+    on: account
+    takes: [new_address]
+    repeatable: yes
+    sets: {address: new_address}
+    words: [default address, account address, address on my account, profile address, home address]
+
+statements:
+  - id: PAY-9
+    text: Money goes back at once to a gift card, and in 5 to 7 business days otherwise.
+
+requests:
+  cancel:
+    act: cancel
+    examples: [I want to cancel my order., Please stop that order before it ships., I do not need this order any more.]
+  change_address:
+    act: change_address
+    examples:
+      - Can you send my order to another address?
+      - I gave the wrong address for my order.
+      - Change the address.
+  change_payment:
+    act: change_payment
+    examples: [Can I pay for my order with another card?, Put this order on my gift card instead.]
+  change_items:
+    act: change_items
+    says: a change of items before they ship
+    examples:
+      - I ordered the wrong size and it has not shipped yet.
+      - Can I change the colour of something in my pending order?
+      - I want to modify my order.
+  exchange:
+    act: exchange
+    says: an exchange of delivered items
+    examples: [I would like to exchange something that I received., The shoes came and I need another size.]
+  return:
+    act: return
+    words: [refund, money back]
+    examples: [I want to return something., Can I send this back for a refund?, It arrived and I do not want it.]
+  change_account_address:
+    act: change_account_address
+    examples: [I have moved. Please update my account., Change my default address.]
+  order_status:
+    says: an order's status and details
+    show:
+      - status
+      - {value: tracking, as: tracking number}
+      - {value: address, as: delivery address}
+      - items
+      - total
+      - {value: "[m for m in account.methods if m.id == paid_with]", as: paid with}
+    words: [tracking, where is my order, order status, status of my order]
+    examples:
+      - Where is my order?
+      - What is the tracking number?
+      - What did I order, and how much did I pay?
+      - Which address is it going to?
+      - Has it shipped yet?
+  account_details:
+    says: your address and ways of payment
+    show: [account.address, {value: account.methods, as: ways of payment}]
+    words: [balance, on file]
+    examples: [What is the balance on my gift card?, Which address do you have for me?, Which cards are on my account?]
+  catalogue:
+    says: what is in stock
+    show:
+      - product
+      - {value: "[v for v in variants[product.id] if v.available]", as: available}
+    words: [in stock, available, do you sell]
+    examples: [Which T-shirts do you have?, How many kinds of lamp are available?, What is your cheapest keyboard?]
+  refund_time:
+    says: when money goes back
+    tell: [PAY-9]
+    examples: [How long does a refund take?, When will I get my money back?]
+
+rules:
+  - id: ORD-1
+    title: Only pending orders can change
+    when: not can_change
+    forbidden: [cancel, change_address, change_payment, change_items]
+    values: {status: status}
+    text: >
+      An order can be cancelled or changed only while it is pending and its items have not been changed.
+      This one is {status}.
+
+  - id: CAN-1
+    title: Cancelling
+    when: can_change
+    if: reason != "other"
+    obliged: cancel
+    values: {amount: total}
+    text: The whole order is cancelled, and its total of {amount} goes back the way that it was paid.
+    otherwise:
+      forbidden: cancel
+      text: An order can be cancelled only if you no longer need it, or ordered it by mistake.
+
+  - id: ADR-1
+    title: The delivery address
+    when: can_change
+    obliged: change_address
+    text: The address can be changed while an order is pending.
+
+  - id: ADR-2
+    title: The account's address
+    obliged: change_account_address
+    text: Orders that you have placed already keep their own address.
+
+  - id: PAY-1
+    title: The same way of payment
+    when: can_change and pay_with.id == paid_with
+    forbidden: change_payment
+    text: The order is paid that way already.
+
+  - id: PAY-2
+    title: Another way of payment
+    when: can_change and pay_with.id != paid_with
+    if: not on_gift_card or pay_with.balance >= total
+    obliged: change_payment
+    text: The whole order moves to the other way of payment.
+    otherwise: {forbidden: change_payment, text: A gift card must cover the order's whole total.}
+
+  - id: ITM-1
+    title: Changing items
+    when: can_change
+    if: not is_short
+    obliged: change_items
+    values: {charge: difference}
+    text: The difference in price is {charge}. Items can be changed only once, so please check that this is all.
+    otherwise: {forbidden: change_items, text: A gift card must cover the difference in price.}
+
+  - id: RET-1
+    title: Only delivered orders can go back
+    when: not can_send_back
+    forbidden: [exchange, return]
+    values: {status: status}
+    text: >
+      Items can be returned or exchanged only from a delivered order, and only once for each order.
+      This one is {status}.
+
+  - id: EXC-1
+    title: Exchanging items
+    when: can_send_back
+    if: not is_short
+    obliged: exchange
+    values: {charge: difference}
+    text: The difference in price is {charge}. An order has one exchange or return, so please check that this is all.
+    otherwise: {forbidden: exchange, text: A gift card must cover the difference in price.}
+
+  - id: RET-2
+    title: Returning items
+    when: can_send_back
+    if: pay_with.id == paid_with or on_gift_card
+    obliged: return
+    values: {amount: sum(i.price for i in picked)}
+    text: You get {amount} back. An order has one return or exchange, so please check that this is all.
+    otherwise: {forbidden: return, text: "A refund goes back the way that the order was paid, or to a gift card."}
