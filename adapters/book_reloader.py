@@ -46,6 +46,7 @@ class BookReloader:
 
     def load(self) -> LoadedBook:
         book = load_book(self._file)
+        self._source.require_tables(book)
         return LoadedBook(book, self._source.for_book(book))
 
     async def watch(self, adopt: Callable[[LoadedBook], Awaitable[None]], interval: float = INTERVAL) -> None:

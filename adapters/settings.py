@@ -3,14 +3,15 @@
 import json
 import os
 import re
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from decimal import Decimal
 from typing import Annotated, Any, Literal, get_args
 from urllib.parse import urlsplit
 
 from dotenv import dotenv_values
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import Field, PrivateAttr, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bot.hours import read_hours
@@ -22,6 +23,11 @@ Ids = Annotated[frozenset[str], NoDecode]
 
 _FOR_LIBRARIES = re.compile(r"(OPENAI|HF|SSL_CERT)_\w+|(?i:(https?|all|no)_proxy)")
 """Libraries read these from the environment themselves, and know nothing of `.env`."""
+
+_OF_A_TABLE = re.compile(r"OWED_(ACCOUNTS|LOOKUP)(_\w+)?")
+_ITS_OWN = ("", "_map", "_values", "_query", "_header")
+_AS_THE_RECORDS = ("_dates", "_decimal", "_money", "_zone", "_encoding", "_timeout", "_retries")
+"""The endings of a table's settings. For the second kind, the records' own is the default."""
 
 _AGENT_IDS = {
     "slack": ("[UWS][A-Z0-9]+", "Slack users (U...) or user groups (S...)"),
@@ -82,6 +88,7 @@ class Settings(BaseSettings):
     owed_records_known: str | None = None
     owed_records_header: SecretStr | None = None
     owed_records_query: str = ""
+    owed_records_by_owner: SecretStr | None = None
     owed_records_timeout: float = Field(default=5, gt=0)
     owed_records_retries: int = Field(default=2, ge=0, le=10)
     owed_link_secret: SecretStr | None = Field(default=None, min_length=32)
@@ -110,6 +117,34 @@ class Settings(BaseSettings):
     owed_approve_above: Decimal | None = Field(default=None, ge=0)
     owed_webhook_url: SecretStr | None = None
     owed_webhook_secret: SecretStr | None = None
+
+    _tables: dict[str, str] = PrivateAttr(default_factory=dict)
+    """`OWED_ACCOUNTS*` and `OWED_LOOKUP_*`, whose names depend on the book."""
+
+    def model_post_init(self, context: Any) -> None:
+        given = (*dotenv_values(".env", encoding="utf-8-sig").items(), *os.environ.items())
+        self._tables = {
+            name.upper(): value.strip()
+            for name, value in given
+            if value and _OF_A_TABLE.fullmatch(name.upper())
+        }
+
+    def of_table(self, prefix: str) -> "Settings":
+        """With those that start with the prefix, such as `OWED_ACCOUNTS`, in place of the records' own."""
+        own = self.model_copy()
+        for ending in (*_ITS_OWN, *_AS_THE_RECORDS):
+            field, name = f"owed_records{ending}", prefix + ending.upper()
+            if name in self._tables:
+                with _naming_mistakes(name):
+                    self.__pydantic_validator__.validate_assignment(own, field, self._tables[name])
+            elif ending in _ITS_OWN:
+                setattr(own, field, Settings.model_fields[field].default)
+        return own
+
+    def stray_tables(self, prefixes: Collection[str]) -> list[str]:
+        """The settings of accounts or lookups that are of none of these."""
+        known = {prefix + each.upper() for prefix in prefixes for each in (*_ITS_OWN, *_AS_THE_RECORDS)}
+        return sorted(self._tables.keys() - known)
 
     @property
     def oversight(self) -> Oversight:
@@ -196,19 +231,26 @@ class Settings(BaseSettings):
         return ids.replace(",", " ").split() if isinstance(ids, str) else ids
 
 
+@contextmanager
+def _naming_mistakes(name: str = "") -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        # pydantic's own message quotes the input, which may be a secret.
+        mistakes = (
+            f"{name or str(each['loc'][0]).upper()}: {each['msg'].removeprefix('Value error, ')}"
+            for each in error.errors()
+        )
+        raise SettingError("\n".join(mistakes)) from None
+
+
 def read_settings() -> Settings:
     try:
         given = {name.upper() for name, value in os.environ.items() if value}
         for name, value in dotenv_values(".env", encoding="utf-8-sig").items():
             if value and _FOR_LIBRARIES.fullmatch(name) and name.upper() not in given:
                 os.environ[name] = value
-        return Settings()
-    except ValidationError as error:
-        # pydantic's own message quotes the input, which may be a secret.
-        mistakes = (
-            f"{str(each['loc'][0]).upper()}: {each['msg'].removeprefix('Value error, ')}"
-            for each in error.errors()
-        )
-        raise SettingError("\n".join(mistakes)) from None
+        with _naming_mistakes():
+            return Settings()
     except UnicodeDecodeError:
         raise SettingError(".env is not UTF-8 text; save it again as UTF-8") from None

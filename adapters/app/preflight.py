@@ -17,6 +17,7 @@ from adapters.finding import Finding, failed, fine, warned
 from adapters.proxies import proxy_for
 from adapters.records.diagnosis import refusals
 from adapters.records.files.watching import staleness
+from adapters.records.joined import Joined
 from adapters.records.source import Source
 from adapters.redis.books import Books
 from adapters.redis.database import cannot_use, inspect_database
@@ -26,7 +27,6 @@ from adapters.risks import accepted_risks, unless_accepted
 from adapters.settings import SettingError, Settings, reveal
 from adapters.webhook.sender import GONE, SHORT_REST
 from adapters.webhook.signing import signer_of
-from bot.ports import Records
 from policy import Book, InputError, load_book
 from policy.load.book_file import book_file
 
@@ -49,8 +49,8 @@ class NotStarted(SettingError):
 class Preflight:
     """What could not be opened is None, and a finding says why."""
 
-    def __init__(self, settings: Settings, only: Collection[str] = ()) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, only: Collection[str] = (), data: Path | None = None) -> None:
+        self._settings, self._data = settings, data
         self._set_up = set(channels_set_up(settings))
         roles = set(only or ["gateways", "workers", "http"])
         self._runs_every_platform = "gateways" in roles
@@ -60,7 +60,7 @@ class Preflight:
         self.source: Source | None = None
         self.reloader: BookReloader | None = None
         self.book: Book | None = None
-        self.records: Records | None = None
+        self.records: Joined | None = None
         self.is_demo = False
 
     async def run(self, book_name: str, warn: Callable[[str], object]) -> None:
@@ -71,7 +71,7 @@ class Preflight:
         with self._failing("book"):
             file = book_file(book_name)
         with self._failing("records"):
-            self.source = Source(self._settings, warn, marks_stale=True, pays=True)
+            self.source = Source(self._settings, warn, data=self._data, marks_stale=True, pays=True)
         if file:
             await self._open(file)
         self._add("platforms", *self._platforms())
@@ -98,7 +98,9 @@ class Preflight:
             self.is_demo = self.source.is_demo(file.parent)
             self._add("records", *self._source(self.source, file.parent))
             with self._failing("records"):
-                self.records = self.source.for_book(self.book) if self.book else None
+                if self.book:
+                    self.source.require_tables(self.book)
+                    self.records = self.source.for_book(self.book)
             async with aclosing(self.source):
                 is_samples = self.source.is_samples(file.parent)
                 self._add("records", *await refusals(self.records, self._settings, is_samples=is_samples))

@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, suppress
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import structlog
@@ -74,11 +75,12 @@ async def serve(
     settings: Settings,
     only: Collection[str] = (),
     *,
+    data: Path | None = None,
     pace: Pace | None = None,
     before_listening: Job | None = None,
 ) -> None:
     """Until cancelled. A platform's role both listens and sends; `workers` answers."""
-    preflight, pace = Preflight(settings, only), pace or Pace()
+    preflight, pace = Preflight(settings, only, data), pace or Pace()
     async with AsyncExitStack() as stack:
         await preflight.run(book_name, lambda warning: log.warning("records.warning", warning=warning))
         preflight.refuse_if_failed()

@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Collection
 from contextlib import AsyncExitStack
+from pathlib import Path
 
 import structlog
 
@@ -21,7 +22,7 @@ SIGN_IN_WAIT = 300
 log = structlog.get_logger()
 
 
-async def serve_when_able(book_name: str, only: Collection[str]) -> None:
+async def serve_when_able(book_name: str, only: Collection[str], data: Path | None = None) -> None:
     """Until cancelled. Each attempt reads `.env`, the book and the records afresh."""
     wait, told, cause = 1, "", ""
     port: int | None = None
@@ -38,7 +39,7 @@ async def serve_when_able(book_name: str, only: Collection[str]) -> None:
             try:
                 settings = read_settings()
                 with naming_outages():
-                    return await serve(book_name, settings, only, before_listening=give_way)
+                    return await serve(book_name, settings, only, data=data, before_listening=give_way)
             except NotStarted as error:
                 reason, cause, pause = str(error), error.cause, wait
             except InputError as error:

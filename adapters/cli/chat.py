@@ -13,18 +13,23 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from adapters.cli.opening import open_book
-from adapters.cli.options import AsJson, At, BookName, RecordsPath
+from adapters.cli.options import AccountId, AsJson, At, BookName, DataFolder, RecordsPath
 from adapters.printing import complain, printable, warn, wrapped
 from policy import Book, InputError
+from policy.book import ACCOUNT
 from policy.language.types import read_time
+from policy.mistakes import quoted
 
 if TYPE_CHECKING:
     from adapters.records.source import Source
+    from adapters.redis.store import Store
     from adapters.settings import Settings
     from adapters.tools.replay.recording import Recorder
     from bot.messages import Button, Post
+    from bot.ports import Records
 
 NEW = "/new"
+ME = "me"
 _AFRESH: dict[str, object] = {
     "text": "",
     "buttons": [],
@@ -44,8 +49,10 @@ _AFRESH: dict[str, object] = {
 
 def chat(
     book_name: BookName,
-    name: Annotated[str, typer.Option("--as", metavar="NAME", help="Chat as terminal:NAME.")] = "me",
+    name: Annotated[str, typer.Option("--as", metavar="NAME", help="Chat as terminal:NAME.")] = ME,
     records_path: RecordsPath = None,
+    data: DataFolder = None,
+    account: AccountId = None,
     at: At = None,
     save_path: Annotated[
         Path | None, typer.Option("--save", metavar="FILE", help="Record a transcript.")
@@ -62,12 +69,16 @@ def chat(
     from adapters.records.source import Source
     from adapters.redis.database import naming_outages
     from bot.log import options_of, summary
+    from bot.records import owned
 
     configure_logs(logging.WARNING)
     book, settings = open_book(book_name), _settings()
-    source = Source(settings, warn, records_path)
-    records = source.for_book(book)
     clock = _clock(book, at)
+    source = Source(settings, warn, records_path, data=data, now=clock())
+    source.require_tables(book)
+    records = source.for_book(book)
+    if account is None and name == ME:
+        account = _sample_account(book, source)
     recorder = save_path and _recorder(save_path, book, clock(), name, source, settings)
     interactive = sys.stdin.isatty() and not as_json
 
@@ -76,6 +87,8 @@ def chat(
         stack = AsyncExitStack()
         stack.push_async_callback(source.aclose)
         try:
+            if account is not None:
+                account = runner.run(_known_account(book, records, account))
             parts = runner.run(stack.enter_async_context(assemble(settings)))
             runner.run(parts.bind(book))
             bot = runner.run(parts.bot(book, records, clock, warm=interactive, for_terminal=True))
@@ -83,14 +96,18 @@ def chat(
             terminal = Terminal(
                 parts.store, bot, name, clock, sent.append if as_json else partial(_show, book)
             )
+            if account:
+                runner.run(_link(parts.store, terminal.person, account, clock()))
             if interactive:
-                found = () if source.is_remote else runner.run(records.owned_by(terminal.person))
-                own = [str(fields["reference"]) for fields in found]
-                _welcome(book, own)
+                identities = [terminal.person, *[f"account:{account}"] * bool(account)]
+                own = {} if source.is_remote else runner.run(owned(records, identities))
+                _welcome(book, account, [str(each["reference"]) for each in own.values()])
                 runner.run(terminal.deliver())
             for line in _lines(interactive=interactive):
                 if line.strip().lower() == NEW:
                     runner.run(parts.store.forget(terminal.person))
+                    if account:
+                        runner.run(_link(parts.store, terminal.person, account, clock()))
                     print(json.dumps(_AFRESH) if as_json else "(A new conversation.)\n", flush=True)
                     if recorder:
                         recorder.add(line, None)
@@ -124,6 +141,46 @@ def _settings() -> "Settings":
     return settings.model_copy(update={"owed_redis_url": None})
 
 
+def _sample_account(book: Book, source: "Source") -> str | None:
+    """The first, if both the records and the accounts are a book's samples."""
+    from adapters.records.files.folder import is_sample
+    from adapters.records.files.opening import open_table
+
+    path = source.path_of(book, ACCOUNT) if book.account else None
+    if not (path and is_sample(path)):
+        return None
+    return next(iter(open_table(book, path, source.layout_for(book, ACCOUNT)).by_key), None)
+
+
+async def _known_account(book: Book, records: "Records", given: str) -> str:
+    """A book with no `account` knows one only as the owner of some record."""
+    from adapters.text import clean
+    from bot.records import RecordsDown
+
+    account = clean(given).strip()
+    try:
+        is_known = account and await (
+            records.account(account) if book.account else records.owned_by(f"account:{account}")
+        )
+    except RecordsDown as error:
+        raise InputError(f"--account cannot be looked up: {error}") from None
+    if not is_known:
+        raise InputError(f"there is no account {quoted(given)}" + " that owns a record" * (not book.account))
+    return account
+
+
+async def _link(store: "Store", person: str, account: str, at: datetime) -> None:
+    from bot.change import Change
+    from bot.dialogue.events import Linked
+    from bot.dialogue.machine import allows, step
+
+    view = await store.cases.view(person)
+    # A live terminal's conversation may be in an agent's hands.
+    if view.conversation.account != account and allows(view.conversation, Linked):
+        linked, _ = step(view.conversation, Linked(account))
+        await store.cases.store(Change(person, at, conversation=linked), revision=view.revision)
+
+
 def _recorder(
     path: Path, book: Book, at: datetime, name: str, source: "Source", settings: "Settings"
 ) -> "Recorder":
@@ -143,8 +200,10 @@ def _clock(book: Book, at: str | None) -> Callable[[], datetime]:
     return lambda: fixed or datetime.now(UTC)
 
 
-def _welcome(book: Book, own: list[str]) -> None:
+def _welcome(book: Book, account: str | None, own: list[str]) -> None:
     print(f"Owed, with the {printable(book.name)} book. {NEW} starts afresh, and Ctrl-D ends.")
+    if account:
+        print(printable(f"You are linked to the account {account}."))
     if own:
         print(printable(f"Your records: {', '.join(own[:8])}"))
     print(flush=True)

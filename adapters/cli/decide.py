@@ -5,10 +5,12 @@ import json
 import typer
 
 from adapters.cli.options import (
+    AccountId,
     AsJson,
     At,
     Batch,
     BookName,
+    DataFolder,
     Granted,
     Plan,
     RecordsPath,
@@ -28,6 +30,8 @@ def decide(
     granted: Granted = "",
     batch: Batch = None,
     records_path: RecordsPath = None,
+    data: DataFolder = None,
+    account: AccountId = None,
     at: At = None,
     as_json: AsJson = False,
 ) -> None:
@@ -35,9 +39,9 @@ def decide(
     from adapters.cli.situation import Situations
     from adapters.tools.explanation import explain
 
-    situations = Situations(book_name, records_path, at)
-    line = situations.from_flags(request, record, plan, say, granted, batch)
-    if batch is not None:
-        raise typer.Exit(situations.answer_each(batch, lambda each: situations.decide(each).as_json()))
-    decision = situations.decide(line)
+    with Situations(book_name, records_path, data, at) as situations:
+        line = situations.from_flags(request, record, plan, say, granted, account, batch)
+        if batch is not None:
+            raise typer.Exit(situations.answer_each(batch, lambda each: situations.decide(each).as_json()))
+        decision = situations.decide(line)
     print(json.dumps(decision.as_json()) if as_json else printable(explain(decision)))

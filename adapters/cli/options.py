@@ -18,6 +18,11 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 RecordsPath = Annotated[
     Path | None, typer.Option("--records", metavar="FILE", help="Records, in place of the book's samples.")
 ]
+DataFolder = Annotated[
+    Path | None,
+    typer.Option("--data", metavar="DIR", help="A folder with files of records, accounts and each lookup."),
+]
+AccountId = Annotated[str | None, typer.Option("--account", metavar="ID", help="The customer's account.")]
 At = Annotated[
     str | None,
     typer.Option("--at", metavar="ISO_TIME", help="The time now. With no offset, on the book's clocks."),

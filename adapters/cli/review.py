@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from adapters.cli.options import (
+    AccountId,
     AsJson,
     At,
     Batch,
     BookName,
+    DataFolder,
     Granted,
     Plan,
     RecordsPath,
@@ -35,6 +37,8 @@ def review(
     granted: Granted = "",
     batch: Batch = None,
     records_path: RecordsPath = None,
+    data: DataFolder = None,
+    account: AccountId = None,
     at: At = None,
     as_json: AsJson = False,
 ) -> None:
@@ -42,8 +46,8 @@ def review(
     from adapters.cli.situation import Situations
     from adapters.http.situation import Line, review_line
 
-    situations = Situations(book_name, records_path, at)
-    line = situations.from_flags(request, record, plan, say, granted, batch)
+    situations = Situations(book_name, records_path, data, at)
+    line = situations.from_flags(request, record, plan, say, granted, account, batch)
     if (text is None) == (batch is None):
         raise InputError("give the reply with --text, or on each line of --batch")
 
@@ -51,9 +55,10 @@ def review(
         result = _with_judge(review_line(situations.decide(line), line), situations.settings)
         return result.as_json() | {"book": situations.book.identity}
 
-    if batch is not None:
-        raise typer.Exit(situations.answer_each(batch, answer))
-    result = answer(line | {"text": text})
+    with situations:
+        if batch is not None:
+            raise typer.Exit(situations.answer_each(batch, answer))
+        result = answer(line | {"text": text})
     print(json.dumps(result) if as_json else printable(_told(result)))
     raise typer.Exit(0 if result["ok"] else 1)
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.options import BookName
+from adapters.cli.options import BookName, DataFolder
 from policy import InputError
 from policy.mistakes import unknown
 
@@ -21,7 +21,7 @@ Wait = Annotated[
 ]
 
 
-def serve(book_name: BookName, only: Only = None, wait: Wait = False) -> None:
+def serve(book_name: BookName, only: Only = None, wait: Wait = False, data: DataFolder = None) -> None:
     """Run the bot on each platform whose tokens are set, and the HTTP service."""
     import logging
 
@@ -38,4 +38,7 @@ def serve(book_name: BookName, only: Only = None, wait: Wait = False) -> None:
             raise InputError(unknown("role", role, known))
     configure_logs(logging.INFO)
     with naming_outages():
-        app.run(serve_when_able(book_name, roles) if wait else app.serve(book_name, read_settings(), roles))
+        if wait:
+            app.run(serve_when_able(book_name, roles, data))
+        else:
+            app.run(app.serve(book_name, read_settings(), roles, data=data))

@@ -2,15 +2,14 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from adapters.cli.opening import open_book
-from adapters.http.situation import Line, decide_line, fetched, parse_line
+from adapters.http.situation import Line, decide_fetching, parse_line
 from adapters.printing import complain, warn
-from adapters.records import RecordFile
 from adapters.records.source import Source
 from adapters.settings import read_settings
 from bot.records import RecordsDown
@@ -20,24 +19,28 @@ from policy.mistakes import quoted
 
 
 class Situations:
-    def __init__(self, book_name: str, records_path: Path | None, at: str | None) -> None:
+    def __init__(self, book_name: str, records_path: Path | None, data: Path | None, at: str | None) -> None:
         self.book = open_book(book_name)
         self.settings = read_settings()
-        self._source = Source(self.settings, warn, records_path)
-        self._records = self._source.for_book(self.book)
         self._now = read_time(at, self.book.conventions) if at else datetime.now(UTC)
+        self._source = Source(self.settings, warn, records_path, data=data, now=self._now)
+        self._records = self._source.for_book(self.book)
+        self._runner = asyncio.Runner()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._runner:
+            self._runner.run(self._source.aclose())
 
     def decide(self, line: Line) -> Decision:
-        records = self._records if isinstance(self._records, RecordFile) else asyncio.run(self._fetched(line))
-        return decide_line(self.book, records, line, self._now)
-
-    async def _fetched(self, line: Line) -> RecordFile:
         try:
-            return await fetched(self._records, line)
+            # `Runner.run` would set a signal handler for each line of a batch.
+            deciding = decide_fetching(self.book, self._records, line, self._now)
+            return self._runner.get_loop().run_until_complete(deciding)
         except RecordsDown as error:
             raise InputError(f"the record source is down: {error}") from None
-        finally:
-            await self._source.aclose()
 
     def from_flags(
         self,
@@ -46,18 +49,35 @@ class Situations:
         plan: str,
         say: list[str] | None,
         granted: str,
+        account: str | None,
         batch: Path | None,
     ) -> dict[str, Any]:
-        if batch is not None and (request or record or plan or say or granted):
+        if batch is not None and (request or record or plan or say or granted or account):
             raise InputError(
-                "with --batch, the request, record, plan, answers and grants come from each line"
+                "with --batch, the request, record, account, plan, answers and grants come from each line"
             )
         if batch is None and request is None:
             raise InputError(f"name a request ({', '.join(self.book.requests)}), or give --batch FILE")
         if malformed := [pair for pair in say or () if "=" not in pair]:
             raise InputError(f"--say takes NAME=VALUE, not {quoted(malformed[0])}")
-        answers = {name.strip(): value for name, _, value in (pair.partition("=") for pair in say or ())}
-        return {"request": request, "record": record, "plan": plan, "say": answers, "granted": granted}
+        line = {"request": request, "record": record, "plan": plan, "granted": granted, "account": account}
+        return line | {"say": self._answers(say or ())}
+
+    def _answers(self, pairs: Iterable[str]) -> dict[str, str]:
+        """A choice of several rows may be repeated, and one for each row may be given as NAME.ROW=VALUE."""
+        questions = self.book.questions.values()
+        for_each = {each.name for each in questions if each.rows and each.rows.each}
+        several = {each.name for each in questions if each.rows and each.rows.many}
+        for_each |= {self.book.questions[name].count_name for name in several}
+        answers: dict[str, str] = {}
+        for name, _, value in (pair.partition("=") for pair in pairs):
+            name = name.strip()
+            owners = (each for each in for_each if name.startswith(f"{each}."))
+            if owner := next(owners, None):
+                name, value = owner, f"{name.removeprefix(f'{owner}.')}:{value}"
+            is_more = name in answers and name in for_each | several
+            answers[name] = f"{answers[name]},{value}" if is_more else value
+        return answers
 
     def answer_each(self, batch: Path, answer: Callable[[Line], dict[str, Any]]) -> int:
         """The exit status. A bad line gets `{"error": ...}`, so that the lines out match the lines in."""

@@ -11,7 +11,7 @@ from aiohttp import web
 from pydantic import SecretStr
 
 from adapters.book_reloader import BookReloader
-from adapters.http.situation import FieldError, Line, decide_line, fetched, judged, parse_line, review_line
+from adapters.http.situation import FieldError, Line, decide_fetching, judged, parse_line, review_line
 from adapters.settings import reveal
 from bot.ports import Judge
 from bot.records import RecordsDown
@@ -21,7 +21,7 @@ from policy.mistakes import unknown
 MAX_BODY = 256 * 1024
 OPENAPI = Path(__file__).with_name("openapi.json")
 
-_SITUATION = ("request", "record", "facts", "plan", "say", "granted", "at")
+_SITUATION = ("request", "record", "facts", "account", "lookups", "plan", "say", "granted", "at")
 
 Answer = Callable[[Decision, Line], Awaitable[dict[str, Any]]]
 
@@ -61,8 +61,8 @@ class Api:
             # A key that is misspelled and ignored, such as the plan, would change the answer.
             if strange := [key for key in line if key not in keys]:
                 raise FieldError(strange[0][:60], unknown("key", strange[0], keys))
-            records = await fetched(loaded.records, line)
-            body = await answer(decide_line(loaded.book, records, line, datetime.now(UTC)), line)
+            decision = await decide_fetching(loaded.book, loaded.records, line, datetime.now(UTC))
+            body = await answer(decision, line)
         except web.HTTPRequestEntityTooLarge:
             reason = f"the body is larger than the limit of {MAX_BODY // 1024} KiB"
             status, body = 413, {"field": "body", "error": reason}

@@ -11,11 +11,13 @@ from adapters.json_input import read_json
 from adapters.records import RecordFile
 from adapters.text import clean
 from bot.ports import Records
+from bot.records import Fields
 from guard import Review, review
 from guard.review.reviewer import MAX_LENGTH
 from policy import Book, Decision, InputError, PlanError, Record
-from policy.evaluate.evaluator import present
-from policy.language.types import read_time
+from policy.data import Data, Rows, RowSource, row_source
+from policy.evaluate.evaluator import decide_with, present
+from policy.language.types import read_time, read_value
 from policy.mistakes import quoted, unknown
 
 if TYPE_CHECKING:
@@ -47,14 +49,41 @@ def parse_line(text: str | bytes) -> Line:
     return line
 
 
-async def fetched(records: Records, line: Line) -> RecordFile:
-    """The one that the line names, if it needs any. Raises `RecordsDown`."""
-    named = line.get("record")
+async def decide_fetching(book: Book, records: Records, line: Line, now: datetime) -> Decision:
+    """Fetches the record and the account that the line names, and each key of a lookup that is read.
+
+    Raises `RecordsDown`.
+    """
+    named, account = line.get("record"), _account_id(book, line)
     is_needed = isinstance(named, str | int) and named != "" and line.get("facts") is None
-    return RecordFile(filter(None, [await records.find(clean(str(named))) if is_needed else None]))
+    found = RecordFile(filter(None, [await records.find(clean(str(named))) if is_needed else None]))
+    if account is not None:
+        line = {**line, "account": _found(account, await records.account(account))}
+    fetched: dict[tuple[str, str | None], Rows | None] = {}
+    while True:
+        decision = _decide(book, found, line, now, lambda *wanted: fetched.setdefault(wanted, None))
+        # The related acts are decided only when they are asked about.
+        _ = decision.owed
+        if not (missed := [wanted for wanted, rows in fetched.items() if rows is None]):
+            return decision
+        for wanted in missed:
+            fetched[wanted] = await records.rows(*wanted)
 
 
 def decide_line(book: Book, records: RecordFile, line: Line, now: datetime) -> Decision:
+    """With what is in memory. A lookup that neither the line nor `records` has is unknown."""
+    if (account := _account_id(book, line)) is not None:
+        line = {**line, "account": _found(account, records.get_account(account))}
+    return _decide(
+        book,
+        records,
+        line,
+        now,
+        lambda name, key: records.get_rows(name, key) if name in records.tables else None,
+    )
+
+
+def _decide(book: Book, records: RecordFile, line: Line, now: datetime, source: RowSource) -> Decision:
     request, say = line.get("request"), {} if line.get("say") is None else line["say"]
     if not isinstance(request, str):
         raise FieldError("request", f'"request" should be one of {", ".join(book.requests)}')
@@ -70,10 +99,51 @@ def decide_line(book: Book, records: RecordFile, line: Line, now: datetime) -> D
     with _blaming("granted"):
         if granted:
             present(book, None, at=at, granted=granted)
+    data = Data(line.get("account") or None, _rows(book, line.get("lookups"), source))
+    with _blaming("account"):
+        data.account_facts(book)
     with _blaming("say"):
-        return policy.decide(
-            book, request, record, at=at, plan=_names(line, "plan"), say=say, granted=granted
+        return decide_with(
+            book, request, record, data, at=at, plan=_names(line, "plan"), say=say, granted=granted
         )
+
+
+def _account_id(book: Book, line: Line) -> str | None:
+    """None if the account is given whole, or not at all."""
+    given = line.get("account")
+    if isinstance(given, bool) or not isinstance(given, str | int | dict | None):
+        raise FieldError("account", '"account" should be an id, or the account itself')
+    if given in (None, "") or isinstance(given, dict):
+        return None
+    if not book.account:
+        raise FieldError("account", 'this book has no "account", so no decision depends on one')
+    return clean(str(given)).strip()
+
+
+def _found(account: str, fields: Fields | None) -> Fields:
+    if fields is None:
+        raise FieldError("account", f"there is no account {quoted(account)}")
+    return fields
+
+
+def _rows(book: Book, given: object, source: RowSource) -> RowSource:
+    """A lookup that is given is the whole of it, and its source is not asked."""
+    if given is None:
+        return source
+    if not isinstance(given, dict):
+        raise FieldError("lookups", '"lookups" should be an object, with the rows of each lookup')
+    with _blaming("lookups"):
+        own = row_source(book, given)
+
+    def rows(name: str, key: str | None) -> Rows | None:
+        if name not in given:
+            return source(name, key)
+        with _blaming("lookups"):
+            found = own(name, key)
+            read_value(book.lookups[name].type, found, name, book.conventions)
+        return found
+
+    return rows
 
 
 def review_line(decision: Decision, line: Line) -> Review:

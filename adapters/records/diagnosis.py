@@ -9,6 +9,7 @@ from adapters.records.files.formats import read_sheet
 from adapters.records.files.watching import WatchedFile
 from adapters.records.index import RecordFile
 from adapters.records.inventing import references_for
+from adapters.records.joined import Joined
 from adapters.records.layout import Layout
 from adapters.records.mapping.grouping import grouped
 from adapters.records.mapping.locating import Locator
@@ -19,7 +20,6 @@ from adapters.records.remote.records import RemoteRecords
 from adapters.records.rows import Row
 from adapters.records.source import Source, layout_of
 from adapters.settings import Settings
-from bot.ports import Records
 from bot.records import Fields, RecordsDown, key_of
 from policy import Book, read_record
 from policy.mistakes import quoted
@@ -35,8 +35,9 @@ WHOLE_MONEY = failed(
 )
 
 
-async def refusals(records: Records | None, settings: Settings, *, is_samples: bool) -> list[Finding]:
+async def refusals(joined: Joined | None, settings: Settings, *, is_samples: bool) -> list[Finding]:
     """A source that is down is none: its customers go to agents, which they cannot if Owed does not start."""
+    records = joined and joined.records
     if isinstance(records, WatchedFile):
         return [WHOLE_MONEY] if records.first_survey.has_whole_money and not is_samples else []
     if not (isinstance(records, RemoteRecords) and settings.owed_records_known):
@@ -50,14 +51,14 @@ async def refusals(records: Records | None, settings: Settings, *, is_samples: b
 
 
 async def diagnose(
-    book: Book, source: Source, records: Records, settings: Settings, key: str | None
+    book: Book, source: Source, joined: Joined, settings: Settings, key: str | None
 ) -> AsyncIterator[Finding]:
     """`key` is a reference, or an identity, that has a record."""
-    key = key or settings.owed_records_known
+    key, records = key or settings.owed_records_known, joined.records
     if isinstance(records, RemoteRecords):
         findings = await _remote(book, records, layout_of(settings), key)
     elif source.path:
-        layout = replace(layout_of(settings), pays=not source.is_samples(book.folder))
+        layout = replace(source.layout_for(book), pays=not source.is_samples(book.folder))
         findings = await _file(book, source, layout, key)
     else:
         return

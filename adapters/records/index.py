@@ -1,12 +1,15 @@
-"""Records in memory, by reference and by owner."""
+"""Records in memory, by reference and by owner, with any accounts and lookups."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from adapters.records.mapping.survey import Survey
-from bot.records import Fields, key_of, loosely, meant_by
-from policy import InputError
-from policy.mistakes import quoted
+from adapters.records.row_index import RowIndex
+from adapters.records.tables import ACCOUNT_KEY, no_source
+from bot.records import Fields, RecordsDown, key_of, loosely, meant_by
+from policy import Book, InputError
+from policy.book import ACCOUNT
+from policy.mistakes import quoted, unknown
 from policy.record import FAULT, owners_of
 
 
@@ -17,7 +20,19 @@ class RecordFile:
         name: str = "records",
         warnings: Sequence[str] = (),
         survey: Survey | None = None,
+        *,
+        accounts: Iterable[Fields] | None = None,
+        lookups: Mapping[str, Iterable[Fields]] | None = None,
+        book: Book | None = None,
     ) -> None:
+        """`lookups` need the `book`, which says by which field each is asked."""
+        self.tables: dict[str, RowIndex] = {}
+        if accounts is not None:
+            self.tables[ACCOUNT] = RowIndex(ACCOUNT, accounts, ACCOUNT_KEY, ACCOUNT_KEY)
+        for lookup, rows in (lookups or {}).items():
+            if book is None or lookup not in book.lookups:
+                raise InputError(unknown("lookup", lookup, book.lookups if book else ()))
+            self.tables[lookup] = RowIndex.of(book, lookup, rows)
         self.survey = survey or Survey()
         self.by_reference: dict[str, Fields] = {}
         self._by_owner: dict[str, list[str]] = defaultdict(list)
@@ -48,3 +63,17 @@ class RecordFile:
 
     async def owned_by(self, identity: str) -> Sequence[Fields]:
         return [self.by_reference[each] for each in self._by_owner.get(identity, ())]
+
+    async def account(self, account: str) -> Fields | None:
+        return self.get_account(account)
+
+    async def rows(self, lookup: str, key: str | None) -> Sequence[Fields]:
+        return self.get_rows(lookup, key)
+
+    def get_account(self, account: str) -> Fields | None:
+        return next(iter(self.get_rows(ACCOUNT, account)), None)
+
+    def get_rows(self, lookup: str, key: str | None) -> Sequence[Fields]:
+        if lookup not in self.tables:
+            raise RecordsDown(no_source(lookup))
+        return self.tables[lookup].rows(key)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Literal
 
 from policy import InputError
@@ -25,6 +26,10 @@ class Layout:
     encoding: str = "utf-8"
     pays: bool = False
     """Money is paid on what is read, so whole numbers alone are not taken to be whole units."""
+    table: str = ""
+    """What the source holds, if not records: `account`, or a lookup's name."""
+    now: datetime | None = None
+    """What "today-3d" is counted from. Only a book's own samples have it."""
 
 
 def read_mapping(text: str) -> dict[str, str]:

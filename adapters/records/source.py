@@ -1,21 +1,26 @@
-"""The source that the settings name. It outlasts a change of book."""
+"""The sources that the settings name, of records, accounts and lookups. They outlast a change of book."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 
-from adapters.records.files.opening import open_records
-from adapters.records.files.watching import WatchedFile
+from adapters.records.files.folder import file_in, is_sample, lacks
+from adapters.records.files.opening import open_records, sample_layout
+from adapters.records.files.watching import WatchedFile, WatchedTable
+from adapters.records.joined import Joined, RecordSource, TableSource
 from adapters.records.layout import Layout, read_mapping, read_values
 from adapters.records.mapping.mapper import Mapper
-from adapters.records.remote.drivers import SQLALCHEMY, driver_for, install_command
-from adapters.records.remote.keys import KnownKeys
+from adapters.records.remote.opening import by_owner, is_url, open_remote, table_settings
 from adapters.records.remote.records import Remote, RemoteRecords
+from adapters.records.remote.tables import RemoteTable
+from adapters.records.tables import called, file_stem, found_by, setting_of, speaking_of, tables_of
 from adapters.settings import SettingError, Settings, reveal
-from bot.ports import Records
-from policy import Book
+from policy import Book, InputError
+from policy.book import ACCOUNT
 
+NONE = "none"
+"""In place of a source of accounts or rows: whatever needs them goes to an agent."""
 MAX_WARNINGS = 10
 
 
@@ -43,14 +48,25 @@ class Source:
         warn: Callable[[str], object],
         path: Path | None = None,
         *,
+        data: Path | None = None,
+        now: datetime | None = None,
         marks_stale: bool = False,
         pays: bool = False,
     ) -> None:
-        """`path` takes the place of `OWED_RECORDS`. `marks_stale` is for those who pay on what they read."""
+        """`path` takes the place of `OWED_RECORDS`, and each file in `data` of its own source.
+
+        `now` is for samples that follow the clock. `marks_stale` is for those who pay on what they read.
+        """
+        if path and path.is_dir():
+            raise InputError(f"{path} is a folder; name a file of records, or give the folder with --data")
+        if data and not (path := path or file_in(data, "records")):
+            raise InputError(lacks(data, "records"))
         named = "" if path else reveal(settings.owed_records)
-        is_url = re.match(r"[\w+]+://", named)
-        self.path = path or (Path(named) if named and not is_url else None)
-        self._remote = _remote(named, settings) if is_url else None
+        self.path = path or (Path(named) if named and not is_url(named) else None)
+        self.data, self._settings, self._now = data, settings, now
+        self._remote = open_remote(settings) if is_url(named) else None
+        self._by_owner = by_owner(settings) if self._remote else None
+        self._tables: dict[tuple[str, tuple[str, ...]], Remote] = {}
         self._layout = replace(layout_of(settings), pays=pays)
         self._warn = warn
         self._accepted = settings.owed_accept
@@ -74,14 +90,87 @@ class Source:
     def is_demo(self, folder: Path | None) -> bool:
         return self.is_samples(folder) and "sample_records" not in self._accepted
 
-    def for_book(self, book: Book) -> Records:
+    def for_book(self, book: Book) -> Joined:
+        """Whoever serves customers calls `require_tables` first. Others learn of a lack when they meet it."""
+        tables = {name: self._table(book, name) for name in tables_of(book)}
+        return Joined(self._records(book), {name: each for name, each in tables.items() if each})
+
+    def require_tables(self, book: Book) -> None:
+        lacking = [name for name in tables_of(book) if not (self._named(name) or self.path_of(book, name))]
+        if lacking:
+            raise SettingError("\n".join(self._lack(book, name) for name in lacking))
+
+    def _lack(self, book: Book, table: str) -> str:
+        setting, stem = setting_of(table), file_stem(table)
+        if self.data:
+            return f"{lacks(self.data, stem)}, and the book needs {called(table)}; add one, or set {setting}"
+        own = f"add {stem}.json beside the book, " * self.is_samples(book.folder)
+        return (
+            f"the book needs {called(table)}; {own}set {setting} to a file, a URL or a database, "
+            f"or give --data. With {setting}={NONE}, whatever needs it goes to an agent"
+        )
+
+    def path_of(self, book: Book, table: str) -> Path | None:
+        """The file of the accounts, or of a lookup. None for any other source, or for none."""
+        is_samples, named = self.is_samples(book.folder), self._named(table)
+        if self.data and (path := file_in(self.data, file_stem(table))):
+            pass
+        elif named:
+            path = None if is_url(named) or named.lower() == NONE else Path(named)
+        else:
+            folder = self.path.resolve().parent if self.path else book.folder
+            path = folder / f"{file_stem(table)}.json" if folder and is_samples else None
+            return path if path and path.exists() else None
+        if path and is_sample(path) and not is_samples:
+            raise SettingError(
+                f"{path} is a book's sample, and the records are not; set {setting_of(table)} to your own"
+            )
+        return path
+
+    def layout_for(self, book: Book, table: str = "") -> Layout:
+        """Of the records, the accounts or a lookup."""
+        path = self.path_of(book, table) if table else self.path
+        now = self._now or datetime.now(UTC)
+        if not table:
+            return (
+                replace(self._layout, pays=False, now=now) if self.is_samples(book.folder) else self._layout
+            )
+        if path and is_sample(path):
+            return replace(sample_layout(book, now), table=table)
+        with speaking_of(table):
+            layout = layout_of(table_settings(self._settings, table))
+        return replace(layout, table=table, pays=self._layout.pays)
+
+    def _named(self, table: str) -> str:
+        return reveal(table_settings(self._settings, table).owed_records)
+
+    def _records(self, book: Book) -> RecordSource:
         if self._remote:
-            return RemoteRecords(self._remote, Mapper(book, self._layout), self._warn)
+            wanted = "reference" if book.record.reference else "identity"
+            if (key := self._remote.key) != wanted:
+                raise InputError(
+                    f"OWED_RECORDS is asked by {key}, and this book finds its records by {wanted}"
+                )
+            mapper = Mapper(book, self._layout)
+            listed = RemoteRecords(self._by_owner, mapper, self._warn) if self._by_owner else None
+            return RemoteRecords(self._remote, mapper, self._warn, listed)
         if self.path is None:
-            return open_records(book)
+            return open_records(book, now=self._now)
         marks_stale = self._marks_stale and not self.is_demo(book.folder)
-        layout = replace(self._layout, pays=self._layout.pays and not self.is_samples(book.folder))
-        return WatchedFile(book, self.path, layout, self._warn_of, marks_stale=marks_stale)
+        return WatchedFile(book, self.path, self.layout_for(book), self._warn_of, marks_stale=marks_stale)
+
+    def _table(self, book: Book, table: str) -> TableSource | None:
+        layout = self.layout_for(book, table)
+        if path := self.path_of(book, table):
+            marks_stale = self._marks_stale and not (self.is_demo(book.folder) or is_sample(path))
+            return WatchedTable(book, path, layout, self._warn_of, marks_stale=marks_stale)
+        if not is_url(self._named(table)):
+            return None
+        keys = (ACCOUNT,) if table == ACCOUNT else ("key",) * bool(found_by(book, table))
+        with speaking_of(table):
+            if (table, keys) not in self._tables:
+                self._tables[table, keys] = open_remote(table_settings(self._settings, table), keys)
+            return RemoteTable(self._tables[table, keys], book, layout, self._warn)
 
     def _warn_of(self, warnings: Sequence[str]) -> None:
         for each in first_few(warnings):
@@ -89,27 +178,5 @@ class Source:
 
     async def aclose(self) -> None:
         """It can still be used afterwards, as in another event loop."""
-        if self._remote:
-            await self._remote.aclose()
-
-
-def _remote(url: str, settings: Settings) -> Remote:
-    timeout, known = settings.owed_records_timeout, KnownKeys(settings.owed_records_known)
-    if url.lower().startswith(("http://", "https://")):
-        from yarl import URL
-
-        from adapters.proxies import proxy_for
-        from adapters.records.remote.service import Service
-
-        header, path = reveal(settings.owed_records_header), layout_of(settings).columns.get("records", "")
-        try:
-            URL(url)
-        except ValueError:
-            raise SettingError("OWED_RECORDS is not a valid URL") from None
-        return Service(url, header, timeout, settings.owed_records_retries, known, path, proxy_for(url))
-    try:
-        from adapters.records.remote.database import Database
-    except ImportError:
-        command = install_command([SQLALCHEMY, *driver_for(url)])
-        raise SettingError(f"OWED_RECORDS is a database URL, which needs SQLAlchemy:\n  {command}") from None
-    return Database(url, settings.owed_records_query, timeout, known)
+        for each in filter(None, (self._remote, self._by_owner, *self._tables.values())):
+            await each.aclose()

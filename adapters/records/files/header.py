@@ -48,4 +48,6 @@ def fields_in(header: Sequence[str], columns: Mapping[str, str]) -> dict[str, st
     # Once one part of a list has a column, the others are found under their own names.
     spread = {name.rpartition(".")[0] for name in found.values()} - {""}
     parts = (name for name in columns if name.rpartition(".")[0] in spread and name not in found.values())
-    return {key: name for name in parts if (key := key_for(name.rpartition(".")[2], names))} | found
+    found = {key: name for name in parts if (key := key_for(name.rpartition(".")[2], names))} | found
+    # Its column may hold a fact too.
+    return found | dict.fromkeys(filter(None, [key_for(columns["reference"], names)]), "reference")

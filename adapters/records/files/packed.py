@@ -13,12 +13,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 from zlib import crc32
 
-from adapters.records.files.opening import open_records
+from adapters.records.files.opening import open_records, open_table
 from adapters.records.index import RecordFile
 from adapters.records.layout import Layout
+from adapters.records.row_index import Found, RowIndex, sound
 from bot.records import Fields, key_of, loosely
 from policy import Book, InputError, parse_book
 from policy.record import owners_of
@@ -73,6 +74,17 @@ class PackedRecords:
         return [*filter(None, map(self.get, keys))]
 
 
+class PackedRows:
+    """Answers as the `RowIndex` that it was made from."""
+
+    def __init__(self, index: RowIndex) -> None:
+        self.warnings, self.survey, self._fault = index.warnings, index.survey, index.fault
+        self._by_key: Buckets[tuple[str, Found]] = Buckets([(each[0], each) for each in index.by_key.items()])
+
+    def rows(self, key: str | None) -> Sequence[Fields]:
+        return sound(self._fault or dict(self._by_key.near(key or "")).get(key or "", ()))
+
+
 def last_of(records: RecordFile | PackedRecords) -> Fields | None:
     """The record with which the file ends."""
     if isinstance(records, PackedRecords):
@@ -80,11 +92,11 @@ def last_of(records: RecordFile | PackedRecords) -> Fields | None:
     return next(reversed(records.by_reference.values()), None)
 
 
-def read_apart(book: Book, path: Path, layout: Layout) -> PackedRecords:
-    """As `open_records`. The calling thread only waits."""
+def read_apart(book: Book, path: Path, layout: Layout) -> Any:
+    """As `open_records` or, for a `layout.table`, as `open_table`. The calling thread only waits."""
     # Without -P, a bot.py or a policy.py in the working folder would be run in place of Owed's.
     command = [sys.executable, "-P", "-c", f"from {__name__} import answer; answer()"]
-    found: PackedRecords | str | None = None
+    found: PackedRecords | PackedRows | str | None = None
     try:
         with subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
@@ -111,9 +123,13 @@ def answer() -> None:
     # Nearly all that it makes lives until it ends, so collecting would only take time.
     gc.disable()
     source, file, path, layout = pickle.load(sys.stdin.buffer)
-    found: PackedRecords | str
+    found: PackedRecords | PackedRows | str
     try:
-        found = PackedRecords(open_records(parse_book(source, file), path, layout))
+        book = parse_book(source, file)
+        if layout.table:
+            found = PackedRows(open_table(book, path, layout))
+        else:
+            found = PackedRecords(open_records(book, path, layout))
     except InputError as error:
         found = str(error)
     pickle.dump(found, sys.stdout.buffer)

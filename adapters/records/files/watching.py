@@ -1,21 +1,23 @@
-"""A file of records that may change while the bot runs."""
+"""A file of records, accounts or rows that may change while the bot runs."""
 
 import asyncio
 import threading
 import time
 import weakref
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from adapters.records.files.cut_short import has_line_items
 from adapters.records.files.formats import unpacked_size
-from adapters.records.files.opening import open_records, stamp
-from adapters.records.files.packed import PackedRecords, ReaderFailed, last_of, read_apart
+from adapters.records.files.opening import open_records, open_table, stamp
+from adapters.records.files.packed import PackedRecords, PackedRows, ReaderFailed, last_of, read_apart
 from adapters.records.index import RecordFile
 from adapters.records.layout import Layout
+from adapters.records.row_index import RowIndex
 from bot.records import STALE, Fields, RecordsDown, key_of
 from policy import Book, InputError
 
@@ -31,29 +33,34 @@ REPLACED = "The records file had just changed, and was still being read. Check t
 SHORTENED = "The records file ends in this record, which has lost lines. Check that the file is not cut short"
 
 Stamp = tuple[int, int, int] | None
+Index = TypeVar("Index", bound=RecordFile | PackedRecords | RowIndex | PackedRows)
 
 
-def staleness(path: Path) -> str:
+def staleness(path: Path, table: str = "") -> str:
     """Why the file is too old to pay on, if it is."""
-    return _staleness(stamp(path))
+    return _staleness(stamp(path), _called(path, table))
 
 
-def _staleness(stamped: Stamp) -> str:
+def _called(path: Path, table: str) -> str:
+    return f"file {path.name}" if table else "records file"
+
+
+def _staleness(stamped: Stamp, called: str) -> str:
     written = stamped and datetime.fromtimestamp(stamped[1] / 1e9, UTC)
     if written and datetime.now(UTC) - written > MAX_AGE:
-        return f"The records file was last written on {written:%Y-%m-%d at %H:%M} UTC, over a day ago"
+        return f"The {called} was last written on {written:%Y-%m-%d at %H:%M} UTC, over a day ago"
     return ""
 
 
-class _Version(NamedTuple):
+class _Version(NamedTuple, Generic[Index]):
     stamp: Stamp
-    records: RecordFile | PackedRecords | str
+    records: Index | str
     """Or why there are none."""
     shortened: Fields | None = None
     """Its last record as that was before, if it had more lines then."""
 
 
-class WatchedFile:
+class _Watched(ABC, Generic[Index]):
     """Read again when it has changed. While it is broken it is down, since old facts could pay wrongly.
 
     While a large one is read, the old records answer questions, marked so that nothing is paid on them.
@@ -71,25 +78,17 @@ class WatchedFile:
     ) -> None:
         self._book, self._path, self._layout = book, path, layout
         self._warn, self._marks_stale = warn, marks_stale
+        self._called = _called(path, layout.table)
         self._lock = threading.Lock()
         self._reloading: Future[None] | None = None
         self._is_brief = self._is_polled = False
         seen, records = stamp(path), self._read(is_small=unpacked_size(path) <= SMALL)
-        self._version = self._sound = _Version(seen, records)
+        self._version = self._sound = _Version[Index](seen, records)
         self.first_survey = records.survey
         warn(records.warnings)
         self._poll_if_large()
 
-    async def find(self, reference: str) -> Fields | None:
-        records, marked = await self._current()
-        fields = records.get(reference)
-        return fields and marked(fields)
-
-    async def owned_by(self, identity: str) -> Sequence[Fields]:
-        records, marked = await self._current()
-        return [*map(marked, await records.owned_by(identity))]
-
-    async def _current(self) -> tuple[RecordFile | PackedRecords, Callable[[Fields], Fields]]:
+    async def _current(self) -> tuple[_Version[Index], Index]:
         # A reload that was under way may have begun before the latest change.
         for _ in range(2):
             if not (reloading := self._notice()) or not self._is_brief:
@@ -98,15 +97,13 @@ class WatchedFile:
         version = self._version
         if isinstance(version.records, str):
             raise RecordsDown(version.records)
-        is_replaced = reloading is not None and stamp(self._path) != version.stamp
+        return version, version.records
 
-        def marked(fields: Fields) -> Fields:
-            reason = REPLACED if is_replaced else self._marks_stale and _staleness(version.stamp)
-            if version.shortened and key_of(version.shortened) == key_of(fields):
-                reason = SHORTENED
-            return {**fields, STALE: reason} if reason else fields
-
-        return version.records, marked
+    def _doubt(self, version: _Version[Index]) -> str:
+        """Why nothing should be paid on it, if anything."""
+        if stamp(self._path) != version.stamp and self._notice():
+            return REPLACED.replace("records file", self._called)
+        return _staleness(version.stamp, self._called) if self._marks_stale else ""
 
     def _notice(self) -> Future[None] | None:
         """The reload that is under way, which is started if need be. None if the file has not changed."""
@@ -115,9 +112,7 @@ class WatchedFile:
                 return None
             if self._reloading is None or self._reloading.done():
                 # A large file that is written in place starts out small.
-                is_rewritten = isinstance(self._version.records, PackedRecords) and _is_same_file(
-                    seen, self._version.stamp
-                )
+                is_rewritten = self._is_large and _is_same_file(seen, self._version.stamp)
                 self._is_brief = not is_rewritten and unpacked_size(self._path) <= SMALL
                 self._reloading = Future()
                 # So that a turn which is cancelled does not cancel it for the others.
@@ -152,8 +147,12 @@ class WatchedFile:
             if not self._is_half_written(seen):
                 self._adopt(_Version(seen, records, self._shortened(records)))
 
-    def _read(self, *, is_small: bool) -> RecordFile | PackedRecords:
-        return (open_records if is_small else read_apart)(self._book, self._path, self._layout)
+    @abstractmethod
+    def _read(self, *, is_small: bool) -> Index: ...
+
+    @property
+    def _is_large(self) -> bool:
+        return isinstance(self._version.records, PackedRecords | PackedRows)
 
     def _is_half_written(self, seen: Stamp) -> bool:
         """One that is only ever added to would never be read, if each that grows were waited for."""
@@ -161,17 +160,10 @@ class WatchedFile:
         is_growing = latest != seen and _is_same_file(latest, seen)
         return bool(is_growing and seen and before and seen[2] < before[2])
 
-    def _shortened(self, records: RecordFile | PackedRecords) -> Fields | None:
-        """A cut between two rows of line items leaves no mark in the file itself."""
-        old, last = self._sound, last_of(records)
-        if not (last and has_line_items(self._book, self._layout.columns)) or isinstance(old.records, str):
-            return None
-        is_again = old.shortened and key_of(old.shortened) == key_of(last)
-        before = old.shortened if is_again else old.records.get(key_of(last))
-        lists = (name for name, type_ in self._book.facts.items() if type_.kind == "list")
-        return before if before and any(_lines(last, each) < _lines(before, each) for each in lists) else None
+    def _shortened(self, records: Index) -> Fields | None:
+        return None
 
-    def _adopt(self, version: _Version) -> None:
+    def _adopt(self, version: _Version[Index]) -> None:
         self._version = version
         if isinstance(version.records, str):
             self._warn([version.records])
@@ -183,9 +175,53 @@ class WatchedFile:
 
     def _poll_if_large(self) -> None:
         """So that a quiet bot has read a change by the time the next customer comes."""
-        if isinstance(self._version.records, PackedRecords) and not self._is_polled:
+        if self._is_large and not self._is_polled:
             self._is_polled = True
             threading.Thread(target=_poll, args=(weakref.WeakMethod(self._notice),), daemon=True).start()
+
+
+class WatchedFile(_Watched[RecordFile | PackedRecords]):
+    async def find(self, reference: str) -> Fields | None:
+        version, records = await self._current()
+        fields = records.get(reference)
+        return fields and self._marked(version, [fields])[0]
+
+    async def owned_by(self, identity: str) -> Sequence[Fields]:
+        version, records = await self._current()
+        return self._marked(version, await records.owned_by(identity))
+
+    def _marked(self, version: _Version[RecordFile | PackedRecords], found: Sequence[Fields]) -> list[Fields]:
+        doubt, shortened = self._doubt(version), version.shortened and key_of(version.shortened)
+        reasons = ((each, SHORTENED if key_of(each) == shortened else doubt) for each in found)
+        return [{**each, STALE: reason} if reason else each for each, reason in reasons]
+
+    def _read(self, *, is_small: bool) -> RecordFile | PackedRecords:
+        return (open_records if is_small else read_apart)(self._book, self._path, self._layout)
+
+    def _shortened(self, records: RecordFile | PackedRecords) -> Fields | None:
+        """A cut between two rows of line items leaves no mark in the file itself."""
+        old, last = self._sound, last_of(records)
+        if not (last and has_line_items(self._book, self._layout.columns)) or isinstance(old.records, str):
+            return None
+        is_again = old.shortened and key_of(old.shortened) == key_of(last)
+        before = old.shortened if is_again else old.records.get(key_of(last))
+        lists = (name for name, type_ in self._book.facts.items() if type_.kind == "list")
+        return before if before and any(_lines(last, each) < _lines(before, each) for each in lists) else None
+
+
+class WatchedTable(_Watched[RowIndex | PackedRows]):
+    async def rows(self, key: str | None) -> Sequence[Fields]:
+        return (await self._current())[1].rows(key)
+
+    async def doubt(self) -> str:
+        try:
+            return self._doubt((await self._current())[0])
+        except RecordsDown:
+            # Nothing can be decided on its rows, so it need hold up nothing else.
+            return ""
+
+    def _read(self, *, is_small: bool) -> RowIndex | PackedRows:
+        return (open_table if is_small else read_apart)(self._book, self._path, self._layout)
 
 
 def _poll(reference: Callable[[], Callable[[], object] | None]) -> None:

@@ -179,7 +179,10 @@ def _typed(cell: Any, currency: str) -> object:
         case bool():
             return value
         case int() | float():
-            return _number(value, cell.number_format, currency)
+            number = _number(value, cell.number_format, currency)
+            # A ZIP code is kept as a number, and its zeros in the format.
+            is_padded = isinstance(number, int) and re.fullmatch("00+", cell.number_format)
+            return str(number).zfill(len(cell.number_format)) if is_padded else number
         case datetime():
             # A time is kept as a fraction of a day, so 09:30 can come back as 09:29:59.997.
             moment = (value + timedelta(milliseconds=500)).replace(microsecond=0)

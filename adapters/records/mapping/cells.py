@@ -1,5 +1,6 @@
 """What one cell means, in the spelling that `read_value` takes."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, time, tzinfo
@@ -12,6 +13,7 @@ from babel.numbers import get_decimal_symbol
 from adapters.records.layout import Layout, Order, Units
 from adapters.records.mapping import dates, money, numbers
 from adapters.records.mapping.columns import Cell, folded
+from adapters.records.mapping.relative import from_now
 from adapters.records.rows import Doubtful, LeftOpen
 from policy import Book, InputError
 from policy.language.types import Type, read_value
@@ -24,6 +26,9 @@ OTHERWISE = "*"
 """Among a company's words, any that is not listed and is not the book's."""
 
 _NOTHING = frozenset(["", "null", "n/a", "#n/a", "-", "none", "nan", "nat", "\\n"])
+_NO_TEXT = frozenset(["NULL", "null", "#N/A", "NaN", "nan", "\\N"])
+"""How programs write an empty cell of a table. "None" and "-" may be what a person wrote."""
+_ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d\d", re.IGNORECASE)
 _TRUTHS = {"t": True, "f": False, "true": True, "false": False}
 
 
@@ -37,6 +42,7 @@ class Habits:
     has_whole_money: bool
     """No setting gives its units, and no amount shows them."""
     has_other_currencies: bool
+    is_table: bool
 
 
 class Zoneless(str):
@@ -96,6 +102,7 @@ class CellReader:
             layout.money or (None if is_whole and layout.pays else "major"),
             is_whole,
             is_mixed,
+            is_table,
         )
 
     def value(self, type_: Type, cell: Cell, name: str, habits: Habits) -> Any:
@@ -107,6 +114,8 @@ class CellReader:
             return own or None
         if type_.kind in ("one_of", "bool"):
             return self._known_word(name, given) if isinstance(given, str) else self._word(name, given)
+        if type_.kind == "text":
+            return _text(given, name, is_table=habits.is_table)
         if is_blank(given):
             return None
         if type_.kind in NUMBERS:
@@ -156,6 +165,8 @@ class CellReader:
         return cell.value if amount is None else f"{amount:f}"
 
     def _time(self, type_: Type, cell: Cell, habits: Habits) -> Any:
+        if self._layout.now and (moved := from_now(cell.value, self._layout.now, self._book.conventions)):
+            return moved
         found = dates.time_in(cell.value, self._layout.dates, habits.orders)
         if not isinstance(found, datetime):
             return found.isoformat() if found else cell.value
@@ -168,6 +179,16 @@ class CellReader:
         if zone and not cell.notes.zone and cell.notes.zone_name:
             dates.check_name(cell.notes.zone_name, zone, found.year)
         return dates.in_zone(found, zone).isoformat() if zone else Zoneless(found.isoformat())
+
+
+def _text(given: object, name: str, *, is_table: bool) -> Any:
+    if given is None or given == "" or (isinstance(given, float) and is_blank(given)):
+        return None
+    if isinstance(given, bool | list | dict):
+        raise InputError(f"{name}: expected text, not {quoted(given)}")
+    if (is_table or not isinstance(given, str)) and _ROUNDED.fullmatch(str(given)):
+        raise LeftOpen(f"{quoted(given)} is a number that has lost digits", "export the column as text")
+    return None if is_table and given in _NO_TEXT else str(given)
 
 
 def _zone_of(name: str | None) -> tzinfo | None:

@@ -6,6 +6,7 @@ import re
 _FORMULA = re.compile(r'="(.*)"', re.DOTALL)
 # Without its semicolon, the "&not" of "Smith&nott" would be one.
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[0-9a-f]{1,6}|[a-z][a-z0-9]{1,30});", re.IGNORECASE)
+_GUARDED = re.compile(r"'(\d[\d .-]*|[=+@-].*[^'])", re.DOTALL)
 _WHOLE = re.compile(r"(\d+)\.0+", re.ASCII)
 
 
@@ -19,6 +20,14 @@ def unescaped(cell: str) -> str:
     for _ in range(2 if "&" in text else 0):
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     return text.strip()
+
+
+def unguarded(cell: str) -> str:
+    """A text fact loses only what keeps a spreadsheet from taking it for a number or a formula."""
+    text = cell.strip()
+    if formula := _FORMULA.fullmatch(text):
+        return formula[1].replace('""', '"')
+    return text[1:] if _GUARDED.fullmatch(text) else text
 
 
 def as_code(cell: object) -> str:

@@ -8,6 +8,7 @@ from adapters.records.mapping.columns import Cell
 from adapters.records.mapping.escaping import as_code
 from adapters.records.mapping.locating import Locator, leaves
 from adapters.records.rows import Doubtful, Row
+from policy.book import ACCOUNT
 
 
 @dataclass(slots=True)
@@ -34,7 +35,9 @@ def grouped(rows: Iterable[Row], locator: Locator) -> Iterator[Group]:
             yield Group("", (), [row._replace(fault=row.fault or cell.value.reason)])
         elif cell and not is_blank(cell.value):
             reference = as_code(cell.value)
-            last = groups.setdefault(reference.upper(), Group(reference, spread))
+            # An account's id has its case. A lookup's key need only differ among the rows of one answer.
+            name = {"": reference.upper(), ACCOUNT: reference}.get(locator.table, str(len(groups)))
+            last = groups.setdefault(name, Group(reference, spread))
             last.rows.append(row)
         elif last and _is_only_an_entry(Cell(row.cells), spread, locator):
             fault = (

@@ -8,7 +8,7 @@ from adapters.json_input import read_json
 from adapters.records.mapping import money
 from adapters.records.mapping.cells import CURRENCY, is_blank
 from adapters.records.mapping.columns import Cell, folded
-from adapters.records.mapping.escaping import unescaped
+from adapters.records.mapping.escaping import unescaped, unguarded
 from policy import Book, InputError
 from policy.language.types import Type
 from policy.mistakes import unknown
@@ -24,7 +24,7 @@ def parts_of(type_: Type) -> dict[str, Type | None]:
     """A list's fields or a map's keys. An entry's key and label need have no type."""
     if type_.of:
         return dict.fromkeys(type_.options, type_.of)
-    return dict.fromkeys(filter(None, (type_.key, type_.label))) | dict(type_.fields)
+    return dict.fromkeys(filter(None, (type_.key, *type_.label_fields))) | dict(type_.fields)
 
 
 def names_in(types: Mapping[str, Type | None], within: str = "") -> Iterator[tuple[str, Type | None]]:
@@ -45,8 +45,9 @@ def leaves(type_: Type | None, tree: Tree, name: str) -> Iterator[tuple[str, Typ
 
 
 class Locator:
-    def __init__(self, book: Book, mapping: Mapping[str, str]) -> None:
-        own = ("reference", "owners", *filter(None, (book.record.proof, book.record.label)))
+    def __init__(self, book: Book, mapping: Mapping[str, str], table: str = "") -> None:
+        self.table, kind = table, book.record
+        own = ("reference", *filter(None, ("" if table else "owners", kind.proof, kind.label, kind.email)))
         self.types: dict[str, Type | None] = dict.fromkeys(own) | dict(book.facts)
         self.names = dict(names_in(self.types))
         for name in mapping.keys() - {*self.names, ROWS, CURRENCY}:
@@ -60,7 +61,7 @@ class Locator:
         found = within.at(path)
         if found is None and outer:
             found = within.at(path.removeprefix(f"{self._mapping.get(outer, outer)}."))
-        return found and _clean(found)
+        return found and _clean(found, self.names[name])
 
     def tree(self, row: Cell, name: str) -> Tree | None:
         """None if the row has no such column."""
@@ -94,7 +95,7 @@ class Locator:
             if part in self._mapping:
                 tree = self.tree(row, part)
             elif (cell := row.at(part)) and not (type_ and parts_of(type_)):
-                tree = _clean(cell)
+                tree = _clean(cell, type_)
             else:
                 tree = self._spread(row, part) or None if type_ and type_.of else None
             if tree is not None:
@@ -124,8 +125,9 @@ class Locator:
         return {name: each for name, each in found.items() if each is not None}
 
 
-def _clean(cell: Cell) -> Cell:
-    is_same = not isinstance(cell.value, str) or (text := unescaped(cell.value)) == cell.value
+def _clean(cell: Cell, type_: Type | None = None) -> Cell:
+    undone = unguarded if type_ and type_.kind == "text" else unescaped
+    is_same = not isinstance(cell.value, str) or (text := undone(cell.value)) == cell.value
     return cell if is_same else cell._replace(value=text)
 
 

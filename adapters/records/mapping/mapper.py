@@ -15,6 +15,7 @@ from adapters.records.mapping.grouping import Group, grouped
 from adapters.records.mapping.locating import ROWS, Locator, Tree, leaves, names_in, parts_of
 from adapters.records.mapping.survey import Survey, hint_for, survey_of
 from adapters.records.rows import Doubtful, LeftOpen, Row
+from adapters.records.tables import as_records
 from adapters.text import clean_all
 from bot.records import Fields
 from policy import Book, InputError, read_record
@@ -28,8 +29,10 @@ _NO_ZONE = f"its times have no zone, so nothing is decided that the zone could c
 
 class Mapper:
     def __init__(self, book: Book, layout: Layout) -> None:
+        if layout.table:
+            book, layout = as_records(book, layout)
         self.book, self._layout = book, layout
-        self._locator = locator = Locator(book, layout.columns)
+        self.locator = locator = Locator(book, layout.columns, layout.table)
         single = {name: type_ for name, type_ in locator.names.items() if type_ and not parts_of(type_)}
         self._cells = CellReader(book, layout, single)
         self.columns = {name: layout.columns.get(name, name) for name in locator.names}
@@ -49,17 +52,17 @@ class Mapper:
     def hint(self, rows: Sequence[Any]) -> str:
         """For JSON rows in which there is no reference."""
         first = next((each.cells if isinstance(each, Row) else each for each in rows), None)
-        return hint_for(first, self._locator, self._layout.columns.get(ROWS))
+        return hint_for(first, self.locator, self._layout.columns.get(ROWS))
 
     def survey(self, rows: Sequence[Row], habits: Habits | None = None) -> Survey:
-        found = survey_of(rows, self._locator, self._layout.columns.get(CURRENCY))
+        found = survey_of(rows, self.locator, self._layout.columns.get(CURRENCY))
         return found._replace(has_whole_money=(habits or self.habits(rows)).has_whole_money)
 
     def habits(self, rows: Sequence[Row], *, is_table: bool = False) -> Habits:
         return self._cells.habits(self._numbers_and_dates(rows), is_table=is_table)
 
     def _numbers_and_dates(self, rows: Sequence[Row]) -> Iterator[tuple[Type, Cell]]:
-        locator, kinds = self._locator, (*NUMBERS, *DATES)
+        locator, kinds = self.locator, (*NUMBERS, *DATES)
         facts = {
             name.partition(".")[0]: None
             for name, type_ in names_in(self.book.facts)
@@ -79,7 +82,7 @@ class Mapper:
         So does a row that belongs to no record, whose reference is empty.
         """
         habits = habits or self.habits(rows)
-        return [clean_all(self._record(group, name, habits)) for group in grouped(rows, self._locator)]
+        return [clean_all(self._record(group, name, habits)) for group in grouped(rows, self.locator)]
 
     def _record(self, group: Group, source: str, habits: Habits) -> Fields:
         def where(row: Row) -> str:
@@ -96,7 +99,7 @@ class Mapper:
             fault = first.fault or f"it has no {quoted(self.columns['reference'])}"
             return {"reference": "", FAULT: f"{where(first)}: {fault}"}
         cells = group.cells()
-        trees = self._locator.trees(cells, group.spread)
+        trees = self.locator.trees(cells, group.spread)
         fields = self._identity(trees) | {"reference": group.reference}
         faults = [f"{where(row)}: {row.fault}" for row in group.rows if row.fault]
         faults += [
@@ -110,7 +113,14 @@ class Mapper:
             read_record(self.book, fields)
         except InputError as error:
             faults.append(f"{where(first)}: {error}")
+            fields |= self._texts(trees) if self._layout.table else {}
         return fields | {FAULT: faults[0]} if faults else fields
+
+    def _texts(self, trees: dict[str, Tree]) -> dict[str, str]:
+        """Of a row that cannot be read, so that its fault falls on its own key and no other."""
+        facts = (name for name, type_ in self.book.facts.items() if type_.kind == "text")
+        cells = ((name, cell) for name in facts if isinstance(cell := trees.get(name), Cell))
+        return {name: str(cell.value) for name, cell in cells if isinstance(cell.value, str | int)}
 
     def _paged_lists(self, row: Any, trees: dict[str, Tree]) -> Iterator[str]:
         """A list within a record may be paged too, as an invoice's lines are."""
@@ -122,7 +132,7 @@ class Mapper:
         """Its owners, its proof and its label. One that cannot be trusted is left out."""
         fields = {}
         for name, cell in trees.items():
-            if self._locator.types[name] is None and isinstance(cell, Cell):
+            if self.locator.types[name] is None and isinstance(cell, Cell):
                 value = cell.value
                 if value is not None and not isinstance(value, Doubtful):
                     fields[name] = value if isinstance(value, bool | list | dict) else as_code(value)
@@ -132,7 +142,7 @@ class Mapper:
 
     def _contradicted(self, trees: dict[str, Tree], later: Cell, group: Group) -> Iterator[str]:
         """A later row may repeat the record's own cells, or leave them blank. A ticket has its own name."""
-        for name, type_ in self._locator.types.items():
+        for name, type_ in self.locator.types.items():
             if (
                 name == "reference"
                 or name in group.spread
@@ -143,7 +153,7 @@ class Mapper:
                 [_comparable(cell) for *_, cell in leaves(type_, tree, name) if not is_blank(cell.value)]
                 if tree
                 else []
-                for tree in (trees.get(name), self._locator.tree(later, name))
+                for tree in (trees.get(name), self.locator.tree(later, name))
             )
             if theirs and theirs != ours:
                 yield name

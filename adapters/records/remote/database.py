@@ -3,7 +3,7 @@
 import asyncio
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -15,7 +15,7 @@ from adapters.records.mapping.mapper import Mapper
 from adapters.records.remote.drivers import driver_for, install_command, time_limits
 from adapters.records.remote.keys import KnownKeys
 from adapters.records.remote.query_thread import QueryThread, hold_connection, release_connection
-from adapters.records.remote.records import MAX_ROWS, Key, Refused
+from adapters.records.remote.records import MAX_ROWS, RECORD_KEYS, Refused
 from adapters.records.rows import Doubtful, Row
 from bot.records import RecordsDown
 from policy import InputError
@@ -36,12 +36,16 @@ _CAUSES = re.compile(
 class Database:
     """No failure quotes the URL, the query or its parameter."""
 
-    def __init__(self, url: str, query: str, timeout: float, known: KnownKeys) -> None:
+    def __init__(
+        self, url: str, query: str, timeout: float, known: KnownKeys, keys: Sequence[str] = RECORD_KEYS
+    ) -> None:
+        """The query must have one of the `keys` as its parameter, if there are any."""
         self._query = text(query)
         parameters = set(self._query.compile().params)
-        if parameters not in ({"reference"}, {"identity"}):
-            raise InputError("OWED_RECORDS_QUERY must be a query with one parameter, :reference or :identity")
-        self.key: Key = "reference" if "reference" in parameters else "identity"
+        if not query or parameters not in ([{each} for each in keys] or [set()]):
+            wanted = "one parameter, " + " or ".join(f":{each}" for each in keys) if keys else "no parameter"
+            raise InputError(f"OWED_RECORDS_QUERY must be a query with {wanted}")
+        self.key = next(iter(parameters), "")
         self.known = known
         self._engine = _engine(url, timeout)
         # Ahead of SQLAlchemy's own listener, whose first questions to a server can hang too.
@@ -87,7 +91,7 @@ class Database:
             if connection.dialect.name == "postgresql":
                 # It goes on with a query whose client has left, and each would keep one of its connections.
                 connection.exec_driver_sql(f"set local statement_timeout = {math.ceil(self._timeout) * 1000}")
-            result = connection.execute(self._query, {self.key: value})
+            result = connection.execute(self._query, {self.key: value} if self.key else {})
             names, rows = result.keys(), result.fetchmany(MAX_ROWS + 1)
             return [Row(0, _cells(names, each)) for each in rows]
 

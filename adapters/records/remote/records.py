@@ -1,17 +1,16 @@
 """Records that are asked for one key at a time, from a service or a database."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from adapters.records.mapping.mapper import Mapper
 from adapters.records.remote.keys import KnownKeys, could_be_reference, spellings
 from adapters.records.remote.notices import Notices
 from adapters.records.rows import Row
 from bot.records import Fields, RecordsDown, key_of, loosely
-from policy import InputError
 from policy.record import owners_of
 
-Key = Literal["reference", "identity"]
+RECORD_KEYS = ("reference", "identity")
 
 MAX_ROWS = 1000
 NO_OWNERS = (
@@ -33,7 +32,8 @@ class NotFound(RecordsDown):
 
 
 class Remote(Protocol):
-    key: Key
+    key: str
+    """The name of its one parameter. Empty if it has none."""
     known: KnownKeys
 
     async def ask(self, value: str, mapper: Mapper) -> list[Row]:
@@ -49,13 +49,15 @@ class Answer(NamedTuple):
 
 
 class RemoteRecords:
-    def __init__(self, remote: Remote, mapper: Mapper, warn: Callable[[str], object]) -> None:
-        wanted = "reference" if mapper.book.record.reference else "identity"
-        if remote.key != wanted:
-            raise InputError(
-                f"OWED_RECORDS is asked by {remote.key}, and this book finds its records by {wanted}"
-            )
-        self._remote, self.mapper, self._notices = remote, mapper, Notices(warn)
+    def __init__(
+        self,
+        remote: Remote,
+        mapper: Mapper,
+        warn: Callable[[str], object],
+        by_owner: "RemoteRecords | None" = None,
+    ) -> None:
+        """`by_owner` lists an identity's records, where `remote` is asked by reference."""
+        self._remote, self.mapper, self._notices, self.by_owner = remote, mapper, Notices(warn), by_owner
 
     async def find(self, reference: str) -> Fields | None:
         if self._remote.key != "reference":
@@ -63,7 +65,9 @@ class RemoteRecords:
         return next(iter(await self._noted(reference)), None)
 
     async def owned_by(self, identity: str) -> Sequence[Fields]:
-        return await self._noted(identity) if self._remote.key == "identity" else ()
+        if self._remote.key == "identity":
+            return await self._noted(identity)
+        return await self.by_owner.owned_by(identity) if self.by_owner else ()
 
     async def _noted(self, key: str) -> Sequence[Fields]:
         try:

@@ -4,7 +4,7 @@ import asyncio
 import math
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -20,7 +20,7 @@ from adapters.records.mapping.columns import at_path
 from adapters.records.mapping.envelope import Paging, around, exceeds, is_error, says_no_route
 from adapters.records.mapping.mapper import Mapper
 from adapters.records.remote.keys import KnownKeys
-from adapters.records.remote.records import MAX_ROWS, Key, NotFound, Refused
+from adapters.records.remote.records import MAX_ROWS, RECORD_KEYS, NotFound, Refused
 from adapters.records.rows import Row
 from adapters.retry_after import retry_after
 from bot.records import RecordsDown
@@ -65,14 +65,22 @@ class Service:
         known: KnownKeys,
         path: str,
         proxy: str | None,
+        keys: Sequence[str] = RECORD_KEYS,
     ) -> None:
-        """`path` leads to the records within an answer. It is empty if they are the whole of it."""
-        if ("{reference}" in url) == ("{identity}" in url):
-            raise InputError("OWED_RECORDS: a URL needs either {reference} or {identity} in it")
+        """`path` leads to the records within an answer. It is empty if they are the whole of it.
+
+        The URL must have a slot for one of the `keys`, if there are any.
+        """
+        slots = [each for each in (*RECORD_KEYS, "account", "key") if f"{{{each}}}" in url]
+        if not keys and slots:
+            raise InputError(f'OWED_RECORDS: the lookup has no "by", so its URL cannot have {{{slots[0]}}}')
+        if keys and (len(slots) != 1 or slots[0] not in keys):
+            wanted = "either " * (len(keys) > 1) + " or ".join(f"{{{each}}}" for each in keys)
+            raise InputError(f"OWED_RECORDS: a URL needs {wanted} in it")
         found = re.fullmatch(r"([\w-]+) *: *([ -~]+)", header, re.ASCII)
         if header and not found:
             raise InputError('OWED_RECORDS_HEADER must be like "Authorization: Bearer TOKEN"')
-        self.key: Key = "reference" if "{reference}" in url else "identity"
+        self.key = next(iter(slots), "")
         self.known = known
         self._url, self._timeout, self._retries, self._path = url, timeout, retries, path
         self._headers = {"Accept": "application/json"} | ({found[1]: found[2]} if found else {})
@@ -86,7 +94,7 @@ class Service:
             await session.close()
 
     async def ask(self, value: str, mapper: Mapper) -> list[Row]:
-        if not value.strip("."):
+        if self.key and not value.strip("."):
             # As a part of a path, it would name another.
             return []
         url = self._url.replace(f"{{{self.key}}}", quote(value, safe=""))
