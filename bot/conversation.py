@@ -1,4 +1,4 @@
-"""All that is remembered of one person between turns. None of it is in their own words."""
+"""All that is remembered of one person between turns. Of their own words it has only typed answers."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -38,6 +38,8 @@ class Task:
     """The records or rows that they may have meant, if they ruled any out."""
     offers: tuple[Offer, ...] = ()
     """Once it is answered: what waits for their yes."""
+    told: Mapping[str, bool | str] | None = None
+    """The values with which they have been told that it is owed, while it still lacks what its act takes."""
 
     @property
     def item(self) -> str | None:
@@ -54,7 +56,7 @@ class Option:
 
     label: str
     means: Literal[
-        "request", "answer", "item", "record", "offer", "choice", "all", "withdraw", "person", "more",
+        "request", "answer", "item", "row", "record", "offer", "choice", "all", "withdraw", "person", "more",
         "nothing",
     ]  # fmt: skip
     """An `offer` is requested when it is picked, and so are `all` of them. A `choice` is read back first."""
@@ -70,7 +72,7 @@ class Question:
     text: str
     options: tuple[Option, ...] = ()
     about: tuple[str, ...] = ()
-    """The claim or choice, the reference to be proved, or the commitments to be withdrawn."""
+    """The claim or choice and any row that it is for, the reference to prove, or what is to be withdrawn."""
     several: bool = False
     """Its records, rows or offers can be picked together."""
     is_optional: bool = False
@@ -83,6 +85,13 @@ class Question:
     page: int = 0
     token: str = ""
     """Its buttons carry this, so that those of an earlier question cannot answer it."""
+    takes_text: bool = False
+    """Its options are only suggestions."""
+
+    @property
+    def row(self) -> str | None:
+        """The key of the row that it is asked for."""
+        return self.about[1] if self.kind == "answer" and self.about[1:] else None
 
     @property
     def offers(self) -> tuple[Offer, ...]:

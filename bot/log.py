@@ -44,6 +44,7 @@ def summary(turn: Turn) -> dict[str, Any]:
         "commitment": next(iter(commitments), None),
         "commitments": commitments,
         "question": question and _awaited(question),
+        "about": question and question.row,
     }
 
 

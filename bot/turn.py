@@ -19,6 +19,7 @@ from bot.dialogue.events import Commit, Expired, Received
 from bot.dialogue.scene import Fetched, Scene
 from bot.fetching import Fetcher
 from bot.identity.linking import LONGEST_LIFE, Link, link_in, mask_codes
+from bot.lookups import Lookups
 from bot.messages import Message, Post
 from bot.oversight import Oversight
 from bot.ports import Memory, Reader, Records
@@ -112,18 +113,21 @@ class Bot:
         """`seen` is the token of the last question that had been posted when the message arrived."""
         book, is_secret = self.book, screening.may_be_a_proof(stored)
         conversation, link = self._receive(stored, message), await self._link_in(message)
-        own = OwnRecords(book, self._records, message.person)
+        own, lookups = OwnRecords(book, self._records, message.person), Lookups(self._records)
 
         heard = screening.unread(book, conversation, message, link, self._rate(stored), paused=paused)
         heard = heard or await self._readers.read(conversation, message, own, seen, is_secret=is_secret)
         heard = replace(heard, is_secret=heard.is_secret or is_secret)
 
-        fetched = await self._fetcher.fetch(conversation, message, heard, own)
+        fetched = await self._fetcher.fetch(conversation, message, heard, own, lookups)
         grounded = ground(book, conversation, heard, message.text, {**fetched.own, **fetched.records})
         grounded = screening.with_evidence(grounded, conversation, message)
 
         scene = self._scene(conversation, message, heard, fetched)
-        outcome = conduct(scene, grounded, heard.reading.promises if heard.reading else ())
+        promises = heard.reading.promises if heard.reading else ()
+        outcome = conduct(scene, grounded, promises)
+        while await lookups.fetch_wanted():
+            outcome = conduct(scene, grounded, promises)
 
         turn = await self._step_and_word(scene, message, heard, grounded, outcome)
         return replace(turn, link=link) if of_kind(LinkAccount, heard.commands) else turn

@@ -62,6 +62,13 @@ class RowChoice:
     """The choice for each of whose rows this one is asked."""
 
     @property
+    def list(self) -> str | None:
+        """The fact, of the record or the account, whose rows these are. None for a lookup's."""
+        source = self.source.expression
+        source = source.args[0] if source.op == "filter" else source
+        return source.value if source.op == "name" else None
+
+    @property
     def reads(self) -> frozenset[str]:
         formulas = filter(None, (self.source, self.where))
         return frozenset(filter(None, [self.each])).union(*(each.expression.names() for each in formulas))
@@ -305,6 +312,13 @@ class Book:
         """A record's fact, or under `account.` the account's."""
         owner, _, own = name.partition(".")
         return self.account.get(own) if owner == ACCOUNT and own else self.facts.get(name)
+
+    @property
+    def row_lists(self) -> tuple[str, ...]:
+        """The record's lists of which a customer picks rows."""
+        picked = (each.rows.list for each in self.questions.values() if each.rows)
+        names = (*(act.per for act in self.acts.values()), *picked)
+        return tuple(dict.fromkeys(name for name in names if name and name in self.facts))
 
     def per(self, request: Request) -> str | None:
         """The list of which a request is about one item."""

@@ -728,3 +728,140 @@ attachment:
   pl: Nie otwieram załączników. Napisz swoje pytanie albo poproś o konsultanta.
   es: No puedo abrir archivos adjuntos. Escriba su pregunta o pida hablar con un agente.
   fr: Je ne peux pas ouvrir les pièces jointes. Écrivez votre question, ou demandez un conseiller.
+
+# Rows, texts, facts and the account
+that_item:
+  en: that item
+  pl: ta pozycja
+  es: ese artículo
+  fr: cet article
+your_account:
+  en: your account
+  pl: Twoje konto
+  es: su cuenta
+  fr: votre compte
+pieces:
+  en: "{count} × {item}"
+  pl: "{count} × {item}"
+  es: "{count} × {item}"
+  fr: "{count} × {item}"
+quoted:
+  en: “{text}”
+  pl: „{text}”
+  es: «{text}»
+  fr: « {text} »
+erased:
+  en: a text that has been erased
+  pl: tekst, który został usunięty
+  es: un texto que se ha borrado
+  fr: un texte qui a été effacé
+withheld:
+  en: "(not shown)"
+  pl: "(ukryte)"
+  es: "(no se muestra)"
+  fr: "(non affiché)"
+shown:
+  en: "{name}: {value}"
+  pl: "{name}: {value}"
+  es: "{name}: {value}"
+  fr: "{name} : {value}"
+shown_rows:
+  en: "{name} ({count}):"
+  pl: "{name} ({count}):"
+  es: "{name} ({count}):"
+  fr: "{name} ({count}) :"
+more_rows:
+  en: and {count} more
+  pl: i jeszcze {count}
+  es: y {count} más
+  fr: et {count} de plus
+no_rows:
+  en: none
+  pl: brak
+  es: nada
+  fr: aucun
+not_on_record:
+  en: none on record
+  pl: brak w naszych danych
+  es: no consta
+  fr: non renseigné
+type_or_pick:
+  en: Type it, or pick one of these.
+  pl: Wpisz odpowiedź albo wybierz z listy.
+  es: Escríbalo o elija una opción.
+  fr: Écrivez votre réponse, ou choisissez ci-dessous.
+how_many:
+  en: You have {count} of {item}. How many is this for?
+  pl: "{item}: liczba sztuk to {count}. Ilu to dotyczy?"
+  es: Tiene {count} de {item}. ¿Para cuántos es?
+  fr: Vous avez {count} × {item}. Combien sont concernés ?
+wrong_count:
+  en: That is not a number of pieces that you have.
+  pl: Nie masz takiej liczby sztuk.
+  es: No tiene esa cantidad de unidades.
+  fr: Vous n'avez pas ce nombre d'exemplaires.
+not_an_option:
+  en: What you chose is not available.
+  pl: To, co wybrano, jest niedostępne.
+  es: Lo que eligió no está disponible.
+  fr: Ce que vous avez choisi n'est pas disponible.
+no_options:
+  en: I am sorry, there is nothing that I can offer you to choose from.
+  pl: Niestety nie mam nic do wyboru.
+  es: Lo siento, no tengo ninguna opción que ofrecerle.
+  fr: Je regrette, je n'ai aucun choix à vous proposer.
+no_options_for:
+  en: I am sorry, there is nothing that I can offer you for {item}.
+  pl: Niestety nie mam nic do wyboru dla pozycji {item}.
+  es: Lo siento, no tengo ninguna opción que ofrecerle para {item}.
+  fr: Je regrette, je n'ai rien à vous proposer pour {item}.
+text_too_long:
+  en: That is too long. I can take up to {limit} characters.
+  pl: To za długie. Limit znaków to {limit}.
+  es: Es demasiado largo. El máximo es de {limit} caracteres.
+  fr: C'est trop long. La limite est de {limit} caractères.
+text_misfit:
+  en: That does not look complete, or is not in the form that we need.
+  pl: To wygląda na niepełne albo ma niewłaściwą postać.
+  es: Parece incompleto, o no tiene el formato que necesitamos.
+  fr: Cela semble incomplet, ou n'a pas la forme attendue.
+cannot_finish:
+  en: Our records lack what I need to finish that myself.
+  pl: W naszych danych brakuje tego, czego potrzebuję, aby to dokończyć.
+  es: En nuestros registros falta lo que necesito para terminarlo.
+  fr: Il manque dans nos données ce dont j'ai besoin pour terminer.
+offer_that:
+  en: Shall I request that?
+  pl: Czy mam to zgłosić?
+  es: ¿Lo solicito?
+  fr: Dois-je en faire la demande ?
+plain_yes:
+  en: To go ahead, answer with just "yes".
+  pl: Aby potwierdzić, odpowiedz samym „tak”.
+  es: Para continuar, responda solo «sí».
+  fr: Pour confirmer, répondez seulement « oui ».
+must_link:
+  en: For that, your account must be linked to this chat. {how}
+  pl: Do tego Twoje konto musi być połączone z tym czatem. {how}
+  es: Para eso, su cuenta debe estar vinculada a este chat. {how}
+  fr: Pour cela, votre compte doit être associé à cette conversation. {how}
+link_for_more:
+  en: I can show you more once your account is linked to this chat. {how}
+  pl: Więcej pokażę, gdy połączysz konto z tym czatem. {how}
+  es: Podré mostrarle más cuando su cuenta esté vinculada a este chat. {how}
+  fr: Je pourrai vous en montrer plus une fois votre compte associé. {how}
+how_to_link:
+  en: Send me a link code from your account, or ask for a person.
+  pl: Wyślij mi kod połączenia ze swojego konta albo poproś o konsultanta.
+  es: Envíeme un código de vinculación de su cuenta, o pida hablar con una persona.
+  fr: Envoyez-moi un code d'association de votre compte, ou demandez un conseiller.
+not_on_account:
+  en: That {record} is not on the account that you have linked, so I cannot do that myself.
+  pl: To nie jest {record} z połączonego konta, więc nie mogę tego zrobić.
+  es: Su {record} no está en la cuenta vinculada, así que no puedo hacerlo yo.
+  fr: Votre {record} n'est pas sur le compte associé, je ne peux donc pas le faire moi-même.
+no_account:
+  en: I cannot find the account that you have linked.
+  pl: Nie mogę znaleźć połączonego konta.
+  es: No encuentro la cuenta que ha vinculado.
+  fr: Je ne trouve pas le compte que vous avez associé.

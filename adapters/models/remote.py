@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Literal, TypeVar
 
 from pydantic import BaseModel, JsonValue, ValidationError
@@ -13,9 +14,10 @@ from bot.conversation import ITEM
 from bot.reading import commands as c
 from bot.reading.context import Context
 from bot.reading.logged import NAMES
-from bot.reading.reading import WANTS_PERSON, ModelCall, Reading, usable_answers
+from bot.reading.reading import WANTS_PERSON, ModelCall, Reading, of_kind, plain_answer
 from guard.plan import Mention, Promise
 from policy import Book
+from policy.book import Question
 from policy.evaluate.timeline import MAX_STEPS
 from policy.language.parser import SIGNALS
 from policy.load.provisions import OTHER
@@ -93,7 +95,7 @@ def _reading(book: Book, context: Context, answer: _Answer) -> Reading:
         Promise(each.act if each.act in book.acts else OTHER, each.moment) for each in answer.promises or ()
     )
     return Reading(
-        _once(commands),
+        _once(_on_their_rows(each, commands) for each in commands),
         _once(promises)[:MAX_STEPS],
         language=answer.language if answer.language in book.languages else None,
         dropped=_once(dropped),
@@ -116,8 +118,11 @@ def _command(book: Book, context: Context, given: _Command) -> c.ReadCommand:
             reference, key = known(context.row(str(given.value)), "row")
             return c.Answer(ITEM, key, c.Which(task.request, reference))
         case "answer":
-            name = known(given.name if given.name in book.questions else None, "claim or choice")
-            return c.Answer(name, known(usable_answers(book, {name: given.value}).get(name), "value"), task)
+            question = known(book.questions.get(given.name or ""), "claim or choice")
+            if question.rows or question.is_text:
+                value = known(given.value if isinstance(given.value, str) else None, "value")
+                return _row_or_text(context, question, value.strip(), task)
+            return replace(known(plain_answer(book, question.name, given.value), "value"), task=task)
         case "use":
             return c.Use((known(context.record(given.record), "record"),) if given.record else (), task)
         case "drop":
@@ -137,6 +142,33 @@ def _command(book: Book, context: Context, given: _Command) -> c.ReadCommand:
         "look_up": c.LookUp(),
     }  # fmt: skip
     return bare.get(given.do, c.Person())
+
+
+def _row_or_text(context: Context, question: Question, value: str, task: c.Which) -> c.Answer:
+    """A handle, or else a quotation, which code has yet to find in the message."""
+    name, which, asked = question.name, replace(task, item=None), context.agenda.question
+    option = context.option(value) if context.asking == name else None
+    if question.is_text:
+        text = str(option.value) if option else context.fact(value)
+        return c.Answer(name, text or value, which, form="text" if text else "quotation")
+    assert question.rows
+    if option and asked:
+        top = context.agenda.tasks[0]
+        return c.Answer(name, option.value, c.Which(top.request, top.reference), asked.row)
+    if row := context.row_of(value, question.rows.list):
+        return c.Answer(name, row[1], c.Which(task.request, row[0] or task.reference), task.item)
+    return c.Answer(name, value, which, task.item, "quotation")
+
+
+def _on_their_rows(command: c.ReadCommand, commands: list[c.ReadCommand]) -> c.ReadCommand:
+    """A start that names no record is about those whose rows are picked for it."""
+    if not isinstance(command, c.Start) or command.records:
+        return command
+    tasks = (each.task for each in of_kind(c.Answer, commands) if each.name != ITEM)
+    return replace(
+        command,
+        records=_once(filter(None, (each.reference for each in tasks if each.request == command.request))),
+    )
 
 
 def _start(book: Book, context: Context, given: _Command) -> c.Start:

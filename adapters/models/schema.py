@@ -91,6 +91,7 @@ def instructions(book: Book) -> str:
             f"- {ITEM} (a row's id): one command for each row that they want, and none for a row that they "
             "rule out"
         )
+    lines += _on_jobs(book)
     lines += [
         "use: they mean another record for the same request. null if they do not say which.",
         "drop: they no longer want a task, or refuse a request.",
@@ -121,7 +122,35 @@ def instructions(book: Book) -> str:
     return "\n".join(lines)
 
 
+def _on_jobs(book: Book) -> Iterable[str]:
+    asked = book.questions.values()
+    if any(each.rows or each.is_text for each in asked):
+        yield (
+            'An answer to the "question" is the id of one of its "options", such as o2: the one that fits '
+            'all that they have asked for, here or "earlier". If none is sure to, give no answer.'
+        )
+        yield (
+            "Whoever names a record by what it holds, or wants all that are alike, gets a start on each such "
+            "record. Give with a start every answer that the message has for it."
+        )
+    if any(each.rows for each in asked):
+        yield (
+            "A row is its id, with the request's name as the task. For several, give one command each, and "
+            "all that they want now, since these replace the earlier ones. A row that has no id is a few "
+            "words quoted from the message, or an empty value if they want to choose again."
+        )
+    if any(each.rows and each.rows.each for each in asked):
+        yield "An answer that is asked for each row has that row's id as its task."
+    if any(each.is_text for each in asked):
+        yield (
+            "A text is quoted from the message exactly, marks included, or is the id of one of the "
+            '"facts", such as r1.address or account.address. Never write one yourself.'
+        )
+
+
 def _values(question: Question) -> str:
+    if rows := question.rows:
+        return f"a row for each of {rows.each}" if rows.each else "rows" if rows.many else "a row"
     return (
         ", ".join(question.type.options)
         if question.type.options
@@ -160,7 +189,8 @@ def _examples(book: Book) -> Iterable[tuple[str, list[dict[str, object]]]]:
         [start(first.name, records=["r2"])],
     )
     yield f"I do not want {first.says[language]} after all.", [{"do": "drop", "task": first.name}]
-    for name, question in [*book.questions.items()][:1]:
+    plain = [(name, each) for name, each in book.questions.items() if not (each.rows or each.is_text)]
+    for name, question in plain[:1]:
         value = next(iter(question.type.options or ()), {"bool": "yes"}.get(question.type.kind, "2"))
         yield (
             f'To "{question.ask[language]}" my answer is {value}.',

@@ -9,11 +9,13 @@ from typing import Annotated, Any, Literal
 from pydantic import AllowInfNan
 
 from bot.messages import Place
+from policy.evaluate.choices import Answer
+from policy.record import account_in
 
 Outcome = Literal["fulfilled", "rejected", "void"]
 Status = Literal["unverified", "unapproved", "requested"] | Outcome
 Errand = Literal["requested", "voided"]
-Answers = Mapping[str, bool | str]
+Answers = Mapping[str, Answer]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,13 +25,15 @@ class Terms:
     reference: str
     act: str
     item: str | None = None
-    values: Answers = field(default_factory=dict)
+    values: Mapping[str, bool | str] = field(default_factory=dict)
     answers: Answers = field(default_factory=dict)
     """The customer's claims and choices that the act depends on."""
     conditions: tuple[str, ...] = ()
     """The claims among them that an agent must verify."""
     rests_on: tuple[str, ...] = ()
     """The commitments, not yet carried out, without which it would not be owed."""
+    rows: Mapping[str, Any] = field(default_factory=dict)
+    """For each answer that is a row or several, those rows whole."""
 
     @property
     def grant(self) -> str:
@@ -54,6 +58,8 @@ class Offer:
     sums: tuple[str, ...] = ()
     """Which of its values are money."""
     currency: str = ""
+    details: tuple[str, ...] = ()
+    """What the act takes, as it is read back: a sentence for each answer."""
 
     @property
     def amounts(self) -> dict[str, Decimal]:
@@ -205,12 +211,13 @@ def description(commitment: Commitment) -> dict[str, Any]:
         "number": commitment.number,
         "status": commitment.status,
         "act": terms.act,
-        "record": terms.reference,
+        "record": None if account_in(terms.reference) else terms.reference,
         "item": terms.item,
         "values": dict(terms.values),
         "sums": list(commitment.offer.sums),
         "currency": commitment.currency,
         "answers": dict(terms.answers),
+        "rows": dict(terms.rows),
         "conditions": list(terms.conditions),
         "rests_on": list(terms.rests_on),
         "rules": list(commitment.offer.rules),

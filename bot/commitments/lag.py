@@ -13,13 +13,19 @@ Spelled = bool | str | None
 
 
 def spelled(book: Book, fact: str, given: object) -> Spelled:
-    type_ = book.facts[fact]
+    type_ = book.fact_type(fact)
+    assert type_
     value = read_value(type_, given, fact, book.conventions)
     if isinstance(value, Unknown):
         return None
     return as_json(
         outward(type_, value.normalize() if isinstance(value, Decimal) else value, book.conventions)
     )
+
+
+def _is_typed(book: Book, fact: str) -> bool:
+    settings = [act.sets[fact] for act in book.acts.values() if fact in act.sets]
+    return bool(settings) and all(each.answer and book.questions[each.answer].is_text for each in settings)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,14 +69,18 @@ class Lag:
 
     def seeing(self, book: Book, source: Fields) -> "Lag":
         """Without what the source has caught up with. Raises `InputError` if it cannot be read."""
-        facts = dict.fromkeys(each.fact for each in self.pending if each.fact in book.facts)
-        return Lag(
-            tuple(each for fact in facts for each in self._left(fact, spelled(book, fact, source.get(fact))))
-        )
+        facts = dict.fromkeys(each.fact for each in self.pending if book.fact_type(each.fact))
+        return Lag(tuple(each for fact in facts for each in self._left(book, fact, source)))
 
-    def _left(self, fact: str, shown: Spelled) -> Iterator[Pending]:
-        chain = [each for each in self.pending if each.fact == fact]
+    def _left(self, book: Book, fact: str, source: Fields) -> Iterator[Pending]:
+        chain, shown = (
+            [each for each in self.pending if each.fact == fact],
+            spelled(book, fact, source.get(fact)),
+        )
         values = [each.value for each in chain]
+        if shown not in (*values, chain[0].was) and _is_typed(book, fact):
+            # A system respells an address as it stores it.
+            values[0] = shown
         # After a change and a change back, the value from before both shows neither.
         if shown in values and not shown == chain[0].was != values[0]:
             return (replace(each, was=shown, shown=shown) for each in chain[values.index(shown) + 1 :])

@@ -89,7 +89,8 @@ class Ledger:
             raise NeverRequested(f"It was offered in {offer.currency}, which is not the book's currency.")
         if payouts.is_empty_payout(act, offer.amounts):
             raise NeverRequested("A payout must be more than zero.")
-        if missing := [name for name in act.sets_from if name not in terms.answers]:
+        needed = [*(name for name, when in act.takes.items() if when is None), *act.sets_from]
+        if missing := [name for name in needed if name not in terms.answers]:
             raise NeverRequested(f"It cannot be carried out without an answer to {missing[0]}.")
         ledger = self.seeing(book, source)
         earlier = [_counted(each, book, record) for each in self.commitments]

@@ -21,15 +21,22 @@ def number_for(terms: Terms, book: Book, record: Record, taken: Collection[str])
     parts: list[object] = [book.name, loosely(terms.reference), terms.act, terms.item]
     if (act := book.acts.get(terms.act)) and act.repeatable:
         answers = {
-            name: read_value(book.questions[name].type, each, name, book.conventions)
+            name: _answer(book, name, each)
             for name, each in terms.answers.items()
-            if name in book.subjects[act.name].uses
+            if name.partition(".")[0] in book.subjects[act.name].uses
         }
-        parts += [answers, record.facts]
+        parts += [answers, record.data.account_facts(book) if record.is_account else record.facts]
     numbers = (f"{int(_digest([*parts, ordinal]), 16) % 10**12:012}" for ordinal in count())
     return next(
         each for digits in numbers if (each := f"{digits[:4]}-{digits[4:8]}-{digits[8:]}") not in taken
     )
+
+
+def _answer(book: Book, name: str, given: object) -> object:
+    question = book.questions.get(name)
+    if question and not question.rows:
+        return read_value(question.type, given, name, book.conventions)
+    return sorted(given) if isinstance(given, list) else given
 
 
 def basis_of(act: str, book: Book, record: Record) -> str:

@@ -2,18 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from typing import Any
 
 from bot.commitments.commitment import Answers, Commitment, Offer, Terms
 from bot.commitments.ledger import Ledger
 from guard.wording.acts import named
-from guard.wording.citations import answers
+from guard.wording.answers import answers, clauses
 from guard.wording.money import priced
 from guard.wording.plain import is_in_doubt, mentioned
 from guard.wording.voice import Voice, capital
 from policy import Book, Decision, Money, PlanError, Record, decide
+from policy.evaluate.asking import lacking
+from policy.evaluate.decision import spelled
 from policy.evaluate.payouts import is_empty_payout
 from policy.evaluate.timeline import Moment, differs
-from policy.language.types import KEY, Unknown, Value, as_json
+from policy.language.types import KEY, Unknown, Value, as_json, inner_as_json
 
 
 def offers_in(decision: Decision, ledger: Ledger, voice: Voice, at: datetime) -> list[Offer]:
@@ -22,10 +25,12 @@ def offers_in(decision: Decision, ledger: Ledger, voice: Voice, at: datetime) ->
     if decision.record is None or asked is None or is_in_doubt(decision):
         return []
     book, bases = decision.book, resting(decision, ledger)
-    say = {name: each if isinstance(each, bool) else str(each) for name, each in decision.say.items()}
-    offers = []
-    for act in (asked, *mentioned(decision, now)):
-        if not (standing := now.standing(act)).is_owed or pays_nothing(now, act) or lacking(now, act):
+    say, offers = spelled(decision.say), []
+    # What was picked for one act is not taken for another's.
+    for act in (asked, *(each for each in mentioned(decision, now) if not book.acts[each].takes)):
+        if not (standing := now.standing(act)).is_owed or pays_nothing(now, act):
+            continue
+        if lacking(now, act) or is_unpriced(now, act):
             continue
         # A claim that would become a fact is verified, whether or not the verdict rests on it.
         claims = (name for name in book.acts[act].sets_from if book.questions[name].is_claim)
@@ -35,9 +40,10 @@ def offers_in(decision: Decision, ledger: Ledger, voice: Voice, at: datetime) ->
             act,
             item_of(now, act),
             {name: as_json(value) for name, value in standing.values.items()},
-            answers_for(act, say, book),
+            answered := answers_for(act, say, book),
             to_verify,
             tuple(each.number for each in bases),
+            rows_for(answered, now),
         )
         conditions = [answers(to_verify, now, voice)] if to_verify else []
         conditions += conditions_of(bases, voice)
@@ -56,21 +62,45 @@ def offers_in(decision: Decision, ledger: Ledger, voice: Voice, at: datetime) ->
                 say,
                 sums_in(standing.values),
                 book.conventions.currency,
+                details_of(now, act, voice),
             )
         )
     return offers
 
 
 def answers_for(act: str, say: Answers, book: Book) -> Answers:
-    """Those that the act's rules read, or that it sets a fact to."""
-    return {name: say[name] for name in book.questions if name in say and name in book.subjects[act].uses}
+    """Those that the act's rules read, that it takes, or that it sets a fact to."""
+    uses = book.subjects[act].uses
+    names = (one for name, each in book.questions.items() if name in uses for one in (name, each.count_name))
+    return {name: say[name] for name in names if name in say}
 
 
-def lacking(moment: Moment, act: str) -> str | None:
-    """An answer that the act would set a fact to, and that has not been given."""
-    return next(
-        (name for name in moment.book.acts[act].sets_from if isinstance(moment.state[name], Unknown)), None
+def rows_for(answers: Answers, moment: Moment) -> dict[str, Any]:
+    book = moment.book
+    return {
+        name: inner_as_json(question.type, moment.state[name], book.conventions)
+        for name, question in book.questions.items()
+        if question.rows and name in answers
+    }
+
+
+def details_of(moment: Moment, act: str, voice: Voice) -> tuple[str, ...]:
+    """For an act that takes anything, every choice behind it."""
+    book = moment.book
+    uses, state = book.subjects[act].uses if book.acts[act].takes else (), moment.state
+    names = (name for name, each in book.questions.items() if name in uses and not each.is_claim)
+    given = [name for name in names if not isinstance(state[name], Unknown)]
+    # The lines of a choice with `each` name every picked row.
+    listed = {rows.each for name in given if (rows := book.questions[name].rows)}
+    return tuple(
+        f"{capital(each)}." for each in clauses([x for x in given if x not in listed], moment, voice)
     )
+
+
+def is_unpriced(moment: Moment, act: str) -> bool:
+    """Whether it is owed, and the sum that it moves cannot be told."""
+    standing, counted = moment.standing(act), moment.book.acts[act]
+    return standing.is_owed and not {*filter(None, (counted.pays, counted.charges))} <= standing.values.keys()
 
 
 def pays_nothing(moment: Moment, act: str) -> bool:
@@ -133,7 +163,8 @@ def conditions_of(bases: Sequence[Commitment], voice: Voice) -> list[str]:
 
 def repeated(offer: Offer, ledger: Ledger) -> Commitment | None:
     """The commitment that a yes to this offer would only make a second time."""
-    for each in ledger.of(offer.terms.grant):
+    # After a change and a change back, the first is wanted anew.
+    for each in [each for each in ledger.of(offer.terms.grant) if each.counts][-1:]:
         is_current = each.outcome is None or (each.counts and each.made_at >= offer.at)
         if is_current and each.terms.answers == offer.terms.answers:
             return each

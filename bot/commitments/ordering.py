@@ -88,12 +88,13 @@ def _in_turn(offers: Sequence[Offer], trial: Trial) -> tuple[Offer, ...] | None:
 
 def ended_by(offers: Sequence[Offer], trial: Trial, asked_about: Collection[str]) -> list[str]:
     """The other acts that would then be refused, of those that are owed or that they have asked about."""
-    others = [name for name in trial.voice.book.acts if all(each.terms.act != name for each in offers)]
+    acts = trial.voice.book.acts
+    others = [name for name in acts if all(each.terms.act != name for each in offers)]
     standings = {name: trial.standing(name) for name in others}
     open_ = [
         name
         for name, each in standings.items()
-        if each.is_owed or (each.verdict == "ask" and name in asked_about)
+        if each.is_owed or (each.verdict == "ask" and (name in asked_about or acts[name].takes))
     ]
     for offer in offers if open_ else ():
         trial = trial.after(offer)

@@ -26,7 +26,7 @@ def reachable(conversation: Conversation, commitment: Commitment) -> Conversatio
     ]
 
 
-def answers_on(conversation: Conversation, reference: str) -> Mapping[str, bool | str]:
+def answers_on(conversation: Conversation, reference: str) -> Mapping[str, object]:
     """The claims and choices that the customer has given the bot about this record."""
     agenda = conversation.agenda
     tasks = (each for each in (*agenda.last, *agenda.tasks) if each.reference == reference.upper())

@@ -8,17 +8,18 @@ from bot.commitments.ledger import Ledger
 from bot.commitments.offers import (
     answers_for,
     conditions_of,
+    is_unpriced,
     item_of,
-    lacking,
     offers_in,
     pays_nothing,
     repeated,
     resting,
 )
 from bot.conversation import ITEM, Question, Task
-from bot.dialogue import questions
+from bot.dialogue import completing, identifying, questions
 from bot.dialogue.deciding import decide_task
-from bot.dialogue.escalation import DISPUTED, aside, by_the_book
+from bot.dialogue.escalation import aside, by_the_book, heed_dispute
+from bot.dialogue.patterns.choose import is_of_a_job
 from bot.dialogue.patterns.clarify import record_of
 from bot.dialogue.work import MAX_REPORTED, Work
 from bot.reading.commands import Escalate
@@ -26,7 +27,10 @@ from bot.reading.context import rows_of
 from bot.reading.reading import usable_answers
 from bot.replies.say import Say
 from guard import plain_wording
+from guard.wording.showing import withholds
 from policy import Book, Decision, Record
+from policy.evaluate.asking import lacking
+from policy.evaluate.decision import spelled
 
 MAX_DELAY = timedelta(minutes=5)
 """A message that waited longer is not refused for something that may have happened meanwhile."""
@@ -47,7 +51,7 @@ def advance(work: Work, task: Task, *, may_ask: bool, may_wait: bool) -> Progres
 
     If it `may_wait` for another task, it stays open with neither a question nor an offer.
     """
-    scene, voice = work.scene, work.scene.voice
+    scene, voice, is_new = work.scene, work.scene.voice, work.is_new(task)
     request = scene.book.requests.get(task.request or "")
     if request is None and task.reference is None and not task.unclear:
         return replace(task, request=None), questions.for_request(voice, voice("menu"), is_public=True)
@@ -67,6 +71,11 @@ def advance(work: Work, task: Task, *, may_ask: bool, may_wait: bool) -> Progres
         assert record
         text = voice("ask_request", record=voice.record(record))
         return replace(task, request=None), questions.for_request(voice, text)
+    # Raises if its source is down, which is not the same as having no account.
+    account = scene.account() if request.uses_account else None
+    if request.needs_account and not (record := account):
+        question = identifying.ask_to_link(work, None)
+        return task if question else None, question
     rows = rows_of(record, scene.book.per(request))
     if task.unclear == "item" and rows:
         return task, questions.for_item(voice, [each for each in rows if each.key in task.among] or rows)
@@ -76,28 +85,36 @@ def advance(work: Work, task: Task, *, may_ask: bool, may_wait: bool) -> Progres
         work.escalate(cause)
         return None, None
     cause = None if scene.conversation.is_flagged else cause
+    task = completing.with_what_is_named(work, task, request) if is_new else task
     decision, violations, is_followed = decide_task(task, request, record, scene)
-    task, question = replace(task, promises=()), _question(decision)
+    while settled := completing.settled(work, task, decision, _question(decision)):
+        task = settled
+        decision, violations, is_followed = decide_task(task, request, record, scene)
+    task, lacks = replace(task, promises=()), _question(decision)
     work.violations += violations
-    if may_wait and not question and _waits_for_another(work, task, decision):
+    if may_wait and not lacks and _waits_for_another(work, task, decision):
         return task, None
-    if _is_settled_otherwise(work, decision, logs=may_ask or not question):
+    if _is_settled_otherwise(work, decision, logs=may_ask or not lacks):
         work.answered.append(task)
         return None, None
     if cause:
         work.escalate(aside(cause), work.reference)
-    if question:
-        return _asking(work, task, question, decision, may_ask=may_ask)
+    if lacks:
+        return _asking(work, task, lacks, decision, may_ask=may_ask)
     work.answered.append(task)
     offers = _answer(work, task, decision, is_followed=is_followed)
-    return (replace(task, offers=offers, signals=()), None) if offers and not cause else (None, None)
+    return (
+        (replace(task, offers=offers, signals=(), told=None), None) if offers and not cause else (None, None)
+    )
 
 
 def _question(decision: Decision) -> str | None:
     now = decision.moments[0]
-    owed = (act for act in decision.request.acts if now.standing(act).is_owed and not decision.plan)
+    request, acts = decision.request, decision.book.acts
+    offered = (act for act in request.acts if act == request.act or not acts[act].takes)
+    owed = (act for act in offered if now.standing(act).is_owed and not decision.plan)
     lacks = next(filter(None, (lacking(now, act) for act in owed)), None)
-    return decision.question or decision.standing_now.question or lacks
+    return completing.count_lacking(decision) or decision.question or decision.standing_now.question or lacks
 
 
 def _is_settled_otherwise(work: Work, decision: Decision, *, logs: bool) -> bool:
@@ -107,12 +124,19 @@ def _is_settled_otherwise(work: Work, decision: Decision, *, logs: bool) -> bool
     if made:
         for each in made:
             work.report(each)
+    elif _needs_the_account(decision):
+        work.ask_first = identifying.ask_to_link(work, decision.record)
+        work.decisions.append(decision)
+        return True
     elif cause := _doubt(decision):
         wording = plain_wording(decision, scene.voice.language)
         work.said.append(Say(wording.text, wording.rules))
     elif empty := [act for act in decision.request.acts if pays_nothing(decision.moments[0], act)]:
         work.say("cannot_tell")
         cause = Escalate(f'The book obliges "{empty[0]}" for an amount of zero or less')
+    elif (act := decision.request.act) and is_unpriced(decision.moments[0], act) and not _question(decision):
+        work.say("cannot_finish")
+        cause = Escalate(f'The record lacks a fact that says what "{act}" costs')
     elif _is_overtaken(decision, scene.waited):
         work.say("waited")
         cause = Escalate("A refusal rests on a fact that may have changed while the message waited")
@@ -127,7 +151,10 @@ def _asking(work: Work, task: Task, name: str, decision: Decision, *, may_ask: b
     book, voice = work.scene.book, work.scene.voice
     if name == ITEM:
         return task, questions.for_item(voice, rows_of(decision.record, book.per(decision.request)))
-    asked = book.questions[name]
+    if is_of_a_job(book, name) and not (name in decision.say and name in book.questions):
+        return _completing(work, task, name, decision, may_ask=may_ask)
+    if (asked := book.questions[name]).rows:
+        return _completing(work, task, name, decision, may_ask=may_ask)
     if name in decision.say and may_ask:
         edges = {"at_least": asked.least, "at_most": asked.most}
         limits = [
@@ -137,13 +164,38 @@ def _asking(work: Work, task: Task, name: str, decision: Decision, *, may_ask: b
     return task, questions.for_answer(voice, asked)
 
 
+def _completing(work: Work, task: Task, name: str, decision: Decision, *, may_ask: bool) -> Progress:
+    """They hear that it is owed before they are asked for what it takes."""
+    values, place = decision.as_json()["values"], len(work.said)
+    question = completing.ask(work, task, decision, name)
+    if decision.standing_now.is_owed and task.told is None and (may_ask or not question):
+        work.said.insert(place, Say(decision=decision))
+        task = replace(task, told=values)
+    if question is None:
+        work.answered.append(task)
+    return task if question else None, question
+
+
+def _needs_the_account(decision: Decision) -> bool:
+    """It is in doubt only because no account is linked."""
+    standing, record = decision.standing_now, decision.record
+    is_of_account = [name.startswith("account.") for name in standing.about]
+    is_unlinked = record is not None and record.data.account is None
+    return standing.doubt == "missing" and is_unlinked and all(is_of_account)
+
+
 def _answer(work: Work, task: Task, decision: Decision, *, is_followed: bool) -> tuple[Offer, ...]:
     scene, voice, ledger = work.scene, work.scene.voice, work.scene.ledger(decision.record)
     if opened := _opened_by_another(work, decision):
         return (opened,)
     related = _related(decision, ledger)
-    if not any(_covers(each.decision, decision) for each in work.said if each.decision):
+    is_told = (
+        task.told is not None and decision.verdict == "owed" and task.told == decision.as_json()["values"]
+    )
+    if not is_told and not any(_covers(each.decision, decision) for each in work.said if each.decision):
         work.said.append(Say(public=decision.record is None, decision=decision))
+    if withholds(decision) and not scene.fetched.linked:
+        work.say("link_for_more", how=identifying.how_to_link(work))
     if conditions := conditions_of(resting(decision, ledger), voice):
         work.say("only_if", claims=voice.list(conditions))
     for each in related:
@@ -151,7 +203,7 @@ def _answer(work: Work, task: Task, decision: Decision, *, is_followed: bool) ->
     work.way_out = work.way_out or (None if any(each.counts for each in related) else _way_out(decision))
     work.is_uncovered |= not is_followed
     if "disputes_record" in task.signals and not decision.standing_now.is_owed:
-        work.escalate(DISPUTED)
+        heed_dispute(work)
     elif is_followed and not decision.plan:
         return tuple(
             each for each in offers_in(decision, ledger, voice, scene.now) if not repeated(each, ledger)
@@ -185,8 +237,9 @@ def _opened_by_another(work: Work, decision: Decision) -> Offer | None:
         return None
     reference, fields = scene.ledger(record).reference, scene.fields(record.reference.upper())
     offers = [each for task in work.tasks for each in task.offers if each.terms.reference == reference]
-    say = {name: each if isinstance(each, bool) else str(each) for name, each in decision.say.items()}
-    wanted = Offer(Terms(reference, act), scene.now, "", request=decision.request.name, say=say)
+    wanted = Offer(
+        Terms(reference, act), scene.now, "", request=decision.request.name, say=spelled(decision.say)
+    )
     for opener in (each for each in offers if each.terms.act in _openers(scene.book, act)):
         trial = fields and scene.trial(fields)
         if trial and (first := trial.fresh(opener)) and (opened := trial.after(first).fresh(wanted)):
@@ -214,7 +267,9 @@ def _made_already(decision: Decision, ledger: Ledger) -> list[Commitment]:
 
 
 def _related(decision: Decision, ledger: Ledger) -> list[Commitment]:
-    """The latest for the acts that were asked about."""
+    """The latest for the acts that were asked about. Facts come with all that is about to change them."""
+    if decision.request.shows:
+        return [each for each in ledger.commitments if each.outcome is None][-MAX_REPORTED:]
     return [
         each
         for each in ledger.commitments

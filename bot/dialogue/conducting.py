@@ -28,7 +28,7 @@ from bot.reading import cues
 from bot.reading.grounding import Grounded
 from bot.reading.reading import of_kind, signals_in
 from bot.records import RecordsDown
-from bot.replies.posts import pages_of
+from bot.replies.posts import listing, pages_of
 from bot.replies.say import Say
 from guard import Violation
 from guard.plan import Promise, check_promises
@@ -218,7 +218,7 @@ def _finish(work: Work, lacking: Question | None) -> Outcome:
 
 def _last(work: Work) -> tuple[Task, ...]:
     """A general question does not make the bot forget what was last asked about a record."""
-    answered = [replace(each, offers=(), signals=(), promises=()) for each in work.answered]
+    answered = [replace(each, offers=(), signals=(), promises=(), told=None) for each in work.answered]
     if any(each.reference for each in answered):
         return tuple(answered)
     return (*answered, *(each for each in work.before.last if each.reference or not answered))
@@ -257,12 +257,13 @@ def _put(work: Work, question: Question | None) -> Question | None:
         # "Yes, and how long does it take?" is no yes, though they may think so.
         reminder = work.scene.voice("not_requested")
         work.said += [] if any(reminder in each.text for each in work.said) else [Say(reminder)]
+        text += f" {work.scene.voice('plain_yes')}" * any(each.details for each in question.offers)
     if len(question.offers) == 1 and not any(each.decision for each in work.said):
         work.said += [Say(each) for each in confirmation.choices_in(work.scene, question.offers[0])]
     if pages_of(question)[1:]:
         named = [each.label for each in question.options if each.means not in ("person", "nothing", "all")]
         text += f" {work.scene.voice('long_menu', example=named[-1])}"
-    work.said.append(Say(text, public=question.is_public))
+    work.said.append(Say("\n".join([text, *listing(question)]), public=question.is_public))
     return replace(question, text=question.later or question.text, token=work.scene.token, is_on_hold=False)
 
 

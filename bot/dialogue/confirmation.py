@@ -18,6 +18,7 @@ from bot.reading.commands import Confirm, Escalate
 from bot.records import key_of
 from guard.wording.voice import capital
 from policy import InputError, Money
+from policy.evaluate.norms import OUT_OF_RANGE
 
 
 def is_alike(one: Offer, other: Offer, scene: Scene) -> bool:
@@ -49,7 +50,7 @@ def read_back(work: Work) -> Question | None:
         trial = scene.trial(fields)
         ordered = in_order([each for each in group if _is_in_the_book(each, scene)], trial)
         if ordered.rivals:
-            is_all = len(by_record) == 1 and not ordered.offers
+            is_all = len(by_record) == 1 and not ordered.offers and not any(each.details for each in group)
             return _which(scene, ordered.rivals, "offer" if is_all else "choice")
         offers += ordered.offers
         ends += _endings(work, ordered.offers, trial)
@@ -60,13 +61,16 @@ def read_back(work: Work) -> Question | None:
     if not offers:
         return None
     question = _one(work, offers[0]) if len(offers) == 1 else _all(scene, offers)
-    return replace(question, text=" ".join([*ends, question.text]))
+    gap = "\n" if any(each.details for each in offers) else " "
+    return replace(question, text=gap.join([*ends, question.text]))
 
 
 def _one(work: Work, offer: Offer) -> Question:
     voice = work.scene.voice
     phrase = "offer" if not offer.condition else "offer_if_said" if _has_said(work, offer) else "offer_if"
     text = voice(phrase, act=offer.what, claims=offer.condition)
+    if offer.details:
+        text = "\n".join([voice("offer_list"), _line(work.scene, offer), voice("offer_that")])
     return Question(
         "confirm", text, (Option(capital(voice("yes")), "offer", True, offer), questions.no(voice))
     )
@@ -99,7 +103,9 @@ def choices_in(scene: Scene, offer: Offer) -> list[str]:
     """A sentence with what they chose, if they chose anything."""
     voice, asked = scene.voice, scene.book.questions
     chosen = {
-        name: each for name, each in offer.terms.answers.items() if name in asked and not asked[name].is_claim
+        name: each
+        for name, each in offer.terms.answers.items()
+        if name in asked and not asked[name].is_claim and isinstance(each, bool | str) and not offer.details
     }
     return [voice("offer_with", answers=voice.answers([*chosen], [*chosen.values()]))] if chosen else []
 
@@ -107,7 +113,9 @@ def choices_in(scene: Scene, offer: Offer) -> list[str]:
 def _line(scene: Scene, offer: Offer) -> str:
     voice, parts = scene.voice, choices_in(scene, offer)
     parts += [voice("offer_once", claims=offer.condition)] if offer.condition else []
-    return " ".join([f"{capital(offer.what)}.", *parts])
+    return "\n".join(
+        [" ".join([f"{capital(offer.what)}.", *parts]), *(f"• {each}" for each in offer.details)]
+    )
 
 
 def _total(scene: Scene, offers: Sequence[Offer]) -> list[str]:
@@ -148,6 +156,8 @@ def confirm(work: Work, command: Confirm) -> None:
         fields = scene.fields(offer.terms.reference)
         if fields is None or not _is_in_the_book(offer, scene):
             return _afresh(work, command.offers, is_told=fields is not None)
+        if scene.book.requests[offer.request].uses_account:
+            scene.account()
         trial = trials.get(key := key_of(fields)) or scene.trial(fields)
         # The source may have changed its spelling since the offer.
         offer = replace(offer, terms=replace(offer.terms, reference=trial.ledger.reference))
@@ -219,7 +229,10 @@ def _has_lapsed(offer: Offer, trial: Trial) -> bool:
     before = replace(
         trial, ledger=ledger.without(each for each in ledger.commitments if each.made_at >= offer.at)
     )
-    return not before.decision(offer).moments[0].standing(offer.terms.act).is_owed
+    now = before.decision(offer).moments[0]
+    # A row that has gone is asked for again.
+    is_gone = any(name in offer.terms.rows for name in now.state[OUT_OF_RANGE])
+    return not is_gone and not now.standing(offer.terms.act).is_owed
 
 
 def _lapsed(work: Work, offer: Offer, *, is_alone: bool) -> None:

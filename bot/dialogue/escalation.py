@@ -55,11 +55,19 @@ def heed_signals(work: Work, *, has_request: bool) -> bool:
         work.escalate(cause)
         return has_request and not cause.quiet
     if "disputes_record" in signals and not has_request:
-        work.escalate(DISPUTED)
+        heed_dispute(work)
         return False
     if THREATS.intersection(signals):
         offer_agent_first(work)
     return True
+
+
+def heed_dispute(work: Work) -> None:
+    if work.scene.book.disputes == "open_case":
+        work.escalate(DISPUTED)
+        return
+    work.say("only_records", public=True)
+    offer_agent_first(work)
 
 
 def offer_agent_first(work: Work) -> None:

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
+from bot.conversation import Question
 from bot.dialogue import questions
 from bot.dialogue.events import Linked, Proved
 from bot.dialogue.work import Work
 from bot.identity.proof import MAX_TRIES
 from bot.reading.commands import Command, Escalate, LinkAccount, NotUnderstood, OffTopic, Prove, SmallTalk
+from policy import Record
 
 
 def prove(work: Work, command: Prove) -> tuple[Command, ...]:
@@ -37,3 +39,21 @@ def link(work: Work, command: LinkAccount) -> None:
         replace(each) for each in work.tasks if command.account and each.request and not each.offers
     ]
     work.reference = work.reference if command.account else None
+
+
+def ask_to_link(work: Work, record: Record | None) -> Question | None:
+    """For what needs their account. None if they have linked one, and that is of no use here."""
+    scene, voice = work.scene, work.scene.voice
+    if not scene.fetched.linked:
+        return Question("record", voice("must_link", how=how_to_link(work)))
+    if record and record.data.by_proof:
+        work.say("not_on_account", record=scene.record_called)
+    else:
+        work.say("no_account")
+    work.way_out = "offer_agent"
+    return None
+
+
+def how_to_link(work: Work) -> str:
+    voice = work.scene.voice
+    return voice.text(voice.book.record.link) or voice("how_to_link")

@@ -1,13 +1,23 @@
 """The bot's questions, each with its options."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
 
 from bot.conversation import Option, Question
 from bot.dialogue.scene import Scene
 from bot.reading.context import Row
+from bot.reading.describing import short_name
+from bot.records import RecordsDown
 from guard.wording.voice import Voice, capital
-from policy import book
+from policy import InputError, book
+from policy.evaluate.asking import Open
+from policy.language.types import KEY, LABEL, Unknown, outward
 from policy.load.provisions import OTHER
+
+MAX_COUNTS = 10
+"""A greater number of pieces is typed."""
+MAX_IN_SUMMARY = 6
 
 
 def for_request(voice: Voice, text: str, *, is_public: bool = False, is_optional: bool = False) -> Question:
@@ -43,16 +53,42 @@ def for_proof(scene: Scene, reference: str, phrase: str = "ask_proof") -> Questi
     )
 
 
-def for_answer(voice: Voice, asked: book.Question) -> Question:
+def for_answer(voice: Voice, asked: book.Question, among: Iterable[bool | str] | None = None) -> Question:
     options = (
         Option(
             capital(voice.text(asked.labels[each]) if isinstance(each, str) else voice.show(each)),
             "answer",
             each,
         )
-        for each in asked.type.domain
+        for each in (asked.type.domain if among is None else among)
     )
     return Question("answer", voice.text(asked.ask), tuple(options), (asked.name,))
+
+
+def for_text(voice: Voice, asked: book.Question, suggestions: Iterable[str]) -> Question:
+    options = tuple(Option(" ".join(each.split()), "answer", each) for each in suggestions)
+    text = " ".join([voice.asked(asked), *[voice("type_or_pick")] * bool(options)])
+    return Question("answer", text, options, (asked.name,), takes_text=True)
+
+
+def for_rows(voice: Voice, open_: Open, rows: Iterable[Mapping[str, Any]]) -> Question:
+    asked, item = open_.question, open_.item
+    options = tuple(Option(each[LABEL], "row", each[KEY]) for each in rows)
+    text, about = (
+        voice.asked(asked, item[LABEL] if item else ""),
+        (asked.name, *([item[KEY]] if item else [])),
+    )
+    return Question("answer", text, options, about, several=bool(asked.rows and asked.rows.many))
+
+
+def for_count(voice: Voice, open_: Open) -> Question:
+    assert open_.item
+    row, asked = open_.item, open_.question
+    whole = row[asked.type.quantity or ""]
+    counts = dict.fromkeys(map(str, [*range(1, min(whole, MAX_COUNTS)), whole]))
+    text = voice("how_many", item=row[LABEL], count=voice.show(whole))
+    options = tuple(Option(each, "answer", each) for each in counts)
+    return Question("answer", text, options, (asked.count_name, row[KEY]))
 
 
 def for_item(voice: Voice, rows: Iterable[Row]) -> Question:
@@ -76,7 +112,23 @@ def _person(voice: Voice) -> Option:
 def _records(scene: Scene, references: Iterable[str]) -> list[Option]:
     own = scene.fetched.own
     return [
-        Option(own.get(each, each), "record", each)
+        Option(_summary(scene, each) if each in own else each, "record", each)
         for each in references
         if each in own or each in scene.fetched.records
     ]
+
+
+def _summary(scene: Scene, reference: str) -> str:
+    """ "#1003 (delivered; Desk lamp, Mug)"."""
+    book, label, parts = scene.book, scene.fetched.own[reference], []
+    with suppress(RecordsDown, InputError):
+        record = scene.record(reference) if book.record.summary else None
+        for name in book.record.summary:
+            if record is None or isinstance(value := record.facts[name], Unknown):
+                continue
+            if book.facts[name].kind == "list":
+                names = [short_name(each[LABEL]) for each in value]
+                parts.append(", ".join([*names[:MAX_IN_SUMMARY], *["…"] * bool(names[MAX_IN_SUMMARY:])]))
+            elif book.facts[name].kind != "map":
+                parts.append(scene.voice.show(outward(book.facts[name], value, book.conventions)))
+    return f"{label} ({'; '.join(filter(None, parts))})" if any(parts) else label

@@ -13,6 +13,8 @@ from bot.oversight import Oversight
 from bot.records import Fields, RecordsDown, key_of
 from guard.wording.voice import Voice
 from policy import Book, Record, read_record
+from policy.data import NO_DATA, Data
+from policy.record import account_in, account_reference
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,12 @@ class Fetched:
     """The record whose proof the message gave."""
     tries: int = 0
     """Today's, with this one: the person's or the reference's, whichever is more."""
+    data: Data = NO_DATA
+    """The lookups, for a request that has no record."""
+    linked: str | None = None
+    """Their account's id, with any link that the message has just made."""
+    account: Fields | None = field(default=None, repr=False)
+    """The linked account, as a record."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,10 +65,20 @@ class Scene:
 
     def fields(self, reference: str) -> Fields | None:
         """Raises `RecordsDown`."""
-        down = self.fetched.down.get(reference if self.book.record.reference else "")
-        if down:
+        is_account = account_in(reference) is not None
+        if down := self.fetched.down.get(reference if self.book.record.reference or is_account else ""):
             raise down
+        if is_account:
+            return self.fetched.account if reference == self.account_reference else None
         return self.fetched.records.get(reference)
+
+    @property
+    def account_reference(self) -> str | None:
+        return self.fetched.linked and account_reference(self.fetched.linked)
+
+    def account(self) -> Record | None:
+        """Raises as `record` does."""
+        return self.record(self.account_reference) if self.account_reference else None
 
     def record(self, reference: str) -> Record | None:
         """As decisions see it. Raises `RecordsDown`, and `InputError` if it cannot be read."""

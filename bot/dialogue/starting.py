@@ -4,10 +4,12 @@ from dataclasses import replace
 
 from bot.conversation import ITEM, Task
 from bot.dialogue.patterns.correct import on_record
+from bot.dialogue.patterns.describe import described
 from bot.dialogue.patterns.several import with_rows
 from bot.dialogue.work import Work
 from bot.reading import cues
 from bot.reading.commands import Start
+from policy.book import Request
 from policy.load.provisions import OTHER
 
 
@@ -37,7 +39,10 @@ def _request(work: Work, command: Start, name: str) -> None:
         work.remove(each for each in work.tasks if each.request is None)
         work.push([Task(name, None, {}, command.events, command.wait, work.signals)])
         return
-    is_lost = not references and work.lost is not None
+    lost = work.lost
+    if not references and lost is None:
+        references, lost = _own_records(work, request)
+    is_lost = not references and lost is not None
     # What was given before the request, or before its record, is part of it.
     pieces = [
         each
@@ -63,12 +68,27 @@ def _request(work: Work, command: Start, name: str) -> None:
             task = replace(
                 old, request=name, reference=reference, events=plan.events, wait=plan.wait, signals=signals
             )
-            tasks.append(replace(task, unclear="record", among=work.lost or ()) if is_lost else task)
+            tasks.append(replace(task, unclear="record", among=lost or ()) if is_lost else task)
     if cues.corrects(scene.text):
         work.remove(_corrected(work, name, wanted))
     work.remove(pieces)
     work.made = () if request.act else work.made
     work.push(with_rows(work, tasks))
+
+
+def _own_records(work: Work, request: Request) -> tuple[list[str], tuple[str, ...] | None]:
+    """Those that the message describes. Or, if it must be asked which, those that it may be."""
+    scene, kind = work.scene, work.scene.book.record
+    is_in_hand = any(each.reference and each.request in (None, request.name) for each in work.older)
+    if kind.reference is None or (work.current_reference and not kind.summary):
+        return [], None
+    found = described(work, request)
+    if found.references or found.among:
+        return [*found.references], found.among or None
+    # Someone with several orders goes from one to the next, so the last is not taken for granted.
+    goes_on = is_in_hand or cues.points_back(scene.text) or (scene.text and not request.act)
+    is_open = work.current_reference and len(scene.fetched.own) > 1 and not goes_on
+    return [], () if is_open else None
 
 
 def _carried(work: Work, reference: str | None) -> Task:

@@ -11,7 +11,9 @@ from bot.reading.commands import Escalate, Which
 from bot.replies.say import ABOUT_THE_CASE, Say, report
 from guard import Violation
 from guard.plan import Promise
+from guard.wording.citations import cite, joined
 from policy import Decision
+from policy.evaluate.timeline import Moment
 
 MAX_REPORTED = 3
 MAX_TASKS = 20
@@ -37,6 +39,8 @@ class Work:
     violations: list[Violation] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
 
+    narrowed: dict[str, list[str]] = field(default_factory=dict)
+    """For a choice whose row they have described and not singled out, the keys of those that fit."""
     ask_first: Question | None = None
     """It goes before whatever the tasks lack."""
     way_out: str | None = None
@@ -113,6 +117,10 @@ class Work:
 
     def say(self, phrase: str, *, public: bool = False, **slots: str) -> None:
         self.said.append(Say(self.scene.voice(phrase, **slots), public=public))
+
+    def quote_refusal(self, moment: Moment, act: str) -> None:
+        standing, voice = moment.standing(act), self.scene.voice
+        self.said.append(Say(joined(cite(standing, act, moment, voice), voice), standing.rules))
 
     def report(self, commitment: Commitment, *more: str) -> None:
         self.said.append(report(commitment, self.scene.voice, *more))

@@ -1,4 +1,4 @@
-"""What a message asks the bot to do. A command holds names, and has no room for a sentence (G3)."""
+"""What a message asks the bot to do. A command holds names or the customer's words, never a model's (G3)."""
 
 from dataclasses import dataclass, field
 from typing import Literal, get_args
@@ -47,6 +47,10 @@ class Answer:
     """A claim, a choice, or `item`."""
     value: bool | str
     task: Which = Which()
+    about: str | None = None
+    """The key of the row that it is for, where a choice is asked for each."""
+    form: Literal["name", "quotation", "text", "description"] = "name"
+    """A model's `quotation`, once it is found in the message, is a typed `text` or a row's `description`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,21 +1,27 @@
 """Where the conversation stands, as a reader is told it: under handles, with no reference and no proof."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.conversation import ITEM, Agenda, Option, Question, Task
+from bot.conversation import Agenda, Option, Question, Task
 from bot.reading.commands import Which
 from bot.records import Fields, meant_by
 from policy import Book, InputError, Record, read_record
-from policy.language.types import KEY, LABEL, Unknown
+from policy.book import ACCOUNT
+from policy.book import Question as Choice
+from policy.data import Data
+from policy.language.types import COMPOUND, KEY, LABEL, MONEY, Type, Unknown, inner_as_json
 
 MAX_RECORDS = 20
 MAX_ROWS = 40
 """Of each list, a model is shown the last this many. Code finds any row by its name."""
 MAX_ROWS_IN_ALL = 120
+MAX_OPTIONS = 120
+MAX_FACT = 200
+"""Characters of one fact."""
 MAX_EARLIER = 3
 EARLIER_LENGTH = 500
 """Of each earlier message, so that a few long ones do not fill a model's window."""
@@ -27,6 +33,8 @@ class Row:
     list: str
     key: str
     label: str
+    sums: str = ""
+    """Its price or its balance, where the book would show it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +45,8 @@ class KnownRecord:
     is_theirs: bool = False
     label: str = ""
     rows: tuple[Row, ...] = ()
+    facts: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Those that the book would show this customer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +60,7 @@ class Context:
     """Their last few messages, as a model was given them then."""
     mask: Callable[[str], str] = field(default=str, repr=False, compare=False)
     """Takes proofs and references out of a record's own text."""
+    account: KnownRecord = KnownRecord(ACCOUNT)
 
     @property
     def topic(self) -> tuple[str, ...]:
@@ -76,6 +87,24 @@ class Context:
         found = [(reference, key) for handle, reference, key in rows if name in (handle, key)]
         return found[0] if len(found) == 1 else None
 
+    def row_of(self, name: str, list_: str | None) -> tuple[str | None, str] | None:
+        """The reference and the key of a row of that list. An account's row has no reference."""
+        for record in (*self.records, self.account):
+            for handle, row in self._rows(record):
+                if handle == name and row.list == list_:
+                    return None if record is self.account else record.reference, row.key
+        return None
+
+    def option(self, name: str) -> Option | None:
+        options = self.agenda.question.options[:MAX_OPTIONS] if self.agenda.question else ()
+        return {f"o{number}": each for number, each in enumerate(options, 1)}.get(name)
+
+    def fact(self, name: str) -> str | None:
+        """The value behind a handle such as r1.address."""
+        owner, _, fact = name.partition(".")
+        records = (each for each in (*self.records, self.account) if self._handle_of(each) == owner)
+        return next((each.facts.get(fact) for each in records), None)
+
     def task(self, name: str, book: Book) -> Which | None:
         """A task's handle, a record's, a row's, or a request's name."""
         tasks = {f"t{number}": each for number, each in enumerate(self.agenda.tasks, 1)}
@@ -93,13 +122,14 @@ class Context:
     def shown(self, book: Book) -> dict[str, Any]:
         """All that a model sees of it. What is empty is left out."""
         agenda = self.agenda
-        tasks = [{"id": f"t{number}"} | self._task(each) for number, each in enumerate(agenda.tasks, 1)]
+        tasks = [{"id": f"t{number}"} | self._task(book, each) for number, each in enumerate(agenda.tasks, 1)]
         return _filled(
             earlier=[each[:EARLIER_LENGTH] for each in self.earlier[-MAX_EARLIER:]],
             records=[each for each in self._records() if len(each) > 1],
+            account=self._described(self.account, self._rows(self.account)),
             own=[self.handle(each.reference) for each in self.records if each.is_theirs],
             tasks=tasks,
-            answered=[] if tasks else [*map(self._task, agenda.last)],
+            answered=[] if tasks else [self._task(book, each) for each in agenda.last],
             question=agenda.question and self._question(agenda.question, book),
             requested=[f"c{number}" for number, _ in enumerate(self.commitments, 1)],
         )
@@ -108,11 +138,16 @@ class Context:
         references = [each.reference for each in self.records]
         return f"r{references.index(reference) + 1}" if reference in references else None
 
+    def _handle_of(self, record: KnownRecord) -> str | None:
+        return ACCOUNT if record is self.account else self.handle(record.reference)
+
     def _rows(self, record: KnownRecord) -> list[tuple[str, Row]]:
-        handle, rows = self.handle(record.reference), []
+        handle, rows = self._handle_of(record), []
         for name in dict.fromkeys(row.list for row in record.rows):
             own = (row for row in record.rows if row.list == name)
-            rows += [(f"{handle}.{name}.{number}", row) for number, row in enumerate(own, 1)][-MAX_ROWS:]
+            rows += [
+                (f"{handle}.{name.rpartition('.')[2]}.{number}", row) for number, row in enumerate(own, 1)
+            ][-MAX_ROWS:]
         return rows
 
     def _row_handle(self, reference: str | None, key: object) -> str | None:
@@ -124,14 +159,18 @@ class Context:
         for record in self.records:
             rows = self._rows(record)[:room]
             room -= len(rows)
-            yield _filled(
-                id=self.handle(record.reference),
-                name=record.label and self.mask(record.label),
-                rows={handle: self.mask(row.label) for handle, row in rows},
-            )
+            yield _filled(id=self.handle(record.reference)) | self._described(record, rows)
 
-    def _task(self, task: Task) -> dict[str, Any]:
-        say = {name: each for name, each in task.say.items() if name != ITEM}
+    def _described(self, record: KnownRecord, rows: list[tuple[str, Row]]) -> dict[str, Any]:
+        return _filled(
+            name=record.label and self.mask(record.label),
+            facts={name: self.mask(each[:MAX_FACT]) for name, each in record.facts.items()},
+            rows={handle: self.mask(row.label) + row.sums for handle, row in rows},
+        )
+
+    def _task(self, book: Book, task: Task) -> dict[str, Any]:
+        asked = ((book.questions[name], each) for name, each in task.say.items() if name in book.questions)
+        say = {question.name: self._answer(question, task, each) for question, each in asked}
         return _filled(
             request=task.request,
             record=self.handle(task.reference),
@@ -139,14 +178,29 @@ class Context:
             offered=[each.terms.act for each in task.offers],
         )
 
+    def _answer(self, question: Choice, task: Task, given: object) -> object:
+        """Rows by their handles. Of a text, or a row that has none, only that it is given."""
+        if not question.rows:
+            return "given" if question.is_text else given
+        own = [each for each in (*self.records, self.account) if each.reference in (task.reference, ACCOUNT)]
+        keys, list_ = given if isinstance(given, list) else [given], question.rows.list
+        rows = (each for record in own for each in self._rows(record))
+        return [handle for handle, row in rows if row.list == list_ and row.key in keys] or "given"
+
     def _question(self, question: Question, book: Book) -> dict[str, Any]:
         """Never its text, which has references and amounts in it."""
         asked = book.questions.get(self.asking or "")
-        options = (self._option(each) for each in question.options[:MAX_ROWS])
+        options: object = [
+            each for each in map(self._option, question.options[:MAX_ROWS]) if each is not None
+        ]
+        if asked and (asked.rows or asked.is_text):
+            listed = enumerate(question.options[:MAX_OPTIONS], 1)
+            options = {f"o{number}": self.mask(each.label) for number, each in listed}
         return _filled(
             asks=self.asking or question.kind,
             text=asked and asked.ask[book.languages[0]],
-            options=[each for each in options if each is not None],
+            item=question.row and self._row_handle(self.agenda.tasks[0].reference, question.row),
+            options=options,
         )
 
     def _option(self, option: Option) -> object:
@@ -169,21 +223,58 @@ def _filled(**parts: object) -> dict[str, Any]:
 
 
 def known_records(
-    book: Book, references: Sequence[str], theirs: Mapping[str, Fields]
+    book: Book, references: Sequence[str], theirs: Mapping[str, Fields], identities: Collection[str]
 ) -> tuple[KnownRecord, ...]:
-    has_more = bool(book.record.label) or any(act.per for act in book.acts.values())
+    has_more = book.record.label or book.row_lists or book.record.summary
     known = []
     for reference in references[:MAX_RECORDS]:
         found = KnownRecord(reference, reference in theirs)
         with suppress(InputError):
             if found.is_theirs and has_more:
                 record = read_record(book, theirs[reference])
+                by_proof = record.owners.isdisjoint(identities)
+                hidden = (name for name, each in book.facts.items() if by_proof and each.kind == "text")
+                withheld = {*hidden} - {*book.record.proof_shows}
+                facts = {name: each for name, each in record.facts.items() if name not in withheld}
                 label = record.label if record.label != record.reference else ""
-                lists = dict.fromkeys(act.per for act in book.acts.values() if act.per)
-                rows = tuple(row for name in lists for row in rows_of(record, name))
-                found = KnownRecord(reference, True, label, rows)
+                found = KnownRecord(reference, True, label, *_seen(book, facts, book.row_lists))
         known.append(found)
     return tuple(known)
+
+
+def known_account(book: Book, account: Fields | None) -> KnownRecord:
+    lists = [each.rows.list or "" for each in book.questions.values() if each.rows]
+    with suppress(InputError):
+        if account:
+            facts = Data(account).account_facts(book)
+            return KnownRecord(ACCOUNT, True, "", *_seen(book, facts, lists))
+    return KnownRecord(ACCOUNT)
+
+
+def _seen(
+    book: Book, facts: Mapping[str, Any], lists: Sequence[str]
+) -> tuple[tuple[Row, ...], dict[str, str]]:
+    """The rows that a customer picks from, and the facts that the book shows."""
+    formulas = [each.formula for request in book.requests.values() for each in request.shows]
+    formulas += [each for question in book.questions.values() for each in question.suggest]
+    shown = {
+        *book.record.summary,
+        *(each.expression.value for each in formulas if each.expression.op == "name"),
+    }
+    rows, plain = list[Row](), {}
+    for name, value in facts.items():
+        if isinstance(value, Unknown) or (type_ := book.fact_type(name)) is None:
+            continue
+        if name in lists:
+            rows += [Row(name, row[KEY], row[LABEL], _sums(type_, row) * (name in shown)) for row in value]
+        elif name in shown and type_.kind not in COMPOUND:
+            plain[name.rpartition(".")[2]] = str(inner_as_json(type_, value, book.conventions))
+    return tuple(rows), plain
+
+
+def _sums(type_: Type, row: Mapping[str, Any]) -> str:
+    names = (name for name, each in type_.fields.items() if each == MONEY and name not in type_.label_fields)
+    return "".join(f", {name} {row[name]}" for name in names if not isinstance(row[name], Unknown))
 
 
 def rows_of(record: Record | None, name: str | None) -> list[Row]:

@@ -74,6 +74,16 @@ def narrows(text: str) -> bool:
     return bool(_ONLY.search(_flat(text)))
 
 
+def takes_all(text: str) -> bool:
+    return bool(re.search(r"\b(all|every\w*|both|whole|entire|wszystk\w+)\b", _flat(text)))
+
+
+def points_back(text: str) -> bool:
+    """Whether it goes on about what was spoken of: "return it", "and the address?", "a credit instead"."""
+    words = r"\b(it|its|that|this|them|those|these|same|instead|then|(the|my) (whole|entire))\b"
+    return bool(re.search(words, _flat(text))) or adds(text) or corrects(text)
+
+
 def asks_how_long(text: str) -> bool:
     return bool(_HOW_LONG.search(_flat(text)))
 

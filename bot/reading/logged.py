@@ -21,7 +21,8 @@ def logged_reading(reading: Reading) -> dict[str, Any]:
     requests = [*dict.fromkeys(each.request for each in starts if each.request)]
     events = tuple(dict.fromkeys(event for each in starts for event in each.events))
     wait = next((each.wait for each in starts if each.wait), None)
-    say = {each.name: each.value for each in of_kind(c.Answer, reading.commands) if each.name != ITEM}
+    answers = of_kind(c.Answer, reading.commands)
+    say = {each.name: each.value for each in answers if each.name != ITEM and each.form == "name"}
     signals = signals_in(reading.commands)
     remark = next(
         (each.remark for each in of_kind(c.SmallTalk, reading.commands) if each.remark != "help"), None
@@ -48,8 +49,9 @@ def _command(command: c.ReadCommand) -> dict[str, Any]:
         case c.Start(request, records, events, wait):
             plan = [f"{each.asks} {each.event}" for each in events]
             fields |= {"request": request, "records": [*records], "events": plan, "wait": wait}
-        case c.Answer(name, value):
-            fields |= {"name": name, "value": value}
+        case c.Answer(name, value, _, about, form):
+            # The log has none of their words.
+            fields |= {"name": name, "value": value if form == "name" else None, "about": about}
         case c.Use(records):
             fields["record"] = next(iter(records), None)
         case c.SmallTalk(remark):

@@ -9,7 +9,7 @@ from bot.identity.proof import SHORTCODE, proof_of
 from bot.messages import Message
 from bot.ports import Memory, Reader
 from bot.reading.commands import Command, Prove, Relay, SmallTalk
-from bot.reading.context import HANDLE, Context, known_records
+from bot.reading.context import HANDLE, Context, known_account, known_records
 from bot.reading.masking import Masking, mask_field
 from bot.reading.masking.proofs import is_a_name
 from bot.reading.masking.vocabulary import vocabulary_of
@@ -17,6 +17,7 @@ from bot.reading.own_records import OwnRecords
 from bot.reading.picks import typed_option
 from bot.reading.plain_talk import shortcut
 from bot.reading.pointers import MARK, Pointers, pointers_in
+from bot.reading.quotations import with_own_words
 from bot.reading.reading import ModelCall, Reading
 from bot.reading.references import MAX_REFERENCES, YEAR, Spotted, spot
 from bot.reading.shortcuts import MAX_LENGTH, settle
@@ -115,17 +116,18 @@ class Readers:
         book, masking, calls = self.book, heard.masking, list[ModelCall]()
         assert masking
         remote = None if heard.is_secret else self.remote
-        has_rows = bool(book.record.label) or any(act.per for act in book.acts.values())
+        has_rows = bool(book.record.label or book.row_lists or book.record.summary)
         numbers = [each for each in spotted.guesses if loosely(each).isdecimal()]
         is_needed = has_rows or (masking.may_hold_a_proof and not heard.is_secret)
         loaded = await own.load(conversation, [*spotted.references, *numbers], fetches=is_needed)
         known = [proof_of(book, each) for each in loaded.theirs.values()]
         context = Context(
             conversation.agenda,
-            known_records(book, loaded.references, loaded.theirs),
+            known_records(book, loaded.references, loaded.theirs, conversation.identities(message.person)),
             tuple(conversation.commitments)[-3:],
             tuple(await self.memory.earlier(message.person)) if remote and conversation.language else (),
             lambda field: mask_field(book, field, known),
+            known_account(book, await own.account(conversation)),
         )
         stand_in, sent, reading = self._stand_in(conversation, context), None, None
         if remote:
@@ -135,6 +137,7 @@ class Readers:
             # "Booking RFD512" has become "Booking booking r1".
             sent = _SAID_TWICE.sub(r"\1", sent)
             reading = await remote.read(sent, context, calls)
+            reading = reading and with_own_words(book, reading, sent, message.text.strip())
         reading = reading or await self.local.read(masking.spotted(stand_in).text, context, calls)
         return replace(
             heard,

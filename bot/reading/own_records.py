@@ -10,6 +10,7 @@ from bot.ports import Records
 from bot.reading.references import MAX_REFERENCES
 from bot.records import Fields, RecordsDown, meant_by, owned
 from policy import Book
+from policy.record import account_reference
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,7 @@ class OwnRecords:
         self._book, self._records, self._person = book, records, person
         self._found: dict[str, Fields | None] = {}
         self._owned: dict[tuple[str, ...], dict[str, Fields]] = {}
+        self._accounts: dict[str, Fields | None] = {}
         self.down: dict[str, RecordsDown] = {}
         """By the reference that got no answer. Their own list is under the empty one."""
 
@@ -55,12 +57,22 @@ class OwnRecords:
                 self._owned[identities], self.down[""] = {}, error
         return self._owned[identities]
 
+    async def account(self, conversation: Conversation) -> Fields | None:
+        """The linked one. If its source gives no answer, `down` has the account's reference."""
+        account = conversation.account if self._book.account else None
+        if account and account not in self._accounts:
+            try:
+                self._accounts[account] = await self._records.account(account)
+            except RecordsDown as error:
+                self._accounts[account], self.down[account_reference(account)] = None, error
+        return self._accounts.get(account or "")
+
     async def find(self, conversation: Conversation, references: Iterable[str]) -> dict[str, Fields | None]:
         """Whoever's they are. One that got no answer is left out."""
         wanted = [*dict.fromkeys(references)]
         if self._book.record.reference is None:
             own = await self.owned(conversation)
-            return {} if self.down else {each: own.get(meant_by(each, own) or "") for each in wanted}
+            return {} if "" in self.down else {each: own.get(meant_by(each, own) or "") for each in wanted}
         await asyncio.gather(
             *(self._fetch(each) for each in wanted if each not in {*self._found, *self.down})
         )

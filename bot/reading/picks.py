@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 from bot.conversation import ITEM, Option, Question
 from bot.reading import cues
@@ -56,7 +57,7 @@ def typed_option(options: Sequence[Option], text: str) -> Option | None:
             return option
     if number := _NUMBER.fullmatch(text):
         return options[int(number[1]) - 1] if 0 < int(number[1]) <= len(options) else None
-    keyed = (each for each in options if each.means == "item")
+    keyed = (each for each in options if each.means in ("item", "row"))
     return next((each for each in keyed if str(each.value).casefold() == text.casefold()), None)
 
 
@@ -64,21 +65,25 @@ def typed(book: Book, question: Question, text: str) -> tuple[Command, ...]:
     """Empty unless the message is a pick and nothing more."""
     if option := typed_option(question.options, text):
         return plainly(picked(question, [option]), text, option.label)
-    if question.options[1:] and question.kind != "answer" and _NONE.fullmatch(" ".join(words_of(text))):
+    has_rows = any(each.means == "row" for each in question.options)
+    if (
+        question.options[1:]
+        and (question.kind != "answer" or has_rows)
+        and _NONE.fullmatch(" ".join(words_of(text)))
+    ):
         return (Decline(),)
     pieces = [typed_option(question.options, each.strip()) for each in text.split(",")]
-    if len(pieces) > 1 and all(each and each.means in ("item", "record", "request") for each in pieces):
+    kinds = ("item", "record", "request", *["row"] * question.several)
+    if len(pieces) > 1 and all(each and each.means in kinds for each in pieces):
         return picked(question, [*filter(None, pieces)])
-    options = [
-        each for each in question.options if each.means in ("record", "item", "offer", "choice", "request")
-    ]
+    options = [each for each in question.options if each.means in (*kinds, "row", "offer", "choice")]
     if not options or question.options[0].value is True:
         return ()
     spelled_out = _RANGE.sub(lambda ends: ", ".join(map(str, range(int(ends[1]), int(ends[2]) + 1))), text)
     spelled_out = _FIRST.sub(
         lambda few: ", ".join(map(str, range(1, _FEW.index(few[1].lower()) + 3))), spelled_out
     )
-    nouns = [*book.record.called.values(), *(act.per for act in book.acts.values() if act.per)]
+    nouns = [*book.record.called.values(), *book.row_lists]
     found = named([each.label for each in options], spelled_out, nouns=nouns, asked=True)
     if not found or not found.is_bare or (question.kind == "request" and not found.is_by_place):
         return ()
@@ -90,6 +95,8 @@ def typed(book: Book, question: Question, text: str) -> tuple[Command, ...]:
         return (Choose(tuple(filter(None, (options[each].offer for each in places)))),)
     if found.among is not None or not found.wanted or (question.kind == "request" and len(found.wanted) > 3):
         return ()
+    if has_rows and not question.several and (found.wanted[1:] or found.excluded):
+        return ()
     return picked(question, [options[each] for each in found.wanted])
 
 
@@ -98,7 +105,7 @@ def in_reply(question: Question | None, *, is_yes: bool) -> tuple[Command, ...]:
     for option in question.options if question else ():
         if question and option.value is is_yes:
             return picked(question, [option])
-    only = [each for each in question.options if each.means in ("record", "item")] if question else []
+    only = [each for each in question.options if each.means in ("record", "item", "row")] if question else []
     if question and is_yes and len(only) == 1:
         return picked(question, only)
     return (YES,) if is_yes else (Decline(),)
@@ -136,7 +143,10 @@ def picked(question: Question, options: Sequence[Option], button: str = "") -> t
         case "request":
             return tuple(OffTopic() if each.value == OTHER else Start(str(each.value)) for each in alike)
         case "answer":
-            return (Answer(question.about[0], first.value),)
+            form: Literal["name", "text"] = "text" if question.takes_text else "name"
+            return (Answer(question.about[0], first.value, about=question.row, form=form),)
+        case "row":
+            return tuple(Answer(question.about[0], each.value, about=question.row) for each in alike)
         case "item":
             return tuple(Answer(ITEM, each.value) for each in alike)
         case "record":

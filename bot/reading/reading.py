@@ -9,6 +9,8 @@ from typing import Any, TypeVar, overload
 from bot.reading.commands import Answer, Person, ReadCommand, Remark, Signal, SmallTalk, Start
 from guard.plan import Mention, Promise
 from policy import Book, InputError
+from policy.evaluate.choices import Answer as Answered
+from policy.evaluate.choices import keys_in, pairs_in
 from policy.language.types import Unknown, as_json, outward, read_value
 
 T = TypeVar("T")
@@ -70,12 +72,25 @@ def signals_in(commands: Iterable[object]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(each.name if isinstance(each, Signal) else WANTS_PERSON for each in found))
 
 
-def usable_answers(book: Book, say: Mapping[str, object]) -> dict[str, bool | str]:
+def usable_answers(book: Book, say: Mapping[str, object]) -> dict[str, Answered]:
     """Those that are of a claim's or choice's type, spelled as the book spells them."""
-    usable = {}
+    usable: dict[str, Answered] = {}
     for name, question in book.questions.items():
         with suppress(InputError):
-            value = read_value(question.type, say.get(name), name, book.conventions)
-            if not isinstance(value, Unknown):
-                usable[name] = as_json(outward(question.type, value, book.conventions))
+            if not question.rows:
+                value = read_value(question.type, say.get(name), name, book.conventions)
+                if not isinstance(value, Unknown):
+                    usable[name] = as_json(outward(question.type, value, book.conventions))
+            elif keys := keys_in(question, say.get(name)):
+                usable[name] = keys
+                if question.type.quantity and (counts := say.get(question.count_name)):
+                    usable[question.count_name] = pairs_in(name, counts)
     return usable
+
+
+def plain_answer(book: Book, name: str, given: object) -> Answer | None:
+    """To a claim, or to a choice that is neither a row nor a text."""
+    question = book.questions.get(name)
+    is_plain = question and not question.rows and not question.is_text
+    value = usable_answers(book, {name: given}).get(name) if is_plain else None
+    return Answer(name, value) if isinstance(value, bool | str) else None

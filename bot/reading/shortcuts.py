@@ -18,8 +18,9 @@ from bot.reading.commands import (
     Why,
     Withdraw,
 )
+from bot.reading.describing import count_in
 from bot.reading.plain_talk import NO, YES, Shortcut, is_stumped, shortcut, withdraws
-from bot.reading.reading import usable_answers
+from bot.reading.reading import plain_answer
 from guard.folding import words_of
 from policy import Book
 
@@ -95,9 +96,18 @@ def _typed(book: Book, conversation: Conversation, text: str) -> Settled:
         found = rest if rest and rest.command == YES else None
     if found and (commands := _in_context(book, conversation, found, text)):
         return commands, found.language if found.language in book.languages else None
-    if question and question.kind == "answer" and (say := usable_answers(book, {question.about[0]: text})):
-        return tuple(Answer(*each) for each in say.items()), None
+    if question and question.kind == "answer" and (answer := _answer(book, question, text)):
+        return (answer,), None
     return () if words_of(text) else (NotUnderstood(),), None
+
+
+def _answer(book: Book, question: Question, text: str) -> Answer | None:
+    name, *row = question.about
+    if name in book.questions:
+        return plain_answer(book, name, text)
+    is_all = {"all", "both"} & {*words_of(text)[:1]} and len(words_of(text)) <= 3
+    count = str(question.options[-1].value) if is_all else count_in(text)
+    return Answer(name, count, about=row[0]) if count and row else None
 
 
 def _in_context(book: Book, conversation: Conversation, found: Shortcut, text: str) -> tuple[Command, ...]:

@@ -11,7 +11,9 @@ from guard.wording.voice import Voice
 
 MAX_BUTTONS = 25
 """The most that every platform shows on one message."""
-_PICKED_TOGETHER = ("item", "record", "offer")
+MAX_LABEL = 40
+"""The most characters that a button shows on a phone."""
+_PICKED_TOGETHER = ("item", "row", "record", "offer")
 
 
 def pages_of(question: Question) -> list[list[int]]:
@@ -23,6 +25,17 @@ def pages_of(question: Question) -> list[list[int]]:
     paged = [each for each in places if each not in fixed]
     size = MAX_BUTTONS - len(fixed) - 2
     return [[*paged[start : start + size], *fixed] for start in range(0, len(paged), size)]
+
+
+def listing(question: Question) -> list[str]:
+    """The open page's options as lines, where a platform would cut their labels short."""
+    pages = pages_of(question)
+    page = {place: question.options[place] for place in pages[question.page % len(pages)]}
+    is_long = any(len(each.label) > MAX_LABEL for each in page.values())
+    is_listed = is_long and (
+        question.takes_text or any(each.means in ("row", "record") for each in page.values())
+    )
+    return [f"{place + 1}. {each.label}" for place, each in page.items()] if is_listed else []
 
 
 def buttons_of(question: Question, voice: Voice) -> tuple[Button, ...]:

@@ -10,6 +10,7 @@ from guard.wording.sides import beyond, sides_of
 from guard.wording.voice import Voice
 from policy import Decision, Money
 from policy.evaluate.timeline import Moment
+from policy.language.text import FreeText
 from policy.language.types import Value
 
 
@@ -31,6 +32,8 @@ class _Slotting(Voice):
 
     def show(self, value: Value) -> str:
         shown = Voice.show(self, value)
+        if isinstance(value, FreeText):
+            return self._slot("text", shown)
         if isinstance(value, bool | str):
             return shown
         return self._slot(
@@ -48,7 +51,9 @@ class _Slotting(Voice):
 
 
 def shape_of(decision: Decision, language: str) -> Shape | None:
-    """None for what only the book may word: a doubt, a question, a moving amount, an unchecked language."""
+    """None for what only the book words: a doubt, a question, a moving amount, another language, text."""
+    if decision.request.shows:
+        return None
     if language != checked_language(decision.book) or not is_settled(decision) or _drifts(decision):
         return None
     voice = _Slotting(decision.book, language)
@@ -66,6 +71,8 @@ def shape_of(decision: Decision, language: str) -> Shape | None:
         for reason in statements_at(decision.moments[-1])
         if reason.rule.id not in wording.rules
     }
+    if "text1" in voice.slots:
+        return None
     rules = (*wording.rules, *statements)
     described = {
         "policy_answer": wording.text,

@@ -14,7 +14,7 @@ from guard.review.own import OwnWording, spaced
 from guard.review.sentences import support_for
 from guard.review.sources import sentences_of
 from guard.review.support import Support
-from guard.wording.citations import answers
+from guard.wording.answers import answers
 from guard.wording.plain import is_settled, plain_wording
 from guard.wording.voice import Voice
 from policy import Book, Decision

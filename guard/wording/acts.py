@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+from guard.wording.answers import answer_to
 from guard.wording.voice import Voice
 from policy.book import SLOT
 from policy.evaluate.timeline import Moment
-from policy.language.types import LABEL, Unknown, outward
+from policy.language.types import LABEL, Unknown
 from policy.record import Record
 
 
@@ -20,7 +21,7 @@ class ActWords(NamedTuple):
 
 def named(record: Record | None, now: Moment, act: str, voice: Voice) -> str:
     says, item = voice.text(voice.book.acts[act].says), now.state["item"]
-    if record is None:
+    if record is None or record.is_account:
         return says
     if isinstance(item, Unknown) or not voice.book.acts[act].per:
         return voice("act_on_record", act=says, record=voice.record(record))
@@ -32,13 +33,13 @@ def act_words(record: Record | None, now: Moment, act: str, voice: Voice) -> Act
     verb, item = voice.book.acts[act].verb, now.state["item"]
     wanted = SLOT.findall(verb[voice.language])
     known = {
-        name: voice.label(name, outward(question.type, now.state[name], voice.book.conventions))
+        name: voice.label(name, answer_to(question, now, voice))
         for name, question in voice.book.questions.items()
         if name in wanted and not isinstance(now.state[name], Unknown)
     }
     if voice.book.acts[act].per and not isinstance(item, Unknown):
         known["item"] = voice.name(item[LABEL])
-    if record:
+    if record and (not record.is_account or "record" in wanted):
         known["record"] = voice.record(record)
     if not verb or not known.keys() >= {*wanted}:
         return ActWords(named(record, now, act, voice))

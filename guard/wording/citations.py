@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from guard.wording.acts import bare_words
+from guard.wording.answers import answers
 from guard.wording.money import priced, rule_text
 from guard.wording.voice import Voice
 from policy.evaluate.norms import Reason, Standing
 from policy.evaluate.timeline import Moment
-from policy.language.types import Money, Value, outward
+from policy.language.types import Money
 
 
 class Citation(NamedTuple):
@@ -31,7 +32,7 @@ def cite(standing: Standing, act: str | None, moment: Moment, voice: Voice) -> I
         case "ask":
             question = voice.book.questions.get(standing.question or "")
             yield Citation(
-                voice("side_ask", question=voice.text(question.ask) if question else voice("which_item"))
+                voice("side_ask", question=voice.asked(question) if question else voice("which_item"))
             )
             return
         case "not_covered":
@@ -85,11 +86,3 @@ def _quote(reason: Reason, standing: Standing, moment: Moment, voice: Voice) -> 
         conditions = moment.standing(act).conditions
         if conditions and (conditions != standing.conditions or standing.verdict == "refused"):
             yield only_if(moment.standing(act), moment, voice)
-
-
-def answers(names: tuple[str, ...], moment: Moment, voice: Voice) -> str:
-    book = moment.book
-    values: list[Value] = [
-        outward(book.questions[name].type, moment.state[name], book.conventions) for name in names
-    ]
-    return voice.answers(names, values)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from guard.wording.citations import Citation, answers, holds_in_full
+from guard.wording.answers import answers
+from guard.wording.citations import Citation, holds_in_full
 from guard.wording.money import rule_text
 from guard.wording.voice import Voice, capital
 from policy.evaluate.timeline import Moment

@@ -13,6 +13,7 @@ from babel.numbers import format_currency, format_decimal
 from babel.units import format_unit
 
 from policy.book import SLOT, Book
+from policy.language.text import FreeText, Withheld
 from policy.language.types import Money, Value
 
 
@@ -26,6 +27,10 @@ def show(value: Value, book: Book, language: str) -> str:
     match value:
         case bool():
             return book.phrases["yes" if value else "no"][language]
+        case Withheld():
+            return book.phrases["withheld"][language]
+        case FreeText():
+            return str(value)
         case str():
             labels = (question.labels.get(value) for question in book.questions.values())
             return next((label[language] for label in labels if label), value.replace("_", " "))

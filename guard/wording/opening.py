@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from guard.wording.acts import ActWords
-from guard.wording.citations import answers
+from guard.wording.answers import answers
 from guard.wording.sides import Side, beyond, until
 from guard.wording.voice import Voice, capital
 from policy.evaluate.timeline import Moment

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from guard.folding import words_of
 from guard.wording.acts import ActWords, act_words, bare_words
-from guard.wording.citations import Citation, answers, cite, joined, only_if, referrals
+from guard.wording.answers import answers
+from guard.wording.citations import Citation, cite, joined, only_if, referrals
 from guard.wording.each_way import reasons_each_way
 from guard.wording.opening import changing, limit_alone, opening
+from guard.wording.showing import shown_lines
 from guard.wording.sides import Side, beyond, sides_of
 from guard.wording.voice import Voice, capital
 from policy.book import SLOT
@@ -57,7 +60,8 @@ def answer_in(decision: Decision, voice: Voice) -> Wording:
         return _doubt(decision, voice)
     sides, today = sides_of(decision, voice), _reasons(decision, decision.moments[0], voice)
     cited = (each.rule for _, reasons in _listed(decision, today, sides, voice) for each in reasons)
-    lines = filter(None, map(str.strip, _lines(decision, today, sides, voice)))
+    said = filter(None, map(str.strip, _lines(decision, today, sides, voice)))
+    lines = chain(said, shown_lines(decision, voice))
     return Wording("\n".join(lines), tuple(dict.fromkeys(filter(None, cited))))
 
 
@@ -130,7 +134,7 @@ def _answer(decision: Decision, sides: Sequence[Side], voice: Voice) -> list[str
         return opening(act, act_words(decision.record, now, act, voice), now, sides, voice)
     if decision.verdict == "not_covered":
         return [voice("not_covered")]
-    if decision.record and decision.request.needs_record:
+    if decision.record and (decision.request.needs_record or decision.request.needs_account):
         return [capital(voice("told", record=voice.record(decision.record)))]
     return []
 
@@ -256,5 +260,8 @@ def _going_by(decision: Decision, voice: Voice, said: Sequence[str]) -> list[str
     for standing in (decision.standing_now, decision.standing):
         if standing.verdict == "refused":
             used += standing.conditions
+    if (act := decision.request.act) and decision.standing_now.is_owed:
+        # What it takes is read back with the offer.
+        said = [*said, *book.acts[act].takes]
     used = [name for name in used if name not in said]
     return [voice("going_by", answers=answers(tuple(used), now, voice))] if used else []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from guard.wording.formats import filled, listed, show
-from policy.book import Book, Text
+from policy.book import Book, Question, Text
 from policy.language.types import Value
 from policy.record import Record
 
@@ -27,7 +27,16 @@ class Voice:
     def list(self, parts: Iterable[str], style: Literal["standard", "or"] = "standard") -> str:
         return listed([*dict.fromkeys(parts)], self.language, style)
 
+    def every(self, parts: Iterable[str]) -> str:
+        """A list that keeps those which read alike."""
+        return listed([*parts], self.language)
+
+    def asked(self, question: Question, item: str = "") -> str:
+        return self.text(question.ask, item=item or self("that_item"))
+
     def record(self, record: Record) -> str:
+        if record.is_account:
+            return self("your_account")
         return f"{self.text(self.book.record.called)} {self.name(record.label)}"
 
     def name(self, label: str) -> str:
@@ -44,17 +53,17 @@ class Voice:
 
     def answers(self, names: Sequence[str], values: Sequence[Value]) -> str:
         """What the customer said, as a clause that can follow "provided that"."""
-        return self.list(self._answer(name, value) for name, value in zip(names, values, strict=True))
+        asked = (self.book.questions[name] for name in names)
+        return self.list(self.clause(each, value) for each, value in zip(asked, values, strict=True))
 
-    def _answer(self, name: str, value: Value) -> str:
-        question, answer = self.book.questions[name], self.label(name, value)
-        says = question.says[self.language]
+    def clause(self, question: Question, value: Value, item: str = "") -> str:
+        answer, says = self.label(question.name, value), question.says[self.language]
         if value is False and question.says_no:
             return self.text(question.says_no)
         # With no slot, `says` can stand only for a yes.
         if "{answer}" in says or (says and value is True):
-            return filled(says, {"answer": answer})
-        return self("answer_is", question=self.text(question.ask), answer=answer)
+            return filled(says, {"answer": answer, "item": item})
+        return self("answer_is", question=self.asked(question, item), answer=answer)
 
 
 def voice_for(book: Book, *wanted: str | None) -> Voice:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.conversation import Question, Task
 from bot.dialogue import questions
+from bot.dialogue.patterns.describe import worth_asking
 from bot.dialogue.work import Work
 from bot.reading.commands import Escalate, LookUp, NotUnderstood, Unreadable
 from bot.reading.references import fitted
@@ -28,6 +29,11 @@ def record_of(work: Work, task: Task) -> Record | Question | None:
             return questions.for_record(scene, (task.among if is_lost else ()) or own)
     elif reference is None and is_lost and task.among == (*scene.fetched.own,) != ():
         return questions.for_reference(scene, "which_record", task.among)
+    elif reference is None and scene.fetched.own and (kind.summary or scene.fetched.linked):
+        worth = worth_asking(work, scene.book.requests.get(task.request or ""))
+        if is_lost or len(scene.fetched.own) > 1:
+            return questions.for_reference(scene, "which_record", task.among or worth)
+        (reference,) = worth
     elif reference is None:
         return questions.for_reference(scene, "which_reference" if is_lost else "ask_reference", task.among)
     if reference and (record := scene.record(reference)):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot.conversation import ITEM, Task
+from bot.dialogue.patterns.choose import choose, is_of_a_job
 from bot.dialogue.patterns.several import pick_rows, with_rows
 from bot.dialogue.work import Work
 from bot.reading import cues
@@ -14,7 +15,7 @@ from bot.reading.commands import Answer, Reconsider, Use
 def on_record(task: Task, reference: str | None) -> Task:
     """What was said of one record is not carried to another."""
     say = task.say if task.reference in (None, reference) else {}
-    return replace(task, reference=reference, say=say, unclear=None, among=())
+    return replace(task, reference=reference, say=say, unclear=None, among=(), told=None)
 
 
 def use(work: Work, command: Use) -> None:
@@ -52,8 +53,9 @@ def use(work: Work, command: Use) -> None:
 
 
 def _is_choice(work: Work, name: str) -> bool:
+    """A row's key means another row on another record."""
     question = work.scene.book.questions.get(name)
-    return question is not None and not question.is_claim
+    return question is not None and not question.is_claim and not question.rows
 
 
 def answer(work: Work, commands: Sequence[Answer]) -> None:
@@ -61,7 +63,9 @@ def answer(work: Work, commands: Sequence[Answer]) -> None:
     rows = [each for each in commands if each.name == ITEM]
     for which in dict.fromkeys(each.task for each in rows):
         pick_rows(work, which, [str(each.value) for each in rows if each.task == which])
-    for command in (each for each in commands if each.name != ITEM):
+    of_a_job = [each for each in commands if is_of_a_job(work.scene.book, each.name)]
+    choose(work, of_a_job)
+    for command in (each for each in commands if each.name != ITEM and each not in of_a_job):
         tasks = work.matching(command.task) if command.task else work.started
         tasks = tasks or work.in_hand(partial(_bears_on, work, command.name)) or work.in_hand() or [Task()]
         lacking = [each for each in tasks if command.name not in each.say]

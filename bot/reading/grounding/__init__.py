@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.conversation import Conversation
 from bot.reading import cues
 from bot.reading.commands import Answer, Command, Drop, Person, Prove, SmallTalk, Start, Use
-from bot.reading.grounding import follow_ups, records
+from bot.reading.grounding import choices, follow_ups, records
 from bot.reading.grounding.refusals import without_refused
 from bot.reading.grounding.utterance import NOTED, Utterance
 from bot.reading.message import Heard
@@ -44,16 +44,19 @@ def _grounded(said: Utterance) -> Grounded:
     commands = without_refused(said, said.heard.reading.commands if said.heard.reading else ())
     meant = records.meant_by(said, commands)
     if settled := (
-        follow_ups.taking_back_a_no(said)
+        choices.typing_text(said, commands)
+        or follow_ups.taking_back_a_no(said)
         or follow_ups.regretting(said, commands, meant)
         or follow_ups.choosing_an_offer(said, commands)
         or follow_ups.changing_a_choice(said)
+        or choices.describing_rows(said, commands)
         or follow_ups.changing_a_number(said, commands)
         or follow_ups.asking_how_long(said, commands, meant)
     ):
         return Grounded(settled)
     if any(each.request != OTHER for each in of_kind(Start, commands)):
         commands = [each for each in commands if not isinstance(each, SmallTalk)]
+        commands += choices.text_in_request(said, commands)
         return Grounded(records.for_starts(said, commands, meant), meant.lost)
     is_other = bool(of_kind(Start, commands))
     commands = [each for each in commands if not isinstance(each, Start)]

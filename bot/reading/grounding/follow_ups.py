@@ -28,7 +28,7 @@ from bot.reading.grounding.utterance import NOTED, Utterance
 from bot.reading.naming import Named, named
 from bot.reading.picks import in_reply
 from bot.reading.plain_talk import NO, YES, Shortcut, shortcut
-from bot.reading.reading import of_kind, usable_answers
+from bot.reading.reading import of_kind, plain_answer
 from bot.reading.shortcuts import denied, numbers_in
 from guard.folding import words_of
 from policy.book import Request
@@ -109,7 +109,7 @@ def changing_a_number(said: Utterance, commands: Sequence[Command]) -> Commands:
     tasks = (*said.agenda.last, *said.agenda.tasks)
     names = {name for each in tasks for name in each.say if name in asked and asked[name].type.kind == "int"}
     number = cues.new_number(said.text) if len(names) == 1 and not said.heard.pointers.candidates else None
-    return tuple(Answer(*each) for each in usable_answers(said.book, dict.fromkeys(names, number)).items())
+    return tuple(filter(None, (plain_answer(said.book, name, number) for name in names)))
 
 
 def asking_how_long(said: Utterance, commands: Sequence[Command], meant: Meant) -> Commands:
@@ -140,6 +140,7 @@ def _in_hand_by_row(said: Utterance) -> list[Request]:
 def _rows_named(said: Utterance) -> tuple[list[Row], Named]:
     """The rows of the record in hand, and which of them the message names."""
     rows = [row for each in said.heard.context.records if each.reference == said.current for row in each.rows]
+    rows = [row for row in rows if any(act.per == row.list for act in said.book.acts.values())]
     labels, lists = [each.label for each in rows], {each.list for each in rows}
     verbs = cues.verbs_of(_in_hand_by_row(said))
     return rows, named(labels, said.text, verbs=verbs, nouns=lists) if rows else Named()

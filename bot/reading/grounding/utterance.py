@@ -35,5 +35,9 @@ class Utterance:
         return next((each.reference for each in self.agenda.tasks if each.reference), self.agenda.reference)
 
     @property
+    def is_read_by_model(self) -> bool:
+        return bool(self.heard.calls) and not self.heard.fallback
+
+    @property
     def is_short(self) -> bool:
         return len(words_of(self.text)) <= FEW_WORDS

@@ -46,7 +46,7 @@ choices:
   reason:
     one_of: {unneeded: I no longer need it, mistake: I ordered it by mistake, other: another reason}
     ask: Why would you like to cancel it?
-    says: "your reason: {answer}"
+    says: your reason is "{answer}"
     words:
       unneeded: [no longer need, not needed, do not need, dont need, no longer want, changed my mind, unneeded]
       mistake: [mistake, accident, accidentally, in error]
@@ -55,23 +55,23 @@ choices:
     type: text
     max: 200
     ask: What is the full new address?
-    says: "new address: {answer}"
+    says: the new address is {answer}
     suggest: [account.address, records.address]
   picked:
     from: items
     many: yes
     ask: Which items?
-    says: "items: {answer}"
+    says: this is for {answer}
   replacement:
     each: picked
     from: variants[item.product]
     where: row.available and row.id != item.variant
     ask: What would you like in place of {item}?
-    says: "in place of {item}: {answer}"
+    says: in place of {item} you get {answer}
   pay_with:
     from: account.methods
     ask: Which way of payment shall we use?
-    says: "way of payment: {answer}"
+    says: the way of payment is {answer}
   product:
     from: products
     ask: Which product?

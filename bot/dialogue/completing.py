@@ -1,0 +1,205 @@
+"""Gets a task the rows and texts that it lacks: from the message, from a lone option, or by asking."""
+
+from dataclasses import replace
+from typing import Any
+
+from bot.conversation import Question, Task
+from bot.dialogue import identifying, questions
+from bot.dialogue.deciding import moment_of
+from bot.dialogue.escalation import aside
+from bot.dialogue.patterns.choose import is_of_a_job, named_rows, pruned, with_rows
+from bot.dialogue.work import Work
+from bot.reading.commands import Escalate
+from bot.reading.describing import by_key, count_of
+from bot.replies.say import Say
+from policy import Decision
+from policy.book import ACCOUNT, Request
+from policy.book import Question as Choice
+from policy.evaluate.asking import Open, open_count, open_question, taken_by, worth_offering
+from policy.evaluate.choices import PARTLY, candidates
+from policy.evaluate.norms import OUT_OF_RANGE
+from policy.evaluate.timeline import Moment
+from policy.language.text import Withheld
+from policy.language.types import KEY, LABEL, TAKEN, Unknown
+
+MAX_SUGGESTIONS = 8
+
+
+def with_what_is_named(work: Work, task: Task, request: Request) -> Task:
+    """ "Return the lamp, to my gift card" answers two questions before they are asked."""
+    text = work.scene.text
+    for name, question in work.scene.book.questions.items() if text else ():
+        if not question.rows or name not in request.uses or name in work.narrowed:
+            continue
+        if (now := moment_of(task, work.scene)) is None:
+            return task
+        if not isinstance(now.state[name], Unknown):
+            found = _counts(question, now, text)
+        elif question.rows.each:
+            found = _keys_for_each(question, now, text)
+        elif name in task.say or isinstance(rows := candidates(question, now.state), Unknown):
+            continue
+        else:
+            found = with_rows(question, rows, named_rows(work, request, question, rows, text)[0], text)
+        task = _with(work, task, found) if found else task
+    return task
+
+
+def _counts(question: Choice, now: Moment, text: str) -> dict[str, Any]:
+    picked = now.state[question.name] if question.type.quantity else ()
+    rows = (each for each in (picked if isinstance(picked, tuple) else [picked]) if TAKEN not in each)
+    counts = {each[KEY]: count for each in rows if (count := count_of(each[LABEL], text))}
+    return {question.count_name: counts} if counts else {}
+
+
+def _keys_for_each(question: Choice, now: Moment, text: str) -> dict[str, Any]:
+    """A row that is given by its key needs no menu."""
+    assert question.rows
+    items, chosen = now.state[question.rows.each or ""], now.state[PARTLY].get(question.name, {})
+    found = {}
+    for item in () if isinstance(items, Unknown) else (each for each in items if each[KEY] not in chosen):
+        rows = candidates(question, now.state, item)
+        if not isinstance(rows, Unknown) and len(keyed := by_key(rows, text)) == 1:
+            found[item[KEY]] = keyed[0][KEY]
+    return {question.name: found} if found else {}
+
+
+def _with(work: Work, task: Task, answers: dict[str, Any]) -> Task:
+    say: dict[str, Any] = dict(task.say)
+    for name, each in answers.items():
+        say[name] = {**say.get(name, {}), **each} if isinstance(each, dict) else each
+    return replace(task, say=pruned(work.scene.book, say))
+
+
+def _without(work: Work, task: Task, name: str, now: Moment) -> Task:
+    """Of a choice with `each`, the answers that fit are kept."""
+    say = {other: each for other, each in task.say.items() if other != name}
+    kept = {key: row[KEY] for key, row in now.state.get(PARTLY, {}).get(name, {}).items()}
+    return _with(work, replace(task, say=say), {name: kept} if kept else {})
+
+
+def settled(work: Work, task: Task, decision: Decision, name: str | None) -> Task | None:
+    """The task with one answer more or less, if that needs no question. `name` is what it lacks."""
+    book, now = work.scene.book, decision.moments[0]
+    for asked in (book.questions[each] for each in now.state[OUT_OF_RANGE]):
+        if asked.rows or asked.is_text:
+            return _turned_down(work, task, asked, now)
+    if decision.standing_now.verdict == "refused":
+        return _with_another_way(work, task, decision)
+    if name is None or not is_of_a_job(book, name) or name not in book.questions:
+        return None
+    open_ = open_question(now, name)
+    options = [] if open_.missing else worth_offering(now, decision.request.act, open_)
+    if len(options) != 1 or open_.question.name in now.state[OUT_OF_RANGE]:
+        return None
+    rows, lone = open_.question.rows, options[0]
+    answer = lone if not rows else {open_.item[KEY]: lone[KEY]} if open_.item else lone[KEY]
+    return _with(work, task, {open_.question.name: [answer] if rows and rows.many else answer})
+
+
+def _turned_down(work: Work, task: Task, asked: Choice, now: Moment) -> Task:
+    voice, given = work.scene.voice, str(task.say.get(asked.name))
+    if asked.rows and asked.count_name in task.say:
+        uncounted = replace(
+            task, say={name: each for name, each in task.say.items() if name != asked.count_name}
+        )
+        if (plain := moment_of(uncounted, work.scene)) and asked.name not in plain.state[OUT_OF_RANGE]:
+            work.say("wrong_count")
+            return uncounted
+    if asked.rows:
+        work.say("not_an_option")
+    elif asked.most is not None and len(given) > asked.most:
+        work.say("text_too_long", limit=voice.show(asked.most))
+    else:
+        work.say("text_misfit")
+    return _without(work, task, asked.name, now)
+
+
+def _with_another_way(work: Work, task: Task, decision: Decision) -> Task | None:
+    """They have named a row that the book refuses. They hear the rule, and the question is open again."""
+    book, act, now = work.scene.book, decision.request.act, decision.moments[0]
+    for name in reversed(taken_by(now, act)) if act and not decision.plan else ():
+        if not book.questions[name].rows or name not in task.say:
+            continue
+        less = _with(
+            work, replace(task, say={other: each for other, each in task.say.items() if other != name}), {}
+        )
+        before = moment_of(less, work.scene)
+        if before and worth_offering(before, act, open_question(before, name)):
+            work.decisions.append(decision)
+            work.said.append(Say(decision=decision))
+            return less
+    return None
+
+
+def count_lacking(decision: Decision) -> str | None:
+    now, act = decision.moments[0], decision.request.act
+    if not act or decision.plan or now.standing(act).verdict not in ("ask", "owed", "owed_if"):
+        return None
+    open_ = open_count(now, [name for name in now.book.questions if name in decision.request.uses])
+    return open_.question.count_name if open_ else None
+
+
+def ask(work: Work, task: Task, decision: Decision, name: str) -> Question | None:
+    """None if there is nothing to offer, and the task ends here."""
+    scene, now, act = work.scene, decision.moments[0], decision.request.act
+    if name not in scene.book.questions:
+        open_ = open_count(now, [name.partition(".")[0]])
+        assert open_
+        return questions.for_count(scene.voice, open_)
+    open_ = open_question(now, name)
+    if _lacks_the_account(work, decision, open_):
+        return identifying.ask_to_link(work, decision.record)
+    if open_.missing:
+        work.say("cannot_finish")
+        cause = Escalate(f"The record lacks a fact: {', '.join(sorted(open_.missing))}")
+        work.escalate(aside(cause), task.reference)
+        return None
+    if open_.question.is_text:
+        return questions.for_text(scene.voice, open_.question, _suggestions(work, open_.question, decision))
+    options = worth_offering(now, act, open_)
+    if not options and (open_.question.rows or open_.question.type.domain):
+        _nothing_to_offer(work, decision, open_)
+        return None
+    if not open_.question.rows:
+        return questions.for_answer(scene.voice, open_.question, options)
+    narrowed = [each for each in options if each[KEY] in work.narrowed.get(open_.question.name, ())]
+    return questions.for_rows(scene.voice, open_, narrowed or options)
+
+
+def _lacks_the_account(work: Work, decision: Decision, open_: Open) -> bool:
+    """They hear so before they have picked anything, where it is sure to be needed."""
+    book, record, act = work.scene.book, decision.record, decision.request.act
+    if record is None or record.data.account is not None:
+        return False
+    always = [name for name, when in book.acts[act].takes.items() if when is None] if act else []
+    rows = filter(None, (book.questions[name].rows for name in always))
+    return any(name.startswith(f"{ACCOUNT}.") for name in open_.missing.union(*(each.reads for each in rows)))
+
+
+def _nothing_to_offer(work: Work, decision: Decision, open_: Open) -> None:
+    voice, question, now = work.scene.voice, open_.question, decision.moments[0]
+    item = voice.name(open_.item[LABEL]) if open_.item else ""
+    work.say("no_options_for", item=item) if item else work.say("no_options")
+    if open_.rows and (act := decision.request.act) and question.rows:
+        first: Any = (open_.rows[0],) if question.rows.many else open_.rows[0]
+        if open_.item:
+            first = now.state[PARTLY].get(question.name, {}) | {open_.item[KEY]: first}
+        work.quote_refusal(Moment(now.book, now.state | {question.name: first}), act)
+    work.way_out = "offer_agent"
+
+
+def _suggestions(work: Work, question: Choice, decision: Decision) -> list[str]:
+    """What they have typed for it before, and what the book suggests, less what would change nothing."""
+    scene, now, act = work.scene, decision.moments[0], decision.request.act
+    tasks = (*work.tasks, *work.answered, *work.before.last)
+    texts = [each.say[question.name] for each in tasks if question.name in each.say]
+    texts += [each.run(now.state) for each in question.suggest]
+    for reference in scene.fetched.own if question.suggest_from_records else ():
+        fields = scene.fetched.records.get(reference, {})
+        texts += [str(fields.get(name) or "").strip() for name in question.suggest_from_records]
+    sets = scene.book.acts[act].sets.items() if act else ()
+    present = [now.state[fact] for fact, each in sets if each.answer == question.name]
+    usable = (each for each in texts if isinstance(each, str) and each and not isinstance(each, Withheld))
+    fitting = (str(each) for each in usable if each not in present and question.admits(each))
+    return [*dict.fromkeys(fitting)][:MAX_SUGGESTIONS]

@@ -1,0 +1,175 @@
+"""Choose: an answer that is a row, a count or a text goes to its task, and replaces the one before it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from bot.commitments.commitment import Answers
+from bot.conversation import Task
+from bot.dialogue.deciding import moment_of
+from bot.dialogue.work import Work
+from bot.reading import cues
+from bot.reading.commands import Answer
+from bot.reading.describing import by_features, by_key, by_name, count_of
+from policy import Book
+from policy.book import Question, Request
+from policy.evaluate.choices import candidates
+from policy.evaluate.timeline import Moment
+from policy.language.types import KEY, LABEL, Unknown
+
+
+def is_of_a_job(book: Book, name: str) -> bool:
+    """Such an answer is for one task, where a claim holds for all that are on its record."""
+    question = book.questions.get(name.partition(".")[0])
+    is_taken = any(name in act.takes for act in book.acts.values())
+    return (
+        question is not None and not question.is_claim and bool(question.rows or question.is_text or is_taken)
+    )
+
+
+def choose(work: Work, commands: Sequence[Answer]) -> None:
+    for name, which in dict.fromkeys((each.name, each.task) for each in commands):
+        given = [each for each in commands if (each.name, each.task) == (name, which)]
+        for task in _tasks_for(work, given[0]):
+            revised = replace(task, say=_answered(work, task, given), offers=())
+            if work.is_open(task) and work.is_new(task):
+                work.swap(task, revised)
+            else:
+                work.remove([task])
+                work.push([revised])
+
+
+def _tasks_for(work: Work, command: Answer) -> list[Task]:
+    requests, which = work.scene.book.requests, command.task
+
+    def uses_it(task: Task) -> bool:
+        request = requests.get(task.request or "")
+        return request is not None and command.name.partition(".")[0] in request.uses
+
+    is_asked = work.question is not None and work.question.about[:1] == (command.name,)
+    fitting = [*filter(uses_it, work.matching(which))]
+    if started := [each for each in fitting if work.is_new(each)]:
+        return started
+    if is_asked and work.before.tasks and any(each is work.before.tasks[0] for each in fitting):
+        return [work.before.tasks[0]]
+    if fitting:
+        return fitting
+    if not which.reference:
+        return [each for each in work.in_hand(uses_it) if which.covers(each)]
+    # A row of another record: the request goes where the row is.
+    tasks = [each for each in work.in_hand(uses_it) if which.request in (None, each.request)][:1]
+    is_moved = is_asked or cues.corrects(work.scene.text)
+    work.remove(each for each in tasks if each.reference is None or is_moved)
+    reference = work.scene.key(which.reference)
+    return [each if each.reference == reference else Task(each.request, reference) for each in tasks]
+
+
+def _answered(work: Work, task: Task, given: Sequence[Answer]) -> Answers:
+    book, say, name = work.scene.book, dict(task.say), given[0].name
+    question = book.questions.get(name)
+    for each in (each for each in given if each.form == "description"):
+        assert question
+        say = _described(work, replace(task, say=say), question, each)
+    plain = [each for each in given if each.form != "description"]
+    if plain and (question is None or (question.rows and question.rows.each)):
+        rows = _map(say.get(name))
+        say[name] = rows | {each.about: str(each.value) for each in plain if each.about}
+    elif plain and question and question.rows and question.rows.many:
+        say[name] = [*dict.fromkeys(str(each.value) for each in plain)]
+    elif plain:
+        say[name] = plain[-1].value
+    return pruned(book, say)
+
+
+def _described(work: Work, task: Task, question: Question, command: Answer) -> dict[str, Any]:
+    """What cannot be made out is asked for again, among the rows that it may be."""
+    say, name, text, moment = dict(task.say), question.name, str(command.value), moment_of(task, work.scene)
+    asked = work.question.about if work.question and work.question.about[:1] == (name,) else ()
+    assert question.rows
+    if moment is None:
+        return say
+    if question.rows.each:
+        return _for_a_row(
+            work, say, question, moment, text, command.about or next(iter(asked[1:]), None), asked
+        )
+    if isinstance(rows := candidates(question, moment.state), Unknown):
+        return say
+    request = work.scene.book.requests[task.request or ""]
+    keys, excluded = named_rows(work, request, question, rows, text)
+    before = say.pop(name, None)
+    if question.rows.many and isinstance(before, list) and (excluded or cues.adds(text)):
+        keys = [*dict.fromkeys(each for each in (*before, *keys) if each not in excluded)]
+    fitting = [] if keys or excluded else [each[KEY] for each in by_features(rows, question.type, text)]
+    work.narrowed[name] = fitting
+    return say | with_rows(question, rows, keys or (fitting if len(fitting) == 1 else []), text)
+
+
+def _for_a_row(
+    work: Work,
+    say: dict[str, Any],
+    question: Question,
+    moment: Moment,
+    text: str,
+    about: str | None,
+    asked: tuple[str, ...],
+) -> dict[str, Any]:
+    assert question.rows
+    items, chosen = moment.state[question.rows.each or ""], _map(say.get(question.name))
+    for item in () if isinstance(items, Unknown) else items:
+        rows = candidates(question, moment.state, item)
+        if about not in (None, item[KEY]) or isinstance(rows, Unknown):
+            continue
+        # Until they have seen the options, "the blue one" may leave out what they take for granted.
+        has_seen = item[KEY] in chosen or asked[1:] == (item[KEY],)
+        fitting = by_features(rows, question.type, text) if has_seen else by_key(rows, text)
+        chosen.pop(item[KEY], None)
+        if len(fitting) == 1 and (about or len(items) == 1):
+            chosen[item[KEY]] = fitting[0][KEY]
+        elif asked[1:] == (item[KEY],):
+            work.narrowed[question.name] = [each[KEY] for each in fitting]
+    return say | {question.name: chosen}
+
+
+def named_rows(
+    work: Work, request: Request, question: Question, rows: Sequence[dict[str, Any]], text: str
+) -> tuple[list[str], list[str]]:
+    """The keys of those that the text surely asks for, and of those that it rules out."""
+    book = work.scene.book
+    assert question.rows
+    rivals = [each for each in book.requests.values() if each is not request and question.name in each.uses]
+    part = cues.part_about(request, rivals, text)
+    nouns = [question.rows.list or "", *book.record.called.values()]
+    found = by_name([each[LABEL] for each in rows], part, cues.verbs_of([request]), nouns)
+    keys = [each[KEY] for each in by_key(rows, part)] or [rows[each][KEY] for each in found.wanted]
+    is_sure = found.among is None and (question.rows.many or (len(keys) == 1 and not cues.takes_all(part)))
+    return keys if is_sure else [], [rows[each][KEY] for each in found.excluded]
+
+
+def with_rows(
+    question: Question, rows: Iterable[dict[str, Any]], keys: list[str], text: str
+) -> dict[str, Any]:
+    """The answer, with any count that the text gives for a row."""
+    assert question.rows
+    if not keys:
+        return {}
+    picked = (each for each in rows if each[KEY] in keys and question.type.quantity)
+    counts = {each[KEY]: count for each in picked if (count := count_of(each[LABEL], text))}
+    answer: dict[str, Any] = {question.name: keys if question.rows.many else keys[0]}
+    return answer | ({question.count_name: counts} if counts else {})
+
+
+def pruned(book: Book, say: Answers) -> Answers:
+    """Without what was said of a row that is no longer picked."""
+    kept = dict(say)
+    for name, question in book.questions.items():
+        if question.rows:
+            picked = say.get(question.rows.each or name, ())
+            keys, of_rows = [picked] if isinstance(picked, str) else picked, question.count_name
+            of_rows = name if question.rows.each else of_rows
+            rows = {key: each for key, each in _map(kept.pop(of_rows, None)).items() if key in keys}  # type: ignore[operator]
+            kept |= {of_rows: rows} if rows else {}
+    return kept
+
+
+def _map(answer: object) -> dict[str, str]:
+    return dict(answer) if isinstance(answer, dict) else {}

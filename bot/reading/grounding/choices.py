@@ -1,0 +1,115 @@
+"""Answers that code finds where a reader found none: typed text, and rows that are described."""
+
+import re
+from collections.abc import Sequence
+
+from bot.reading import cues
+from bot.reading.commands import Answer, Command, SmallTalk, Start
+from bot.reading.describing import by_features, by_name
+from bot.reading.grounding.utterance import Utterance
+from bot.reading.reading import of_kind
+from guard.folding import words_of
+from policy.book import Question
+from policy.language.types import KEY, LABEL
+from policy.load.provisions import OTHER
+
+_LEAD_IN = re.compile(
+    r"(?:(?:ok|okay|sure|yes|no|sorry|actually|oh|please)[,.!]? )*"
+    r"(?:(?:it|that)(?:['’]?s| is| should be)|i meant?|make it"
+    r"|(?:the|my|our) (?:[a-z]+ ){1,3}(?:is|should be)"
+    r"|(?:(?:can|could) you |please |i(?:['’]d| would) like (?:you )?to |i want to )*"
+    r"(?:send|ship|deliver|change|update|set|move) (?:[a-z]+ ){1,4}?to):?\s+(?P<text>\S.*?)"
+    r"(?:[,.]? (?:please|instead|thanks|thank you))*[.!?]?",
+    re.IGNORECASE | re.DOTALL,
+)
+_AFTER_TO = re.compile(
+    r"\bto:?\s+(?P<text>\d+\w? \S.*?)(?:[,.]? (?:please|thanks|thank you))*[.!?]?$", re.I | re.S
+)
+_TALK = re.compile(
+    r"(i|im|id|ill|ive|we|you|can|could|would|will|do|does|did|is|are|what|whats|which|why|how|when|where|who"
+    r"|please|actually|no|wait|sorry|oh|hmm|use|same|just|let|lets|dont|forget|never|also|and|talk|give|get"
+    r"|show|tell|that|thats|this|it|its|my)\b"
+)
+_POINTS = re.compile(r"(the |my |our )?(same|one|other|old|usual|default|wrong)\b|(on|in|at) (my|the|file)\b")
+_IS_OF_THE_QUESTION = re.compile(r"\b(and|also|too|instead|actually|cancel|but)\b")
+
+
+def typing_text(said: Utterance, commands: Sequence[Command]) -> tuple[Command, ...]:
+    """Where text is awaited, a message that is no talk is that text, whatever its words look like."""
+    asked = _awaited(said) or _read_back(said)
+    if not asked or not asked.is_text or any(each.name == asked.name for each in of_kind(Answer, commands)):
+        return ()
+    text = said.text.strip()
+    lead = _LEAD_IN.fullmatch(text)
+    typed = lead["text"] if lead else text
+    flat = " ".join(words_of(typed))
+    if flat[:1].isdigit():
+        is_text = "?" not in typed and (said.awaits == "answer" or (bool(lead) and not said.is_read_by_model))
+    else:
+        first = next(iter(flat.split()), "")
+        is_request = any(cues.mentions(each, first) for each in said.book.requests.values())
+        is_talk = "?" in text or is_request or _TALK.match(flat) or _POINTS.match(flat)
+        is_text = said.awaits == "answer" and not (is_talk or said.is_read_by_model)
+    return (Answer(asked.name, typed, form="text"),) if is_text else ()
+
+
+def text_in_request(said: Utterance, commands: Sequence[Command]) -> tuple[Command, ...]:
+    """ "Change my address to 12 Elm Road", where no model can quote it."""
+    book, starts = said.book, of_kind(Start, commands)
+    requests = filter(None, (book.requests.get(each.request or "") for each in starts))
+    uses = {name for each in requests for name in each.uses}
+    texts = [name for name, each in book.questions.items() if each.is_text and name in uses]
+    found = _AFTER_TO.search(said.text.strip()) if len(texts) == len(starts) == 1 else None
+    if not found or said.is_read_by_model or _IS_OF_THE_QUESTION.search(found["text"]):
+        return ()
+    return (Answer(texts[0], found["text"], form="text"),)
+
+
+def describing_rows(said: Utterance, commands: Sequence[Command]) -> tuple[Command, ...]:
+    """For the open question, or to correct what was read back: "the blue one", "to my gift card instead"."""
+    in_hand = {*said.heard.context.topic, OTHER, None}
+    if said.is_read_by_model or said.heard.pointers.sure or "?" in said.text.rstrip("?"):
+        return ()
+    starts = [each for each in of_kind(Start, commands) if each.request not in in_hand]
+    if any(cues.mentions(said.book.requests[each.request or ""], said.text) for each in starts):
+        return ()
+    if any(not isinstance(each, Start | SmallTalk) for each in commands):
+        return ()
+    names = [each.name for each in _over_rows(said) if _is_described(said, each)]
+    return tuple(Answer(name, said.text, form="description") for name in names)
+
+
+def _awaited(said: Utterance) -> Question | None:
+    return said.book.questions.get(said.heard.context.asking or "")
+
+
+def _read_back(said: Utterance) -> Question | None:
+    """The one text that waits for a yes."""
+    names = [name for task in said.agenda.tasks if task.offers for name in task.say]
+    texts = [each for each in map(said.book.questions.get, names) if each and each.is_text]
+    return texts[0] if len(texts) == 1 and said.awaits == "confirm" else None
+
+
+def _over_rows(said: Utterance) -> list[Question]:
+    book, task = said.book, next(iter(said.agenda.tasks), None)
+    request = book.requests.get(task.request or "") if task else None
+    return [each for name, each in book.questions.items() if each.rows and request and name in request.uses]
+
+
+def _is_described(said: Utterance, question: Question) -> bool:
+    asked, context = said.agenda.question, said.heard.context
+    assert question.rows
+    if asked and question is _awaited(said):
+        labels = [each.label for each in asked.options if each.means == "row"]
+        rows = [{KEY: str(each.value), LABEL: each.label} for each in asked.options if each.means == "row"]
+        is_by_price = bool(re.search(r"\b(cheap|dear|pric|expens)\w+", said.text, re.IGNORECASE))
+        if is_by_price or by_features(rows, question.type, said.text):
+            return True
+    else:
+        known = [row for each in context.records if each.reference == said.current for row in each.rows]
+        labels = [row.label for row in (*known, *context.account.rows) if row.list == question.rows.list]
+        if question.rows.many and not (
+            cues.corrects(said.text) or cues.adds(said.text) or said.awaits == "confirm"
+        ):
+            return False
+    return bool(labels and "?" not in said.text and by_name(labels, said.text, (), ()))
