@@ -43,6 +43,7 @@ _AFRESH: dict[str, object] = {
     "commitment": None,
     "commitments": [],
     "question": None,
+    "about": None,
     "options": [],
 }
 

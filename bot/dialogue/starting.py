@@ -80,6 +80,7 @@ def _own_records(work: Work, request: Request) -> tuple[list[str], tuple[str, ..
     """Those that the message describes. Or, if it must be asked which, those that it may be."""
     scene, kind = work.scene, work.scene.book.record
     is_in_hand = any(each.reference and each.request in (None, request.name) for each in work.older)
+    is_in_hand |= not scene.text and any(each.reference for each in work.started)
     if kind.reference is None or (work.current_reference and not kind.summary):
         return [], None
     found = described(work, request)

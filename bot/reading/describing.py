@@ -36,7 +36,7 @@ def by_key(rows: Sequence[Row], text: str) -> list[Row]:
 
 def by_features(rows: Sequence[Row], type_: Type, text: str) -> list[Row]:
     """Those that have all that the text asks for. None, if it hedges or tells none from another."""
-    said = " ".join(words_of(text))
+    said = re.sub(r"(?<=. )no (?=\w)", "none ", " ".join(words_of(text)))
     if keyed := by_key(rows, text):
         return keyed
     if _HEDGES.search(said):

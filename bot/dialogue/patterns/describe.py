@@ -42,7 +42,7 @@ def described(work: Work, request: Request) -> Described:
     worth = {*worth_asking(work, request)}
     holding = {reference: has for reference, has in holding.items() if reference in worth} or holding
     whole = [reference for reference, has in holding.items() if has == meant]
-    if work.current_reference in whole:
+    if work.current_reference in whole and (work.tasks or cues.points_back(text)):
         return Described((work.current_reference or "",))
     if len(whole) == 1:
         return Described((*whole,))

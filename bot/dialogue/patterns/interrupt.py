@@ -23,6 +23,10 @@ def off_topic(work: Work, command: OffTopic) -> None:
 
 def small_talk(work: Work, command: SmallTalk) -> None:
     voice, remark = work.scene.voice, command.remark
+    if remark == "help" and work.question and work.question.kind == "reference" and work.question.options:
+        # They were only looking at their records.
+        work.remove(each for each in work.tasks if each.request is None)
+        work.question = work.question if work.tasks else None
     question = work.question if work.question and not work.question.is_optional else None
     text = voice("okay") if remark in ("yes", "no") else "" if remark == "help" else voice(remark)
     if remark == "help":

@@ -56,7 +56,7 @@ def _grounded(said: Utterance) -> Grounded:
         return Grounded(settled)
     if any(each.request != OTHER for each in of_kind(Start, commands)):
         commands = [each for each in commands if not isinstance(each, SmallTalk)]
-        commands += choices.text_in_request(said, commands)
+        commands = choices.with_text_in_request(said, commands)
         return Grounded(records.for_starts(said, commands, meant), meant.lost)
     is_other = bool(of_kind(Start, commands))
     commands = [each for each in commands if not isinstance(each, Start)]

@@ -31,7 +31,7 @@ _TALK = re.compile(
     r"|show|tell|that|thats|this|it|its|my)\b"
 )
 _POINTS = re.compile(r"(the |my |our )?(same|one|other|old|usual|default|wrong)\b|(on|in|at) (my|the|file)\b")
-_IS_OF_THE_QUESTION = re.compile(r"\b(and|also|too|instead|actually|cancel|but)\b")
+_GOES_ON = re.compile(r"\b(and|also|too|instead|actually|cancel|but)\b")
 
 
 def typing_text(said: Utterance, commands: Sequence[Command]) -> tuple[Command, ...]:
@@ -53,16 +53,30 @@ def typing_text(said: Utterance, commands: Sequence[Command]) -> tuple[Command, 
     return (Answer(asked.name, typed, form="text"),) if is_text else ()
 
 
-def text_in_request(said: Utterance, commands: Sequence[Command]) -> tuple[Command, ...]:
-    """ "Change my address to 12 Elm Road", where no model can quote it."""
-    book, starts = said.book, of_kind(Start, commands)
-    requests = filter(None, (book.requests.get(each.request or "") for each in starts))
-    uses = {name for each in requests for name in each.uses}
-    texts = [name for name, each in book.questions.items() if each.is_text and name in uses]
-    found = _AFTER_TO.search(said.text.strip()) if len(texts) == len(starts) == 1 else None
-    if not found or said.is_read_by_model or _IS_OF_THE_QUESTION.search(found["text"]):
-        return ()
-    return (Answer(texts[0], found["text"], form="text"),)
+def with_text_in_request(said: Utterance, commands: list[Command]) -> list[Command]:
+    """ "Change my address to 12 Return Lane", where no model can quote it. That asks for no return."""
+    book, text = said.book, said.text.strip()
+    found = _AFTER_TO.search(text)
+    if not found or said.is_read_by_model or _GOES_ON.search(found["text"]):
+        return commands
+
+    def texts_for(command: Command) -> list[str]:
+        request = book.requests.get(command.request or "") if isinstance(command, Start) else None
+        return [
+            name for name, each in book.questions.items() if each.is_text and request and name in request.uses
+        ]
+
+    def is_of_the_text(command: Command) -> bool:
+        request = book.requests.get(command.request or "") if isinstance(command, Start) else None
+        return bool(request and not texts_for(command) and not cues.mentions(request, text[: found.start()]))
+
+    names = {name for each in commands for name in texts_for(each)}
+    if len(names) != 1:
+        return commands
+    return [
+        *(each for each in commands if not is_of_the_text(each)),
+        Answer(names.pop(), found["text"], form="text"),
+    ]
 
 
 def describing_rows(said: Utterance, commands: Sequence[Command]) -> tuple[Command, ...]:
