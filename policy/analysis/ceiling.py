@@ -3,7 +3,8 @@
 All that it finds is a note and no finding, since the ledger holds such a payout for an agent.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -58,15 +59,18 @@ class CeilingProof:
 
 def prove_ceiling(book: Book, at: datetime, patience: float = PATIENCE) -> CeilingProof:
     """Over every record that meets the book's assumptions and lacks no fact. An example lies near `at`."""
-    is_counted = any(act.is_counted for act in book.acts.values())
+    is_counted = any(act.is_counted and not act.on_account for act in book.acts.values())
     proof = _Prover(book, at, patience).run() if book.record.ceiling and is_counted else CeilingProof()
     proof.notes += _uncounted(book)
     return proof
 
 
 def _uncounted(book: Book) -> Iterator[Note]:
-    counted = [act.name for act in book.acts.values() if act.is_counted]
-    outside = [act.name for act in book.acts.values() if not act.is_counted and _states_money(book, act)]
+    on_record = [act for act in book.acts.values() if not act.on_account]
+    counted = [act.name for act in on_record if act.is_counted]
+    outside = [act.name for act in on_record if not act.is_counted and _states_money(book, act)]
+    for act in (each for each in book.acts.values() if each.on_account and _states_money(book, each)):
+        yield Note("outside_ceiling", f"{act.name} states money on the account, which has no ceiling")
     if not book.record.ceiling:
         if acts := ", ".join(counted + outside):
             keys = f', and "pays" or "charges" to {", ".join(outside)}' if outside else ""
@@ -93,28 +97,23 @@ class _Prover:
         world = World([book], at)
         self.orders, self.search = Orders(book, world), Search(world, patience * SHARE_OF_PATIENCE)
         self.lengths = range(1, min(self.orders.longest or MAX_GRANTS, MAX_GRANTS) + 1)
-        self.signs = {
-            source: term
-            for name in self.orders.facts
-            for source, term in _not_negative(name, book.facts[name], world.values[name])
-        }
-        self.ones = [world.values[name] == 1 for name in self.orders.facts if book.facts[name] == INT]
+        self.world = world
+        self.ones = [world.values[name] == 1 for name in self.orders.facts if world.types[name] == INT]
 
     def run(self) -> CeilingProof:
-        if self.orders.longest and self._is_surely_within():
+        if self.orders.longest and self._is_surely_within(()):
             return CeilingProof([], [self._proved(self.orders.longest)])
-        signs, negative = self.signs.values(), None
-        needs_negative = self._is_surely_within(*signs)
+        negative, needs_negative = None, self._is_surely_within(None)
         # The most telling order: two grants that each look harmless, which only a ledger can stop.
         with suppress(GaveUp):
             is_worth_trying = 2 in self.lengths and not needs_negative
-            if is_worth_trying and (order := self._find(2, self.orders.each_is_within(2), *signs)):
+            if is_worth_trying and (order := self._find(2, None, self.orders.each_is_within(2))):
                 return CeilingProof([self._passed(order)])
         for length in self.lengths:
             try:
-                if not needs_negative and (order := self._find(length, *signs)):
+                if not needs_negative and (order := self._find(length, None)):
                     return CeilingProof([self._passed(order)])
-                negative = negative or self._find(length)
+                negative = negative or self._find(length, ())
             except GaveUp as error:
                 if negative:
                     return CeilingProof([self._passed(negative)])
@@ -127,16 +126,32 @@ class _Prover:
             return CeilingProof([self._passed(negative, self._ruling_out())])
         return CeilingProof([], [self._proved(self.lengths[-1])])
 
-    def _is_surely_within(self, *given: Term) -> bool:
+    def _signs(self) -> dict[str, list[Term]]:
+        """That each number is not below zero. A longer order may read more of a lookup's rows."""
+        world, signs = self.world, defaultdict(list)
+        values = [(name, world.types[name], world.values[name]) for name in self.orders.facts]
+        for name, _, rows in world.fetched.values():
+            values.append((f"{name}[...]" if world.lookups[name].by else name, world.types[name], rows))
+        for source, term in (each for value in values for each in _not_negative(*value)):
+            signs[source].append(term)
+        return signs
+
+    def _with_signs(self, goal: Term, signs: Collection[str] | None) -> Term:
+        """None stands for all of them."""
+        return z3.And(
+            goal, *(z3.And(each) for name, each in self._signs().items() if signs is None or name in signs)
+        )
+
+    def _is_surely_within(self, signs: Collection[str] | None) -> bool:
         """A quick proof for orders of every length. False says nothing."""
         with suppress(GaveUp):
             if self.orders.longest:
-                return not self.search.is_possible(z3.And(self.orders.may_pass, *given))
+                return not self.search.is_possible(self._with_signs(self.orders.may_pass, signs))
         return False
 
-    def _find(self, length: int, *given: Term) -> Order | None:
+    def _find(self, length: int, signs: Collection[str] | None, *given: Term) -> Order | None:
         orders = self.orders
-        goal = z3.And(orders.passes(length), *given)
+        goal = self._with_signs(z3.And(orders.passes(length), *given), signs)
         wanted, read = partial(orders.preferences, length), partial(orders.confirmed, length)
         # A count times a price is hard for the solver, and easy once the count is one.
         with suppress(GaveUp):
@@ -146,12 +161,13 @@ class _Prover:
 
     def _ruling_out(self) -> tuple[str, ...]:
         """The signs that cannot be left out, given that all of them together leave no order."""
-        passes, needed = z3.Or([self.orders.passes(length) for length in self.lengths]), dict(self.signs)
-        for source in self.signs:
-            others = {each: term for each, term in needed.items() if each != source}
+        passes, needed = z3.Or([self.orders.passes(length) for length in self.lengths]), [*self._signs()]
+        for source in self._signs():
+            others = [each for each in needed if each != source]
             with suppress(GaveUp):
-                given = others.values()
-                if self._is_surely_within(*given) or not self.search.is_possible(z3.And(passes, *given)):
+                if self._is_surely_within(others) or not self.search.is_possible(
+                    self._with_signs(passes, others)
+                ):
                     needed = others
         return tuple(needed)
 
@@ -164,7 +180,7 @@ class _Prover:
         )
 
     def _passed(self, order: Order, assume: tuple[str, ...] = ()) -> Note:
-        record = replace(order.grants[0].example, say={}).told(with_time=False)
+        record = replace(order.grants[0].example, say={}, account={}, lookups={}).told(with_time=False)
         message = (
             f"an order of {_grants(len(order.grants))} passes the ceiling of {self._money(order.ceiling)} "
             f"{record}. The ledger holds such a payout for an agent"

@@ -19,7 +19,7 @@ from policy.book import Book, Event, Rule, Subject
 from policy.evaluate.norms import Reason, Standing
 from policy.evaluate.timeline import Moment
 from policy.language.types import as_json
-from policy.load.subjects import subject_of
+from policy.load.subjects import names_behind, subject_of
 
 MAX_CONFLICTS = 10
 """Reported for one act."""
@@ -56,7 +56,7 @@ class _Prover:
         self.translation = Translation(book, self.world)
         self.search = Search(self.world, patience)
         self.assumed = self.translation.assumed()
-        self.assumed_names = frozenset(name for each in book.assumptions for name in each.expression.names())
+        self.assumed_names = names_behind(None, book.assumptions, book.questions)
         self.proof = Proof(bounds=self.world.bounds())
 
     def run(self) -> Proof:
@@ -73,8 +73,11 @@ class _Prover:
         for act, norms in by_act.items():
             with self._deciding(f"{act} is ever in conflict"):
                 self._conflicts(norms)
-        for name, request in book.requests.items():
-            norms = by_act[request.act] if request.act else Norms(self.translation, _told_by(book, name))
+        # One that shows facts always has something to say.
+        for name, request in ((name, each) for name, each in book.requests.items() if not each.shows):
+            norms = by_act.get(request.act or "") or Norms(
+                self.translation, _told_by(book, name), has_record=not request.needs_account
+            )
             with self._deciding(f"the request {name} has a gap"):
                 self._gap(name, norms)
         for rule in (*book.rules, *book.statements.values()):
@@ -104,7 +107,7 @@ class _Prover:
         self, goal: Any, norms: Norms, holds: Callable[[Example], bool], *, readable: bool = True
     ) -> Example | None:
         return self.search.find(
-            z3.And(self.assumed, norms.has_item, goal), norms.names, norms.per, holds, readable=readable
+            z3.And(norms.assumed, norms.has_item, goal), norms.names, norms.per, holds, readable=readable
         )
 
     def _moment(self, norms: Norms, example: Example) -> Moment:
@@ -114,7 +117,7 @@ class _Prover:
         return dict(_disagreements(self._moment(norms, example).of(norms.subject), norms.act))
 
     def _conflicts(self, norms: Norms) -> None:
-        goal, clashes = z3.And(norms.in_range, norms.conflict), partial(self._clashes, norms)
+        goal, clashes = z3.And(norms.in_range, norms.settled, norms.conflict), partial(self._clashes, norms)
 
         def shows(pair: tuple[Rule, Rule], example: Example) -> bool:
             return pair in clashes(example)
@@ -132,7 +135,7 @@ class _Prover:
             return self._moment(norms, example).of(norms.subject).verdict == "not_covered"
 
         silence = z3.Not(norms.some("obliged", "forbidden", "refer", "tell"))
-        if example := self._find(z3.And(norms.in_range, silence), norms, is_silent):
+        if example := self._find(z3.And(norms.in_range, norms.settled, silence), norms, is_silent):
             when = example.essence(is_silent).told(with_time=norms.subject.reads_clock)
             self._add(
                 "gap",
@@ -151,7 +154,7 @@ class _Prover:
             return held(norms, example) == {rule}
 
         def is_alive(norms: Norms, *given: Any) -> bool:
-            goal = z3.And(norms.in_force[rule], *given)
+            goal = z3.And(norms.surely_in_force[rule], *given)
             return bool(self._find(goal, norms, partial(applies, norms), readable=False))
 
         name = rule.name
@@ -166,9 +169,9 @@ class _Prover:
                 )
             return
         norms = subjects[-1]
-        if self.world.counts_further and any(part.op == "sum" for part in rule.when.expression.walk()):
+        if self.world.counts_further and _counts_a_list(self.book, rule):
             self.proof.bounds.append(f"{name} applies to no list that short, and longer ones were not tried")
-        elif example := self._find(norms.holds[rule], norms, lambda each: rule in held(norms, each)):
+        elif example := self._find(norms.surely_holds[rule], norms, lambda each: rule in held(norms, each)):
             winners = ", ".join(sorted({each.id for each in held(norms, example)} - {rule.id}))
             when = example.told(with_time=norms.subject.reads_clock)
             line = example.as_json(self.book, norms.act)
@@ -193,8 +196,8 @@ class _Prover:
             )
             return [] if before else after
 
-        possible, after = self.translation(event.possible.expression), self.translation.after(event)
-        names = self.assumed_names | event.possible.expression.names()
+        possible, after = self.translation.surely(event.possible.expression), self.translation.after(event)
+        names = self.assumed_names | names_behind(None, [event.possible], self.book.questions)
         goal = z3.And(self.assumed, possible, z3.Not(after.assumed()))
         if example := self.search.find(goal, names, None, lambda each: bool(broken(each))):
             essence = example.essence(lambda each: broken(each) == broken(example))
@@ -209,6 +212,13 @@ def _told_by(book: Book, request: str) -> Subject:
     tells = book.requests[request].tells
     assert tells
     return tells
+
+
+def _counts_a_list(book: Book, rule: Rule) -> bool:
+    names = names_behind(None, [rule.when], book.questions)
+    choices = filter(None, (each.rows for name, each in book.questions.items() if name in names))
+    formulas = [rule.when, *(each for rows in choices for each in (rows.source, rows.where) if each)]
+    return any(part.op == "sum" for each in formulas for part in each.expression.walk())
 
 
 def _alone(statement: Rule) -> Subject:

@@ -11,10 +11,10 @@ import z3
 
 from policy.analysis.calendars import Term
 from policy.analysis.example import Example, owed_values
-from policy.analysis.money_terms import money_formulas, money_terms, where_terms_differ
 from policy.analysis.norms import Norms
 from policy.analysis.notes import notes_on
 from policy.analysis.search import PATIENCE, GaveUp, Search
+from policy.analysis.terms import money_formulas, terms_of, where_terms_differ
 from policy.analysis.translation import Translation
 from policy.analysis.world import World
 from policy.book import Book
@@ -42,7 +42,7 @@ class Difference:
     kind: Kind
     message: str
     value: str | None = None
-    """The one that rises or falls, or one of `money_terms`. Whether that is a gain depends on who pays."""
+    """The one that rises or falls, or one of `terms_of`. Whether that is a gain depends on who pays."""
     example: dict[str, Any] = field(default_factory=dict)
 
 
@@ -59,12 +59,12 @@ def compare(old: Book, new: Book, at: datetime, patience: float = PATIENCE) -> C
     _check_comparable(old, new)
     world = World([old, new], at)
     search, translations = Search(world, patience), [Translation(book, world) for book in (old, new)]
-    allowed = z3.Or([each.assumed() for each in translations])
     differences, unchanged = [], []
     for name, act in {**old.acts, **new.acts}.items():
         before, after = (
             Norms(each, each.book.subjects.get(name) or subject_of(act, [], {})) for each in translations
         )
+        allowed = z3.And(z3.Or(before.assumed, after.assumed), *_answered(before, after))
         # That a new act cannot be had twice is no difference worth telling.
         within = (
             allowed if name in old.acts and name in new.acts else z3.And(allowed, z3.Not(world.granted[name]))
@@ -75,6 +75,15 @@ def compare(old: Book, new: Book, at: datetime, patience: float = PATIENCE) -> C
     return Comparison(differences, unchanged, list(notes_on(old, new)), world.bounds())
 
 
+def _answered(*sides: Norms) -> Iterator[Term]:
+    """Each choice over rows has an answer that one of the books takes, unless neither has a row to offer."""
+    for name in dict.fromkeys(name for each in sides for name in each.chosen):
+        chosen = [each.chosen[name] for each in sides if name in each.chosen]
+        is_given = sides[0].translation.world.values[name].is_given
+        has_no_rows = z3.Not(z3.Or(is_given, *(each.can_be_answered for each in chosen)))
+        yield z3.Or(has_no_rows, *(each.is_known for each in chosen))
+
+
 def _check_comparable(old: Book, new: Book) -> None:
     currencies = {old.conventions.currency, new.conventions.currency} - {"XXX"}
     if len(currencies) > 1:
@@ -82,8 +91,10 @@ def _check_comparable(old: Book, new: Book) -> None:
             f"the books' amounts cannot be compared: they are in {' and '.join(sorted(currencies))}"
         )
     for name in old.acts.keys() & new.acts.keys():
-        if old.acts[name].per != new.acts[name].per:
-            raise InputError(f'the act {name} has another "per" in each book, so it cannot be compared')
+        one, other = old.acts[name], new.acts[name]
+        if (one.per, one.on_account) != (other.per, other.on_account):
+            key = "on" if one.per == other.per else "per"
+            raise InputError(f'the act {name} has another "{key}" in each book, so it cannot be compared')
 
 
 def standing_in(book: Book, act: str, example: Example) -> Standing:
@@ -98,7 +109,7 @@ def _differences(
     def ends_as(outcomes: Callable[[Example], list[str]], told: list[str], example: Example) -> bool:
         return outcomes(example) == told
 
-    questions = chain(_on_standing(books, act, before, after), _on_money_terms(books, act, before, after))
+    questions = chain(_on_standing(books, act, before, after), _on_terms(books, act, before, after))
     sums = (each for book in books for each in money_formulas(book, act))
     names = before.names.union(after.names, *(each.expression.names() for each in sums))
     for kind, value, goal, holds, outcomes in questions:
@@ -128,10 +139,10 @@ def _on_standing(books: tuple[Book, Book], act: str, before: Norms, after: Norms
         yield _Question(kind, value, goal, partial(holds, test), outcomes)
 
 
-def _on_money_terms(books: tuple[Book, Book], act: str, before: Norms, after: Norms) -> Iterator[_Question]:
+def _on_terms(books: tuple[Book, Book], act: str, before: Norms, after: Norms) -> Iterator[_Question]:
     def outcomes(term: str, example: Example) -> list[str]:
         standings = [(book, standing_in(book, act, example)) for book in books]
-        return [money_terms(book, act, example, each)[term] for book, each in standings if each.is_owed]
+        return [terms_of(book, act, example, each)[term] for book, each in standings if each.is_owed]
 
     def holds(term: str, example: Example) -> bool:
         return len(set(outcomes(term, example))) == len(books)
@@ -186,7 +197,8 @@ def _is_less(one: Any, other: Any) -> bool:
 def _told(book: Book, act: str, example: Example) -> str:
     standing = standing_in(book, act, example)
     if example.is_out_of_range(book, standing):
-        return f"ask ({standing.question} is out of range)"
+        is_rows = book.questions[standing.question or ""].rows
+        return f"ask ({standing.question} is {'not on offer' if is_rows else 'out of range'})"
     details = [
         *standing.rules,
         *(f"{name} {as_json(value)}" for name, value in owed_values(standing).items()),

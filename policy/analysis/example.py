@@ -1,15 +1,17 @@
 """A concrete record, time and plan: what the solver finds, and the evaluator confirms."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
-from policy.book import Book
+from policy.book import ACCOUNT, Book
+from policy.data import row_source
 from policy.evaluate.evaluator import present
 from policy.evaluate.norms import OUT_OF_RANGE, Standing
 from policy.evaluate.timeline import Moment
+from policy.language.closures import TABLES
 from policy.language.types import Money, Value
 from policy.record import read_record
 
@@ -23,17 +25,53 @@ class Example:
     """Each as `act` or `act:item`."""
     at: datetime
     plan: tuple[str, ...] = ()
+    account: Mapping[str, Any] = field(default_factory=dict)
+    lookups: Mapping[str, Any] = field(default_factory=dict)
+    """Without these two, whatever came with the record serves."""
 
     def moment(self, book: Book, act: str | None = None) -> Moment:
         """Moment 0 under a book, leaving out what only another book has a name for."""
         per = book.acts[act].per if act and act in book.acts else None
-        say = {
-            name: each
-            for name, each in self.say.items()
-            if name in book.questions or (per and name == "item")
-        }
+        record = read_record(book, self.facts)
+        data = replace(record.data, account=self.account) if self.account else record.data
+        if lookups := self._lookups_of(book):
+            data = replace(data, source=row_source(book, lookups))
+        say = {name: each for name, each in self._say_to(book).items() if per or name != "item"}
         granted = [each for each in self.granted if each.partition(":")[0] in book.acts]
-        return present(book, read_record(book, self.facts), at=self.at, say=say, granted=granted, per=per)
+        return present(book, record, at=self.at, say=say, granted=granted, per=per, data=data)
+
+    def _lookups_of(self, book: Book) -> dict[str, Any]:
+        return {name: each for name, each in self.lookups.items() if name in book.lookups}
+
+    def _say_to(self, book: Book) -> dict[str, Any]:
+        counts = (each.count_name for each in book.questions.values() if each.type.quantity)
+        known = {"item", *book.questions, *counts}
+        return {name: each for name, each in self.say.items() if name in known}
+
+    def with_rows_read(self, books: Sequence[Book], act: str | None = None) -> "Example":
+        """Less the keys of its lookups that nothing in these books reads."""
+        if not self.lookups:
+            return self
+        read = set[tuple[str, str | None]]()
+        for book in (each for each in books if each.lookups):
+            now = self.moment(book, act)
+            rules = [*book.rules, *book.statements.values()]
+            formulas = [each for rule in rules for each in (rule.when, *rule.values.values())]
+            formulas += [each for one in book.acts.values() for each in one.takes.values() if each]
+            for each in formulas:
+                each.run(now.state)
+            for event in filter(now.allows, book.events.values()):
+                now.after(event)
+            for name, table in now.state[TABLES].used().items():
+                read.update((name, key) for key in (table if book.lookups[name].by else [None]))
+        lookups = {
+            name: {key: rows for key, rows in table.items() if (name, key) in read}
+            if isinstance(table, Mapping)
+            else table
+            for name, table in self.lookups.items()
+            if any(name == each for each, _ in read)
+        }
+        return replace(self, lookups=lookups)
 
     def is_out_of_range(self, book: Book, standing: Standing) -> bool:
         """Whether the standing asks again for an answer that was given."""
@@ -41,37 +79,46 @@ class Example:
 
     def as_json(self, book: Book, act: str | None = None, request: str | None = None) -> dict[str, Any]:
         """A line for `owed decide --batch`."""
+        request = request or next(
+            (name for name, each in book.requests.items() if act and each.act == act), None
+        )
+        is_on_account = request is not None and book.requests[request].needs_account
+        data = {"account": dict(self.account), "lookups": self._lookups_of(book)}
         return {
-            "request": request
-            or next((name for name, each in book.requests.items() if act and each.act == act), None),
-            "record": {"reference": "EXAMPLE", **self.facts},
+            "request": request,
+            "record": None if is_on_account else {"reference": "EXAMPLE", **self.facts},
             "plan": list(self.plan),
-            "say": dict(self.say),
+            "say": self._say_to(book),
             "granted": list(self.granted),
             "at": self.at.isoformat(),
-        }
+        } | {name: each for name, each in data.items() if each}
 
     def essence(self, holds: Callable[["Example"], bool]) -> "Example":
-        """With only the facts and answers that it cannot do without."""
+        """With only the facts, rows and answers that it cannot do without."""
         example = self
-        for name in (*self.facts, *self.say):
-            facts, say = (
-                {key: each for key, each in part.items() if key != name}
-                for part in (example.facts, example.say)
-            )
-            if (
-                name != "item"
-                and not isinstance(self.facts.get(name), list)
-                and holds(less := replace(example, facts=facts, say=say))
-            ):
-                example = less
+        for part in ("facts", "say", "account", "lookups"):
+            for name, value in getattr(self, part).items():
+                rest: Any = {key: each for key, each in getattr(example, part).items() if key != name}
+                is_of_item = "item" in self.say and (
+                    name == "item" or (part == "facts" and isinstance(value, list))
+                )
+                if not is_of_item and holds(less := replace(example, **{part: rest})):
+                    example = less
         return example
 
     def told(self, *, with_time: bool) -> str:
         """ "fare is refundable, missed is yes, and the time is ..." """
         parts = [f"{name} is {in_words(value)}" for name, value in self.facts.items()]
+        parts += [f"{ACCOUNT}.{name} is {in_words(value)}" for name, value in self.account.items()]
+        for name, table in self.lookups.items():
+            by_name = (
+                {f"{name}[{key}]": table[key] for key in table}
+                if isinstance(table, Mapping)
+                else {name: table}
+            )
+            parts += [f"{name} is {in_words(rows)}" for name, rows in by_name.items()]
         parts += [
-            f"the item is number {value}"
+            f"the item is {'number ' * str(value).isdigit()}{value}"
             if name == "item"
             else f"the customer says that {name} is {in_words(value)}"
             for name, value in self.say.items()

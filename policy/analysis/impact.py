@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from policy.analysis.diff import standing_in
 from policy.analysis.example import Example, owed_values
-from policy.analysis.money_terms import money_terms
+from policy.analysis.terms import terms_of
 from policy.book import Book
 from policy.evaluate.norms import Standing
 from policy.language.types import KEY, Money, Unknown
@@ -89,7 +89,7 @@ def _pair(old: Book, new: Book, act: str, example: Example) -> _Pair:
     )
     if not (before.is_owed and after.is_owed):
         return _Pair(before, after, is_unanswered, False)
-    was, now = (money_terms(book, act, example, each) for book, each in sides)
+    was, now = (terms_of(book, act, example, each) for book, each in sides)
     return _Pair(before, after, is_unanswered, was != now)
 
 

@@ -1,9 +1,10 @@
 """What has changed between two books that the proof about acts does not speak of."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
-from policy.analysis.world import types_of
-from policy.book import Act, Book, Formula, Rule
+from policy.analysis.shared_types import types_of
+from policy.book import Act, Book, Formula, Question, Request, Rule
 from policy.language.expression import Expression
 
 
@@ -36,7 +37,7 @@ def notes_on(old: Book, new: Book) -> Iterator[str]:
         ],
         "events changed": _changed(events(old), events(new)),
         "requests changed": _changed(requests(old), requests(new)),
-        **_money_changes(old, new),
+        **_key_changes(old, new),
         "options changed, so only those in both books were compared": [
             name
             for name in _changed(options(old), options(new))
@@ -46,24 +47,61 @@ def notes_on(old: Book, new: Book) -> Iterator[str]:
     return (f"{what}: {', '.join(dict.fromkeys(names))}" for what, names in changed.items() if names)
 
 
-def _money_changes(old: Book, new: Book) -> dict[str, list[str]]:
-    def keys(act: Act) -> dict[str, object]:
-        return {"pays": act.pays or _sum(act.pays_unstated), "charges": act.charges, "sets": act.sets}
-
-    was, now = old.record.ceiling, new.record.ceiling
-    ceilings = " becomes ".join(each.source if each else "none" for each in (was, now))
-    changes = {"ceiling changed": [ceilings] if _sum(was) != _sum(now) else []}
-    for name in (each for each in new.acts if each in old.acts):
-        for key in _changed(keys(old.acts[name]), keys(new.acts[name])):
-            changes.setdefault(f"{key} changed", []).append(name)
-    for name in (each for each in new.questions if each in old.questions):
-        one, other = old.questions[name], new.questions[name]
-        for key in _changed({"min": one.least, "max": one.most}, {"min": other.least, "max": other.most}):
-            changes.setdefault(f"{key} changed", []).append(name)
+def _key_changes(old: Book, new: Book) -> dict[str, list[str]]:
+    changes: dict[str, list[str]] = {}
+    if _formula(old.record.ceiling) != _formula(new.record.ceiling):
+        ceilings = (each.source if each else "none" for each in (old.record.ceiling, new.record.ceiling))
+        changes["ceiling changed"] = [" becomes ".join(ceilings)]
+    was, now = _book_keys(old), _book_keys(new)
+    changes |= {f"{key} changed": [f"{was[key]} becomes {now[key]}"] for key in _changed(was, now)}
+    sections: list[tuple[Mapping[str, Any], Mapping[str, Any], Callable[[Any], dict[str, object]]]] = [
+        (old.acts, new.acts, _act_keys),
+        (old.questions, new.questions, _question_keys),
+        (old.requests, new.requests, _request_keys),
+    ]
+    for before, after, keys in sections:
+        for name in (each for each in after if each in before):
+            for key in _changed(keys(before[name]), keys(after[name])):
+                changes.setdefault(f"{key} changed", []).append(name)
     return changes
 
 
-def _sum(formula: Formula | None) -> object:
+def _book_keys(book: Book) -> dict[str, object]:
+    return {
+        "proof_shows": " and ".join(sorted(book.record.proof_shows)) or "none",
+        "summary": " and ".join(book.record.summary) or "none",
+        "email": book.record.email or "none",
+        "disputes": book.disputes,
+    }
+
+
+def _act_keys(act: Act) -> dict[str, object]:
+    return {
+        "pays": act.pays or _formula(act.pays_unstated),
+        "charges": act.charges,
+        "sets": act.sets,
+        "takes": [(name, _formula(when)) for name, when in act.takes.items()],
+    }
+
+
+def _question_keys(question: Question) -> dict[str, object]:
+    rows = question.rows
+    return {
+        "min": question.least,
+        "max": question.most,
+        "pattern": question.pattern,
+        "from": rows and _formula(rows.source),
+        "where": rows and _formula(rows.where),
+        "quantity": question.type.quantity,
+        "suggest": ([*map(_formula, question.suggest)], question.suggest_from_records),
+    }
+
+
+def _request_keys(request: Request) -> dict[str, object]:
+    return {"show": [(each.label, _formula(each.formula)) for each in request.shows]}
+
+
+def _formula(formula: Formula | None) -> object:
     return formula and _shape(formula.expression)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from decimal import Decimal
 
-from policy.book import SLOT, Book, Rule
+from policy.book import SLOT, Book, Rule, Text
 from policy.language.expression import Expression
 
 _SPELLED = dict(enumerate("two three four five six seven eight nine ten eleven twelve".split(), 2))  # noqa: SIM905
@@ -17,14 +17,19 @@ _NUMBER = re.compile(
 
 
 def stray_numbers(book: Book) -> Iterator[tuple[Rule, str]]:
-    """A statement describes other rules, so any of the book's numbers will do for it."""
+    """A statement describes other rules, or what follows an act, so any number of those will do for it."""
     everywhere = numbers_used([*book.rules, *book.statements.values()])
+    for written in (each for act in book.acts.values() for each in _stated(act.next)):
+        everywhere |= _readings(written)
     for rule in (*book.rules, *book.statements.values()):
         used = numbers_used([rule]) if rule.norms else everywhere
-        stated = (each for text in rule.text.values() for each in _NUMBER.findall(SLOT.sub(" ", text)))
-        for written in dict.fromkeys(stated):
+        for written in dict.fromkeys(_stated(rule.text)):
             if used.isdisjoint(_readings(written)):
                 yield rule, written
+
+
+def _stated(text: Text) -> Iterator[str]:
+    return (each for version in text.values() for each in _NUMBER.findall(SLOT.sub(" ", version)))
 
 
 def _readings(written: str) -> set[Decimal]:

@@ -1,6 +1,7 @@
 """An order of grants on one record: in the solver's terms, and as the evaluator confirms it.
 
 Each grant sees the earlier ones, and what they set. The record otherwise stays as it was, and time may pass.
+An act on the account has a ledger of its own, so what it sets may be anything at each grant.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -16,11 +17,14 @@ from policy.analysis.calendars import Term
 from policy.analysis.example import Example, owed_sums
 from policy.analysis.loose_translation import LooseTranslation
 from policy.analysis.norms import Norms
+from policy.analysis.preferences import preferences
+from policy.analysis.solution import Solution
 from policy.analysis.translation import Translation
 from policy.analysis.world import World
-from policy.book import Act, Book
+from policy.book import Act, Book, RowChoice
 from policy.evaluate.payouts import ceiling_of, is_empty_payout, paid_out
 from policy.language.types import as_json, outward, read_value
+from policy.load.subjects import names_behind
 from policy.record import read_record
 
 
@@ -49,6 +53,11 @@ class _Step:
     is_granted: Term
     payout: Term
 
+    @property
+    def is_whole(self) -> Term:
+        """Its act has an answer to each choice over rows that it uses."""
+        return z3.And([z3.Implies(self.grants[act], each.is_answered) for act, each in self.norms.items()])
+
 
 class Orders:
     """Every order at once. Steps are translated as longer orders are asked for."""
@@ -61,10 +70,14 @@ class Orders:
         self._most = book.record.ceiling.expression
         self._ceiling = Translation(book, world).reported(self._most)
         formulas = [book.record.ceiling, *book.assumptions, *(act.pays_unstated for act in self._acts)]
-        read = {name for each in formulas if each for name in each.expression.names()}
-        read.update(name for act in self._acts for name in (*book.subjects[act.name].reads, act.per or ""))
-        self.facts = [name for name in book.facts if name in read]
-        """All that an example needs."""
+        read = {act.per or "" for act in self._acts}.union(
+            names_behind(None, filter(None, formulas), book.questions),
+            *(names_behind(book.subjects[act.name], [], book.questions) for act in self._acts),
+        )
+        self.facts = [name for name in world.types if name in read and book.fact_type(name)]
+        """All that an example needs, of the record and the account."""
+        self._has_rows = any(each.rows for each in book.questions.values())
+        self._moving = [fact for act in book.acts.values() if act.on_account for fact in act.sets]
 
     @property
     def longest(self) -> int | None:
@@ -91,6 +104,7 @@ class Orders:
         for act in (each for each in self._acts if each.is_counted):
             for place in range(base.bound if act.per else 1):
                 facts = {fact: base.any_value(fact) for each in self._acts for fact in each.sets}
+                facts |= {fact: base.any_value(fact) for fact in self._moving}
                 world = base.asked_again(facts, {each: z3.FreshBool() for each in book.acts})
                 world.item = z3.IntVal(place)
                 norms, is_made = Norms(LooseTranslation(book, world), book.subjects[act.name]), z3.FreshBool()
@@ -113,23 +127,24 @@ class Orders:
 
     def preferences(self, length: int) -> list[Term]:
         steps = self._first(length)
-        wanted = [*self._world.plain, self._ceiling > 0, self.each_is_within(length)]
+        wanted = [each.is_whole for each in steps if self._has_rows]
+        wanted += [*self._world.plain, self._ceiling > 0, self.each_is_within(length)]
         wanted += [
             z3.And([z3.Not(z3.And(one.grants[act], other.grants[act])) for act in one.grants])
             for one, other in combinations(steps, 2)
         ]
         wanted += [step.world.now == self._world.now for step in steps]
-        wanted += self._world.preferences(self.facts, max(2, length))
+        wanted += preferences(self._world, {*self.facts, *self._book.lookups}, max(2, length))
         for step in steps:
-            wanted += step.world.preferences(self._book.questions)
+            wanted += preferences(step.world, {*self._book.questions, *self._moving})
         return wanted
 
     def confirmed(self, length: int, model: Any) -> Order | None:
-        asked = []
+        asked, solution = [], Solution(self._world, model)
         for step in self._first(length):
             act = next(act for act, term in step.grants.items() if z3.is_true(model.eval(term, True)))
             norms = step.norms[act]
-            asked.append((act, step.world.example(model, norms.names.union(self.facts), norms.per)))
+            asked.append((act, solution.example(step.world, norms.names.union(self.facts), norms.per)))
         order = follow(self._book, asked)
         return order if order and order.grants[-1].total > order.ceiling else None
 
@@ -143,7 +158,8 @@ class Orders:
         granted = {
             act: z3.Or([each.grants[act] for each in earlier if act in each.grants]) for act in book.acts
         }
-        world = self._world.asked_again(_facts_after(book, earlier[-1]) if earlier else {}, granted)
+        facts = {fact: self._world.any_value(fact) for fact in self._moving if earlier}
+        world = self._world.asked_again(facts | (_facts_after(book, earlier[-1]) if earlier else {}), granted)
         translation, chosen = Translation(book, world), z3.FreshInt()
         norms = {act.name: Norms(translation, book.subjects[act.name]) for act in self._acts}
         grants = {act: chosen == place for place, act in enumerate(norms)}
@@ -162,7 +178,9 @@ class Orders:
             if act in norms.ended_by
         ]
         item = norms.has_item if norms.per else world.item == 0
-        return z3.And(item, norms.owed_unless_spent, z3.Not(z3.Or(*spent, norms.is_empty_payout)))
+        return z3.And(
+            item, norms.owed_unless_spent, norms.can_set, z3.Not(z3.Or(*spent, norms.is_empty_payout))
+        )
 
 
 def _facts_after(book: Book, step: _Step) -> dict[str, Any]:
@@ -197,7 +215,8 @@ def facts_set_by(book: Book, act: Act, say: Mapping[str, Any]) -> dict[str, Any]
     """As a record's source would give it."""
 
     def spelled(fact: str, constant: str | None) -> bool | str:
-        type_, conventions = book.facts[fact], book.conventions
+        type_, conventions = book.fact_type(fact), book.conventions
+        assert type_
         return as_json(outward(type_, read_value(type_, constant, fact, conventions), conventions))
 
     return {
@@ -208,16 +227,23 @@ def facts_set_by(book: Book, act: Act, say: Mapping[str, Any]) -> dict[str, Any]
 
 def _bearing_on_ceiling(book: Book) -> list[Act]:
     """The acts that count toward it, and those whose grant or `sets` could open the way for one."""
-    names = {act.name for act in book.acts.values() if act.is_counted}
+    names = {act.name for act in book.acts.values() if act.is_counted and not act.on_account}
     while (wider := names.union(_leading_to(book, names))) != names:
         names = wider
-    return [act for act in book.acts.values() if act.name in names]
+    return [act for act in book.acts.values() if act.name in names and not act.on_account]
+
+
+def _choices_behind(book: Book, acts: Collection[str]) -> Iterator[RowChoice]:
+    for act in acts:
+        names = names_behind(book.subjects[act], book.assumptions, book.questions)
+        yield from (each.rows for name, each in book.questions.items() if each.rows and name in names)
 
 
 def _leading_to(book: Book, acts: Collection[str]) -> Iterator[str]:
     formulas = [*book.assumptions, *(book.acts[act].pays_unstated for act in acts)]
     rules = (rule for act in acts for rule, _ in book.subjects[act].rules)
     formulas += [each for rule in rules for each in (rule.when, *rule.values.values())]
+    formulas += [each for rows in _choices_behind(book, acts) for each in (rows.source, rows.where)]
     parts = [part for each in formulas if each for part in each.expression.walk()]
     read = {part.value for part in parts if part.op == "name"}
     yield from (part.value for part in parts if part.op == "granted")

@@ -8,6 +8,8 @@ import z3
 
 from policy.analysis.calendars import Term
 from policy.analysis.example import Example
+from policy.analysis.preferences import preferences
+from policy.analysis.solution import Solution
 from policy.analysis.world import World
 from policy.mistakes import InputError
 
@@ -40,10 +42,10 @@ class Search:
         """None is a proof that there is no such case. `readable` is worth its time for one to be shown."""
 
         def confirmed(model: Any) -> Example | None:
-            example = self._world.example(model, names, per)
+            example = Solution(self._world, model).example(self._world, names, per)
             return example if confirms(example) else None
 
-        return self.find_case(goal, lambda: self._world.preferences(names), confirmed, readable=readable)
+        return self.find_case(goal, lambda: preferences(self._world, names), confirmed, readable=readable)
 
     def is_possible(self, goal: Term) -> bool:
         """False is a proof. True is only the solver's word."""
@@ -53,7 +55,7 @@ class Search:
     def find_case(
         self,
         goal: Term,
-        preferences: Callable[[], Sequence[Term]],
+        wanted: Callable[[], Sequence[Term]],
         read: Callable[[Any], Case | None],
         *,
         readable: bool = True,
@@ -73,11 +75,11 @@ class Search:
             if not readable and (found := confirmed(model) or confirmed(self._prefer(world.plain, model))):
                 return found
             with self._aiming_at():
-                near = self._prefer(preferences(), model)
+                near = self._prefer(wanted(), model)
             if found := confirmed(near):
                 return found
             solver.add(*world.calendars.exact_near(near))
-            if (exact := self._solve()) and (found := confirmed(self._prefer(preferences(), exact))):
+            if (exact := self._solve()) and (found := confirmed(self._prefer(wanted(), exact))):
                 return found
             raise GaveUp("the solver's case does not hold on the real calendar, or cannot be computed")
 

@@ -1,19 +1,19 @@
-"""Every record, answer, grant and time at once, as the solver's variables."""
+"""Every record, account, lookup, answer, grant and time at once, as the solver's variables."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
-from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 import z3
 
-from policy.analysis.calendars import DAY, EPOCH, Calendars, Term
-from policy.analysis.example import Example
-from policy.book import Book
+from policy.analysis.calendars import DAY, Calendars, Term
+from policy.analysis.rows import Items, RowAnswer
+from policy.analysis.shared_types import shared_types, types_of
+from policy.analysis.texts import CODES, Texts
+from policy.book import Book, Formula
 from policy.language.expression import COMPARISONS, Expression
-from policy.language.types import INT, YEARS, Type
+from policy.language.types import INT, KEY, TEXT, YEARS, Type
 from policy.mistakes import InputError
 
 LIST_BOUND = 5
@@ -23,13 +23,16 @@ MAX_LIST_BOUND = 25
 _DAYS = date(YEARS[0], 1, 1).toordinal(), date(YEARS[-1], 12, 31).toordinal()
 _INSTANTS = DAY, int(datetime(YEARS[-1], 1, 1, tzinfo=UTC).timestamp())
 _LARGEST = 10**15 - 1
+_RANGES = {"date": _DAYS, "datetime": _INSTANTS, "duration": (0, 10**9 - 1), "text": CODES}
+
+Variables = Callable[[Any], Term]
+"""Gives the next variable of a sort."""
 
 
-@dataclass(frozen=True, slots=True)
-class Items:
-    length: Term
-    members: Sequence[Any]
-    """As many as the bound. Those past `length` do not count."""
+class Fetched(NamedTuple):
+    name: str
+    key: Term
+    rows: Items
 
 
 class World:
@@ -37,20 +40,29 @@ class World:
 
     def __init__(self, books: Sequence[Book], at: datetime) -> None:
         """Examples are looked for near `at`."""
-        self.book = books[-1]
+        self.books, self.book = books, books[-1]
         self.axioms: list[Term] = []
         self.plain: list[Term] = []
         """Keep an example from where a calendar's bounds are loose, or a result cannot be computed."""
         self.calendars = Calendars(self.axioms, self.plain)
-        self.types = _shared_types(books)
+        self.types = shared_types(books)
         counted = max((each for book in books for each in _counts(book)), default=0)
         self.bound = min(max(LIST_BOUND, counted + 1), MAX_LIST_BOUND)
         self.counts_further = counted >= MAX_LIST_BOUND
-        self._facts = {name for book in books for name in book.facts}
-        self._unit = max(book.conventions.unit for book in books)
-        self._near = self.book.conventions.instant(at)
-        self._options: dict[str, int] = {}
-        self.values = {name: self._declare(type_) for name, type_ in self.types.items()}
+        facts = {name for book in books for name in book.facts}
+        questions = [each for book in books for each in book.questions.values() if each.name not in facts]
+        self.questions = {each.name: each for each in questions}
+        self.lookups = {name: each for book in books for name, each in book.lookups.items()}
+        self.texts = Texts([each for each in questions if each.is_text], self.axioms)
+        self.unit = max(book.conventions.unit for book in books)
+        self.near = self.book.conventions.instant(at)
+        self.fetched: dict[tuple[str, int], Fetched] = {}
+        """Each key under which a lookup has been read."""
+        self._functions: dict[str, list[Any]] = {name: [] for name in self.lookups}
+        self._reads_keys = any(map(_reads_keys, books))
+        if self._reads_keys:
+            _check_keys(books)
+        self.values = {name: self.any_value(name) for name in self.types if name not in self.lookups}
         self.now = self._between(*_INSTANTS)
         self.granted = {act: z3.FreshBool(act) for book in books for act in book.acts}
         self.item: Term = None
@@ -59,188 +71,138 @@ class World:
     def asked_again(self, facts: Mapping[str, Any], granted: Mapping[str, Term]) -> "World":
         """The same record but for `facts`, with a time, answers and an item of its own."""
         again = copy(self)
-        answers = {name: self.any_value(name) for name in self.types if name not in self._facts}
-        again.values = {**self.values, **facts, **answers}
+        again.values = {**self.values, **facts, **{name: self.any_value(name) for name in self.questions}}
         again.now, again.granted = self._between(*_INSTANTS), dict(granted)
         again.item = self._between(0, self.bound - 1)
         return again
 
     def any_value(self, name: str) -> Any:
-        return self._declare(self.types[name])
+        question = self.questions.get(name)
+        if question and question.rows:
+            most = self.bound if question.rows.many else 1
+            keys = Items(self._between(1, most), [self._declare(TEXT) for _ in range(most)])
+            count, for_key = (z3.FreshFunction(z3.IntSort(), z3.IntSort()) for _ in range(2))
+            self.axioms += [z3.And(count(each) >= 0, count(each) < 10**9) for each in keys.members]
+            return RowAnswer(z3.FreshBool(), keys, count, for_key)
+        value = self._declare(self.types[name])
+        if question and question.is_text:
+            self.texts.answer(name, value)
+        return value
+
+    def rows(self, name: str, key: Term = None) -> Items:
+        """A lookup's. Each of their values is a function of the key, so equal keys give the same rows."""
+        key = z3.IntVal(0) if key is None else key
+        functions = self._functions[name]
+        made = iter([*functions])
+
+        def variable(sort: Any) -> Term:
+            if (function := next(made, None)) is None:
+                functions.append(function := z3.FreshFunction(z3.IntSort(), sort))
+            return function(key)
+
+        if (name, key.get_id()) not in self.fetched:
+            self.fetched[name, key.get_id()] = Fetched(name, key, self._declare(self.types[name], variable))
+        return self.fetched[name, key.get_id()].rows
 
     def bounds(self) -> list[str]:
-        lists = [name for name, type_ in self.types.items() if type_.kind == "list"]
+        lists = [
+            f"{name}, for each {by}" if name in self.lookups and (by := self.lookups[name].by) else name
+            for name, type_ in self.types.items()
+            if type_.kind == "list" and name not in self.questions
+        ]
         return [f"the proofs hold for up to {self.bound} entries in {name}" for name in lists]
 
     def option(self, name: str) -> Term:
-        return z3.IntVal(self._options.setdefault(name, len(self._options)))
+        return self.texts.constant(name)
 
-    def _between(self, least: int, most: int) -> Term:
-        number = z3.FreshInt()
+    def as_text(self, type_: Type, key: Term) -> Term:
+        return self.texts.of_number(key) if type_ == INT else key
+
+    def _between(self, least: int, most: int, variable: Variables = z3.FreshConst) -> Term:
+        number = variable(z3.IntSort())
         self.axioms += [number >= least, number <= most]
         return number
 
-    def _declare(self, type_: Type) -> Any:
+    def _declare(self, type_: Type, variable: Variables = z3.FreshConst) -> Any:
         match type_.kind:
             case "bool":
-                return z3.FreshBool()
+                return variable(z3.BoolSort())
             case "one_of":
-                chosen = z3.FreshInt()
+                chosen = variable(z3.IntSort())
                 self.axioms.append(z3.Or([chosen == self.option(each) for each in type_.options]))
                 return chosen
             case "decimal":
-                number = z3.FreshReal()
+                number = variable(z3.RealSort())
                 self.axioms += [number >= -_LARGEST, number <= _LARGEST]
                 return number
             case "money":
-                return z3.ToReal(self._between(-_LARGEST, _LARGEST)) * z3.RealVal(f"{self._unit:f}")
+                return z3.ToReal(self._between(-_LARGEST, _LARGEST, variable)) * z3.RealVal(f"{self.unit:f}")
             case "map":
                 assert type_.of
-                return {key: self._declare(type_.of) for key in type_.options}
+                return {key: self._declare(type_.of, variable) for key in type_.options}
             case "list":
-                members = [
-                    {name: self._declare(each) for name, each in type_.fields.items()}
-                    for _ in range(self.bound)
-                ]
-                items = Items(self._between(0, self.bound), members)
-                if type_.key and type_.key in type_.fields:
-                    self.axioms += [
-                        z3.Implies(later < items.length, members[later][type_.key] != member[type_.key])
-                        for later in range(self.bound)
-                        for member in members[:later]
-                    ]
-                return items
-        ranges = {"date": _DAYS, "datetime": _INSTANTS, "duration": (0, 10**9 - 1)}
-        return self._between(*ranges.get(type_.kind, (-_LARGEST, _LARGEST)))
+                return self._list(type_, variable)
+        least, most = _RANGES.get(type_.kind, (-_LARGEST, _LARGEST))
+        return self._between(least, most, variable)
 
-    def preferences(self, names: Collection[str], entries: int = 2) -> list[Term]:
-        """What makes an example easy to read, the most wanted first. A list may need so many `entries`."""
-        near, now = self._near, self.now
-        wanted = [z3.Not(each) for each in self.granted.values()]
-        wanted += [now == near, now >= near, z3.And(now > near - 400 * DAY, now < near + 400 * DAY)]
-        for name in (name for name in self.types if name in names):
-            wanted += self._preferred(self.types[name], self.values[name], entries)
-        return [*wanted, *self.plain, (now - near) % DAY == 0]
-
-    def _preferred(self, type_: Type, value: Any, entries: int = 2) -> Iterator[Term]:
-        match type_.kind:
-            case "bool":
-                yield z3.Not(value)
-            case "list":
-                yield value.length == 1
-                yield from (value.length <= most for most in range(2, entries + 1))
-                for member in value.members[:entries]:
-                    for name, each in type_.fields.items():
-                        yield from self._preferred(each, member[name])
-            case "map":
-                assert type_.of
-                for each in value.values():
-                    yield from self._preferred(type_.of, each)
-            case "date" | "datetime":
-                unit = 1 if type_.kind == "date" else DAY
-                near = self._near // DAY + EPOCH if type_.kind == "date" else self._near
-                yield from (z3.And(value > near - days * unit, value <= near) for days in (40, 400))
-                yield z3.And(value > near - 800 * unit, value < near + 800 * unit)
-            case "int":
-                yield from (value == 1, value >= 0, value <= 100)
-            case "money" | "decimal":
-                yield from (value == 100, value > 0, value <= 10_000)
-                yield z3.Or([value == each for each in range(50, 201, 10)])
-                yield from (z3.IsInt(value * 10**places) for places in (0, 2, 6) if type_.kind == "decimal")
-
-    def example(self, model: Any, names: Collection[str], per: str | None) -> Example:
-        def read(term: Term) -> Any:
-            return model.eval(term, model_completion=True)
-
-        given = {
-            name: self._given(self.types[name], self.values[name], read)
-            for name in self.types
-            if name in names
-        }
-        say = {name: each for name, each in given.items() if name not in self._facts}
-        if per:
-            place = 0 if self.item is None else read(self.item).as_long()
-            say["item"] = str(given[per][place].get(self.types[per].key, place + 1))
-        return Example(
-            {name: each for name, each in given.items() if name in self._facts},
-            say,
-            tuple(act for act, term in self.granted.items() if z3.is_true(read(term))),
-            self.book.conventions.local(read(self.now).as_long()),
-        )
-
-    def _given(self, type_: Type, value: Any, read: Any) -> Any:
-        """As a record's source would give it."""
-        match type_.kind:
-            case "list":
-                return [
-                    ({type_.key: str(position)} if type_.key else {})
-                    | {name: self._given(each, member[name], read) for name, each in type_.fields.items()}
-                    for position, member in enumerate(value.members[: read(value.length).as_long()], 1)
-                ]
-            case "map":
-                assert type_.of
-                return {key: self._given(type_.of, each, read) for key, each in value.items()}
-            case "bool":
-                return z3.is_true(read(value))
-            case "money" | "decimal":
-                number = Decimal(read(value).as_decimal(18).rstrip("?"))
-                return f"{number.quantize(self._unit) if type_.kind == 'money' else number:f}"
-        whole = read(value).as_long()
-        match type_.kind:
-            case "one_of":
-                return list(self._options)[whole]
-            case "date":
-                return date.fromordinal(whole).isoformat()
-            case "datetime":
-                return self.book.conventions.local(whole).isoformat()
-        return f"{whole}s" if type_.kind == "duration" else whole
+    def _list(self, type_: Type, variable: Variables) -> Items:
+        members = [
+            {name: self._declare(each, variable) for name, each in type_.fields.items()}
+            for _ in range(self.bound)
+        ]
+        items, field = Items(self._between(0, self.bound, variable), members), type_.key or ""
+        distinct = [field] if field in type_.fields else []
+        for place, member in enumerate(members, 1):
+            if not (field and self._reads_keys):
+                member[KEY] = self.option(str(place))
+            elif field in type_.fields and type_.fields[field].kind in ("text", "one_of", "int"):
+                member[KEY] = self.as_text(type_.fields[field], member[field])
+            else:
+                member[KEY] = self._declare(TEXT, variable)
+                distinct += [KEY] * (place == 1)
+        self.axioms += [
+            z3.Implies(later < items.length, members[later][name] != member[name])
+            for name in distinct
+            for later in range(self.bound)
+            for member in members[:later]
+        ]
+        return items
 
 
-def types_of(book: Book) -> dict[str, Type]:
-    """Of its facts, claims and choices."""
-    return {**book.facts, **{name: each.type for name, each in book.questions.items()}}
+def _formulas(book: Book) -> Iterator[Formula]:
+    """All that the proofs translate."""
+    yield from book.assumptions
+    yield from filter(None, [book.record.ceiling])
+    yield from (event.possible for event in book.events.values())
+    for act in book.acts.values():
+        yield from filter(None, (act.pays_unstated, *act.takes.values()))
+    for rows in filter(None, (each.rows for each in book.questions.values())):
+        yield from filter(None, (rows.source, rows.where))
+    for rule in (*book.rules, *book.statements.values()):
+        yield from (rule.when, *rule.values.values())
 
 
-def _shared_types(books: Sequence[Book]) -> dict[str, Type]:
-    types: dict[str, Type] = {}
-    for book in books:
-        for name, type_ in types_of(book).items():
-            types[name] = _shared(name, types.get(name, type_), type_)
-    return types
+def _parts(book: Book) -> Iterator[Expression]:
+    return (part for formula in _formulas(book) for part in formula.expression.walk())
 
 
-def _shared(name: str, one: Type, other: Type) -> Type:
-    """The type of the values that both books can read."""
-    options = tuple(each for each in one.options if each in other.options)
-    if one.kind != other.kind or (one.kind == "one_of" and not options):
-        raise InputError(
-            f'"{name}" has another type in each book, so no record fits both; give one a new name'
-        )
-    fields: Mapping[str, Type] = {
-        key: _shared(f"{name}.{key}", one.fields.get(key, each), each)
-        for key, each in {**one.fields, **other.fields}.items()
-    }
-    if one.of and other.of:
-        return replace(
-            other,
-            options=tuple(dict.fromkeys(one.options + other.options)),
-            of=_shared(name, one.of, other.of),
-        )
-    return replace(other, options=options, fields=fields)
+def _reads_keys(book: Book) -> bool:
+    """If not, an entry's place can serve as its key."""
+    return any(each.rows for each in book.questions.values()) or any(
+        part.op == "field" and part.value == KEY for part in _parts(book)
+    )
+
+
+def _check_keys(books: Sequence[Book]) -> None:
+    keys: dict[str, str | None] = {}
+    for name, type_ in (each for book in books for each in types_of(book).items()):
+        if keys.setdefault(name, type_.key) != type_.key:
+            raise InputError(f'"{name}" has another "key" in each book, so their answers cannot be compared')
 
 
 def _counts(book: Book) -> Iterator[int]:
     """The numbers that a count over a list is compared with."""
-    formulas = [
-        *book.assumptions,
-        *filter(None, (book.record.ceiling, *(act.pays_unstated for act in book.acts.values()))),
-        *(
-            each
-            for rule in (*book.rules, *book.statements.values())
-            for each in (rule.when, *rule.values.values())
-        ),
-    ]
-    for part in (part for formula in formulas for part in formula.expression.walk()):
+    for part in _parts(book):
         if part.op in (*COMPARISONS, "band") and any(map(_is_count, part.walk())):
             for each in part.args:
                 edges = (

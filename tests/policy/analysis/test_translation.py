@@ -12,8 +12,9 @@ from policy.analysis.check import prove
 from policy.analysis.example import Example, owed_values
 from policy.analysis.loose_translation import LooseTranslation
 from policy.analysis.norms import Norms
+from policy.analysis.rows import Items
 from policy.analysis.translation import Translation
-from policy.analysis.world import Items, World
+from policy.analysis.world import World
 from tests.books import small
 from tests.customer import NOW
 
