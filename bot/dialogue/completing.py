@@ -29,9 +29,14 @@ def with_what_is_named(work: Work, task: Task, request: Request) -> Task:
     """ "Return the lamp, to my gift card" answers two questions before they are asked."""
     text = work.scene.text
     for name, question in work.scene.book.questions.items() if text else ():
-        if not question.rows or name not in request.uses or name in work.narrowed:
+        if (
+            not question.rows
+            or name not in request.uses
+            or (name in work.narrowed and not question.rows.each)
+        ):
             continue
-        if (now := moment_of(task, work.scene)) is None:
+        now = moment_of(task, work.scene)
+        if now is None or (request.act and now.standing(request.act).verdict == "refused"):
             return task
         if not isinstance(now.state[name], Unknown):
             found = _counts(question, now, text)

@@ -39,7 +39,7 @@ class Work:
     violations: list[Violation] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
 
-    narrowed: dict[str, list[str]] = field(default_factory=dict)
+    narrowed: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """For a choice whose row they have described and not singled out, the keys of those that fit."""
     ask_first: Question | None = None
     """It goes before whatever the tasks lack."""

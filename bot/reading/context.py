@@ -13,7 +13,7 @@ from policy import Book, InputError, Record, read_record
 from policy.book import ACCOUNT
 from policy.book import Question as Choice
 from policy.data import Data
-from policy.language.types import COMPOUND, KEY, LABEL, MONEY, Type, Unknown, inner_as_json
+from policy.language.types import COMPOUND, KEY, LABEL, Type, Unknown, inner_as_json
 
 MAX_RECORDS = 20
 MAX_ROWS = 40
@@ -33,8 +33,8 @@ class Row:
     list: str
     key: str
     label: str
-    sums: str = ""
-    """Its price or its balance, where the book would show it."""
+    more: str = ""
+    """Its kind, and its price or its balance, where the book would show the list."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,7 +165,7 @@ class Context:
         return _filled(
             name=record.label and self.mask(record.label),
             facts={name: self.mask(each[:MAX_FACT]) for name, each in record.facts.items()},
-            rows={handle: self.mask(row.label) + row.sums for handle, row in rows},
+            rows={handle: self.mask(row.label) + row.more for handle, row in rows},
         )
 
     def _task(self, book: Book, task: Task) -> dict[str, Any]:
@@ -266,15 +266,16 @@ def _seen(
         if isinstance(value, Unknown) or (type_ := book.fact_type(name)) is None:
             continue
         if name in lists:
-            rows += [Row(name, row[KEY], row[LABEL], _sums(type_, row) * (name in shown)) for row in value]
+            rows += [Row(name, row[KEY], row[LABEL], _more(type_, row) * (name in shown)) for row in value]
         elif name in shown and type_.kind not in COMPOUND:
             plain[name.rpartition(".")[2]] = str(inner_as_json(type_, value, book.conventions))
     return tuple(rows), plain
 
 
-def _sums(type_: Type, row: Mapping[str, Any]) -> str:
-    names = (name for name, each in type_.fields.items() if each == MONEY and name not in type_.label_fields)
-    return "".join(f", {name} {row[name]}" for name in names if not isinstance(row[name], Unknown))
+def _more(type_: Type, row: Mapping[str, Any]) -> str:
+    names = (name for name, each in type_.fields.items() if each.kind in ("money", "one_of"))
+    known = (name for name in names if name not in type_.label_fields and not isinstance(row[name], Unknown))
+    return "".join(f", {name} {row[name]}" for name in known)
 
 
 def rows_of(record: Record | None, name: str | None) -> list[Row]:

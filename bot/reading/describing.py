@@ -1,9 +1,11 @@
 """Which rows are described: by name ("the lamp"), by what sets one apart ("blue, size M"), or by key."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import takewhile
+from typing import Any, NamedTuple
 
+from bot.reading import cues
 from bot.reading.naming import Named, named, stem
 from guard.folding import words_of
 from policy.language.types import KEY, LABEL, MONEY, Type, Unknown
@@ -13,10 +15,19 @@ Row = Mapping[str, Any]
 MIN_KEY = 5
 """A shorter key in a sentence may as well be a count or a size."""
 _NUMBERS = words_of("zero one two three four five six seven eight nine ten eleven twelve")
-_SAYS_NOTHING = frozenset(words_of("a an the i it in on of for to and or with my me one is yes no please"))
-_HEDGES = re.compile(r"\b(not|dont|except|without|instead of|rather than|other than|if|unless|or|but)\b")
-_CHEAPEST = re.compile(r"\b(cheapest|least expensive|lowest price\w*)\b")
-_DEAREST = re.compile(r"\b(dearest|priciest|most expensive|highest price\w*)\b")
+_SAYS_NOTHING = frozenset(
+    words_of(
+        """a an the i id ill im it in on of for to and with my me one is yes no please pls ok okay actually sorry
+        like want would take have get give go make use put that this instead then just thanks version option"""
+    )
+)
+_BEFORE_A_NAME = frozenset(words_of("my our the to with on onto via using by use"))
+_HEDGES = re.compile(
+    r"\b(not|dont|except|without|instead of|rather than|other than|if|unless|or|but|original|same)\b"
+)
+_BY_PRICE = re.compile(
+    r"\b(?:(?P<least>cheapest|least expensive|lowest price\w*)|dearest|priciest|most expensive|highest price\w*)\b"
+)
 
 
 def short_name(label: str) -> str:
@@ -34,23 +45,63 @@ def by_key(rows: Sequence[Row], text: str) -> list[Row]:
     return [row for row in rows if len(row[KEY]) >= MIN_KEY and f" {' '.join(words_of(row[KEY]))} " in said]
 
 
-def by_features(rows: Sequence[Row], type_: Type, text: str) -> list[Row]:
-    """Those that have all that the text asks for. None, if it hedges or tells none from another."""
-    said = re.sub(r"(?<=. )no (?=\w)", "none ", " ".join(words_of(text)))
+class Fitting(NamedTuple):
+    keys: tuple[str, ...] = ()
+    is_sure: bool = False
+    """One row fits, and the text asks for nothing that its label lacks."""
+    is_unavailable: bool = False
+    """They have asked for something, and no row that may be picked has it."""
+
+
+def by_features(rows: Sequence[Row], allowed: Sequence[Row], type_: Type, text: str) -> Fitting:
+    """`rows` are all that exist, so that "white" is not passed over where only black ones are `allowed`."""
+    said, keys = re.sub(r"(?<=. )no (?=\w)", "none ", " ".join(words_of(text))), {row[KEY] for row in allowed}
     if keyed := by_key(rows, text):
-        return keyed
-    if _HEDGES.search(said):
-        return []
-    labels = [{*map(stem, words_of(row[LABEL]))} for row in rows]
-    is_by_price = _CHEAPEST.search(said) or _DEAREST.search(said)
-    words = {
-        stem(each) for each in _CHEAPEST.sub("", _DEAREST.sub("", said)).split() if each not in _SAYS_NOTHING
-    }
-    features = {word for word in words if any(word in each for each in labels)}
-    fitting = [row for row, label in zip(rows, labels, strict=True) if features <= label]
-    if is_by_price:
-        return _by_price(fitting, type_, is_least=bool(_CHEAPEST.search(said)))
-    return fitting if features and (len(fitting) < len(rows) or len(rows) == 1) else []
+        found = tuple(row[KEY] for row in keyed if row[KEY] in keys)
+        return Fitting(found, len(keyed) == len(found) == 1, not found)
+    labels = [_features(row, type_) for row in rows]
+    words = {stem(each) for each in _BY_PRICE.sub("", said).split() if each not in _SAYS_NOTHING}
+    features, by_price = (
+        {word for word in words if any(word in each for each in labels)},
+        _BY_PRICE.search(said),
+    )
+    if _HEDGES.search(said) or not (features or by_price):
+        return Fitting()
+    fitting = [row for row, label in zip(rows, labels, strict=True) if features <= label and row[KEY] in keys]
+    if not fitting:
+        return Fitting(is_unavailable=True)
+    fitting = _by_price(fitting, type_, is_least=bool(by_price["least"])) if by_price else fitting
+    return Fitting(tuple(row[KEY] for row in fitting), len(fitting) == 1 and words == features)
+
+
+def by_mention(rows: Sequence[Row], type_: Type, text: str) -> list[str]:
+    """In a message about something else: "to my gift card", "with PayPal", but not "it was a gift"."""
+    labels, found = [_features(row, type_) for row in rows], set[str]()
+    known = set[str]().union(*labels)
+    for words in (words_of(each) for each in cues.clauses(text)):
+        if _HEDGES.search(" ".join(words)):
+            continue
+        for at, word in enumerate(words):
+            run = {*takewhile(known.__contains__, map(stem, words[at + 1 :]))}
+            if word in _BEFORE_A_NAME and run:
+                found |= {row[KEY] for row, label in zip(rows, labels, strict=True) if run <= label}
+    return [*found] if len(found) == 1 else []
+
+
+def has_a_word_of(labels: Iterable[str], text: str) -> bool:
+    said = {stem(each) for each in words_of(text) if each not in _SAYS_NOTHING}
+    return any(not said.isdisjoint(map(stem, words_of(each))) for each in labels)
+
+
+def asks_by_price(text: str) -> bool:
+    return bool(_BY_PRICE.search(" ".join(words_of(text))))
+
+
+def _features(row: Row, type_: Type) -> set[str]:
+    """The words of its label, and of its kind: a Visa is a credit card."""
+    kinds = (row[name] for name, each in type_.fields.items() if each.kind == "one_of")
+    texts = [row[LABEL], *(each for each in kinds if isinstance(each, str))]
+    return {stem(word) for each in texts for word in words_of(each)}
 
 
 def _by_price(rows: list[Row], type_: Type, *, is_least: bool) -> list[Row]:

@@ -51,7 +51,7 @@ def pressed(question: Question | None, buttons: str) -> tuple[Command, ...]:
 
 def typed_option(options: Sequence[Option], text: str) -> Option | None:
     """By its whole label, its number, or an item's key."""
-    words = words_of(text) if options else []
+    words = words_of(text) if options and not re.match(r"[-−]\d", text) else []
     for option in options:
         if words and words == words_of(option.label):
             return option
@@ -77,7 +77,8 @@ def typed(book: Book, question: Question, text: str) -> tuple[Command, ...]:
     if len(pieces) > 1 and all(each and each.means in kinds for each in pieces):
         return picked(question, [*filter(None, pieces)])
     options = [each for each in question.options if each.means in (*kinds, "row", "offer", "choice")]
-    if not options or question.options[0].value is True:
+    # A row that is described may be one that is not offered, which only its whole list can show.
+    if not options or question.options[0].value is True or (has_rows and not question.several):
         return ()
     spelled_out = _RANGE.sub(lambda ends: ", ".join(map(str, range(int(ends[1]), int(ends[2]) + 1))), text)
     spelled_out = _FIRST.sub(
@@ -94,8 +95,6 @@ def typed(book: Book, question: Question, text: str) -> tuple[Command, ...]:
         places = (*found.wanted, *(found.among or ())) or rest
         return (Choose(tuple(filter(None, (options[each].offer for each in places)))),)
     if found.among is not None or not found.wanted or (question.kind == "request" and len(found.wanted) > 3):
-        return ()
-    if has_rows and not question.several and (found.wanted[1:] or found.excluded):
         return ()
     return picked(question, [options[each] for each in found.wanted])
 

@@ -10,10 +10,10 @@ from bot.dialogue.deciding import moment_of
 from bot.dialogue.work import Work
 from bot.reading import cues
 from bot.reading.commands import Answer
-from bot.reading.describing import by_features, by_key, by_name, count_of
+from bot.reading.describing import by_features, by_key, by_mention, by_name, count_of
 from policy import Book
-from policy.book import Question, Request
-from policy.evaluate.choices import candidates
+from policy.book import ACCOUNT, Question, Request
+from policy.evaluate.choices import candidates, items_of
 from policy.evaluate.timeline import Moment
 from policy.language.types import KEY, LABEL, Unknown
 
@@ -84,50 +84,46 @@ def _answered(work: Work, task: Task, given: Sequence[Answer]) -> Answers:
 def _described(work: Work, task: Task, question: Question, command: Answer) -> dict[str, Any]:
     """What cannot be made out is asked for again, among the rows that it may be."""
     say, name, text, moment = dict(task.say), question.name, str(command.value), moment_of(task, work.scene)
-    asked = work.question.about if work.question and work.question.about[:1] == (name,) else ()
     assert question.rows
-    if moment is None:
+    if moment and question.rows.each:
+        return say | {name: _for_a_row(work, _map(say.get(name)), question, moment, command)}
+    if moment is None or isinstance(rows := candidates(question, moment.state), Unknown):
         return say
-    if question.rows.each:
-        return _for_a_row(
-            work, say, question, moment, text, command.about or next(iter(asked[1:]), None), asked
-        )
-    if isinstance(rows := candidates(question, moment.state), Unknown):
-        return say
-    request = work.scene.book.requests[task.request or ""]
-    keys, excluded = named_rows(work, request, question, rows, text)
+    keys, excluded = named_rows(work, work.scene.book.requests[task.request or ""], question, rows, text)
     before = say.pop(name, None)
     if question.rows.many and isinstance(before, list) and (excluded or cues.adds(text)):
         keys = [*dict.fromkeys(each for each in (*before, *keys) if each not in excluded)]
-    fitting = [] if keys or excluded else [each[KEY] for each in by_features(rows, question.type, text)]
-    work.narrowed[name] = fitting
-    return say | with_rows(question, rows, keys or (fitting if len(fitting) == 1 else []), text)
+    work.narrowed[name] = ()
+    if not (keys or excluded):
+        keys = _by_features(work, question, moment.state, text)
+    return say | with_rows(question, rows, keys, text)
 
 
 def _for_a_row(
-    work: Work,
-    say: dict[str, Any],
-    question: Question,
-    moment: Moment,
-    text: str,
-    about: str | None,
-    asked: tuple[str, ...],
-) -> dict[str, Any]:
-    assert question.rows
-    items, chosen = moment.state[question.rows.each or ""], _map(say.get(question.name))
-    for item in () if isinstance(items, Unknown) else items:
-        rows = candidates(question, moment.state, item)
-        if about not in (None, item[KEY]) or isinstance(rows, Unknown):
-            continue
+    work: Work, chosen: dict[str, str], question: Question, moment: Moment, command: Answer
+) -> Any:
+    asked = work.question.row if work.question and work.question.about[:1] == (question.name,) else None
+    items, about, text = items_of(question, moment.state), command.about or asked, str(command.value)
+    for item in () if isinstance(items, Unknown) else (each for each in items if about in (None, each[KEY])):
         # Until they have seen the options, "the blue one" may leave out what they take for granted.
-        has_seen = item[KEY] in chosen or asked[1:] == (item[KEY],)
-        fitting = by_features(rows, question.type, text) if has_seen else by_key(rows, text)
-        chosen.pop(item[KEY], None)
-        if len(fitting) == 1 and (about or len(items) == 1):
-            chosen[item[KEY]] = fitting[0][KEY]
-        elif asked[1:] == (item[KEY],):
-            work.narrowed[question.name] = [each[KEY] for each in fitting]
-    return say | {question.name: chosen}
+        has_seen = chosen.pop(item[KEY], None) or item[KEY] == asked
+        if has_seen and (about or len(items) == 1):
+            keys = _by_features(work, question, moment.state | {"item": item}, text)
+            chosen |= {item[KEY]: keys[0]} if keys else {}
+    return chosen
+
+
+def _by_features(work: Work, question: Question, state: dict[str, Any], text: str) -> list[str]:
+    """The one row that they describe, if that is sure."""
+    assert question.rows
+    rows, allowed = question.rows.source.run(state), candidates(question, state)
+    if isinstance(allowed, Unknown):
+        return []
+    fitting = by_features(rows, allowed, question.type.of or question.type, text)
+    work.narrowed[question.name] = fitting.keys
+    if fitting.is_unavailable:
+        work.say("not_an_option")
+    return [*fitting.keys] if fitting.is_sure else []
 
 
 def named_rows(
@@ -138,9 +134,12 @@ def named_rows(
     assert question.rows
     rivals = [each for each in book.requests.values() if each is not request and question.name in each.uses]
     part = cues.part_about(request, rivals, text)
+    keys = [each[KEY] for each in by_key(rows, part)]
+    if (question.rows.list or "").startswith(f"{ACCOUNT}.") and not question.rows.many:
+        return keys if len(keys) == 1 else by_mention(rows, question.type, part), []
     nouns = [question.rows.list or "", *book.record.called.values()]
     found = by_name([each[LABEL] for each in rows], part, cues.verbs_of([request]), nouns)
-    keys = [each[KEY] for each in by_key(rows, part)] or [rows[each][KEY] for each in found.wanted]
+    keys = keys or [rows[each][KEY] for each in found.wanted]
     is_sure = found.among is None and (question.rows.many or (len(keys) == 1 and not cues.takes_all(part)))
     return keys if is_sure else [], [rows[each][KEY] for each in found.excluded]
 

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 
 from bot.reading import cues
 from bot.reading.commands import Answer, Command, SmallTalk, Start
-from bot.reading.describing import by_features, by_name
+from bot.reading.describing import asks_by_price, by_name, has_a_word_of
 from bot.reading.grounding.utterance import Utterance
 from bot.reading.reading import of_kind
 from guard.folding import words_of
 from policy.book import Question
-from policy.language.types import KEY, LABEL
 from policy.load.provisions import OTHER
 
 _LEAD_IN = re.compile(
@@ -30,7 +29,10 @@ _TALK = re.compile(
     r"|please|actually|no|wait|sorry|oh|hmm|use|same|just|let|lets|dont|forget|never|also|and|talk|give|get"
     r"|show|tell|that|thats|this|it|its|my)\b"
 )
-_POINTS = re.compile(r"(the |my |our )?(same|one|other|old|usual|default|wrong)\b|(on|in|at) (my|the|file)\b")
+_POINTS = re.compile(
+    r"(the |our )?(same|(other |old |usual |default )?(one|address))\b|(on|in|at) (my|file)\b"
+)
+_LIKE_A_KEY = re.compile(r"\S*[\d_-]\S{4,}|\S{4,}[\d_-]\S*")
 _GOES_ON = re.compile(r"\b(and|also|too|instead|actually|cancel|but)\b")
 
 
@@ -111,19 +113,14 @@ def _over_rows(said: Utterance) -> list[Question]:
 
 
 def _is_described(said: Utterance, question: Question) -> bool:
-    asked, context = said.agenda.question, said.heard.context
+    asked, context, text = said.agenda.question, said.heard.context, said.text
     assert question.rows
+    known = [row for each in context.records if each.reference == said.current for row in each.rows]
+    rows = [row for row in (*known, *context.account.rows) if row.list == question.rows.list]
     if asked and question is _awaited(said):
-        labels = [each.label for each in asked.options if each.means == "row"]
-        rows = [{KEY: str(each.value), LABEL: each.label} for each in asked.options if each.means == "row"]
-        is_by_price = bool(re.search(r"\b(cheap|dear|pric|expens)\w+", said.text, re.IGNORECASE))
-        if is_by_price or by_features(rows, question.type, said.text):
-            return True
-    else:
-        known = [row for each in context.records if each.reference == said.current for row in each.rows]
-        labels = [row.label for row in (*known, *context.account.rows) if row.list == question.rows.list]
-        if question.rows.many and not (
-            cues.corrects(said.text) or cues.adds(said.text) or said.awaits == "confirm"
-        ):
-            return False
-    return bool(labels and "?" not in said.text and by_name(labels, said.text, (), ()))
+        labels = [*(each.label for each in asked.options), *(row.label + row.more for row in rows)]
+        return asks_by_price(text) or has_a_word_of(labels, text) or bool(_LIKE_A_KEY.fullmatch(text.strip()))
+    if not question.rows.many:
+        return "?" not in text and has_a_word_of((row.label + row.more for row in rows), text)
+    is_a_change = cues.corrects(text) or cues.adds(text) or said.awaits == "confirm"
+    return is_a_change and "?" not in text and bool(by_name([row.label for row in rows], text, (), ()))

@@ -1,0 +1,124 @@
+import json
+
+import pytest
+
+from bot.reading.quotations import own_words
+from tests.shopping import OTHER_PENDING, PENDING, Shopper, retail_with
+from tests.talking import answer, start
+
+ADDRESS = "Ms Okafor, 12 Return Lane, Apt #4, Boston, MA 02101, tel. +1 617 555 0142"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ADDRESS,
+        "12 Cancel Street",
+        "Flat 2\n14 Mill Road\nLeeds",
+        "ul. Żółta 5/7, 00-950 Warszawa",
+        "東京都千代田区1-1",
+        "<b>1 {record} Way</b> @everyone",
+        "The Old Rectory, Agent's Green",
+    ],
+)
+async def test_typed_text_is_committed_in_the_customers_own_characters(maya, text):
+    await maya.ask_for("change_address", PENDING)
+    assert f"“{text}”" in await maya.write(text)
+    await maya.write("yes")
+    assert maya.made[0]["answers"] == {"new_address": text}
+
+
+@pytest.mark.parametrize("lead", ["It's ", "my new address is ", "Please send it to ", "ok, change it to: "])
+async def test_the_words_that_lead_up_to_a_text_are_no_part_of_it(maya, lead):
+    await maya.ask_for("change_address", PENDING)
+    await maya.write(f"{lead}9 Birch Way, Dover.")
+    assert maya.offered == [("change_address", {"new_address": "9 Birch Way, Dover"})]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["never mind", "one sec", "how long does a refund take?", "I don't know it", "cancel the order", "agent"],
+)
+async def test_talk_is_not_taken_for_the_text(maya, text):
+    await maya.ask_for("change_address", PENDING)
+    await maya.write(text)
+    assert not any("new_address" in each.say for each in maya.turn.conversation.agenda.tasks)
+
+
+async def test_text_past_max_is_refused_and_not_kept(maya):
+    await maya.ask_for("change_address", PENDING)
+    assert "up to 200 characters" in await maya.write("1 " + "x" * 199)
+    assert (maya.question, maya.turn.conversation.agenda.tasks[0].say) == ("new_address", {})
+    await maya.write("1 " + "x" * 198)
+    assert maya.question == "confirm"
+
+
+async def test_text_that_does_not_fit_the_pattern_is_asked_for_again(memory):
+    maya = await Shopper(memory, retail_with("max: 200", 'pattern: ".*[0-9]{5}"')).link()
+    await maya.ask_for("change_address", PENDING)
+    assert "form that we need" in await maya.write("9 Birch Way")
+    await maya.write("9 Birch Way, 19901")
+    assert maya.question == "confirm"
+
+
+async def test_suggestions_leave_out_the_present_address_and_include_the_last_typed(maya):
+    await maya.ask_for("change_address", PENDING)
+    assert maya.options == ["2 Quarry Lane, Suite 300, Montpelier, VT 05602"]
+    await maya.write("9 Birch Way")
+    await maya.write("yes")
+    await maya.ask_for("change_address", OTHER_PENDING, "9 Birch Way")
+    assert maya.offered == [("change_address", {"new_address": "9 Birch Way"})]
+
+
+async def test_a_text_in_the_request_starts_no_request_of_its_own(maya):
+    await maya.write("Change my default address to 12 Return Lane, Boston")
+    assert maya.offered == [("change_account_address", {"new_address": "12 Return Lane, Boston"})]
+    assert len(maya.turn.conversation.agenda.tasks) == 1
+
+
+async def test_what_was_masked_for_the_model_is_put_back_into_its_quotation(read):
+    await read.ask_for("change_address", PENDING)
+    text = f"Thanks. Use {ADDRESS} from now on."
+    await read.write(text, {"do": "hold"})
+    sent = json.loads(read.model.asked[-1])["message"]
+    assert "555" not in sent
+    assert "02101" not in sent
+    await read.write(
+        text, answer("new_address", sent.removeprefix("Thanks. Use ").removesuffix(" from now on."))
+    )
+    assert read.offered == [("change_address", {"new_address": ADDRESS})]
+
+
+async def test_a_text_that_the_model_wrote_itself_is_dropped(read):
+    await read.write(
+        f"Send {PENDING} to my office", start("change_address", "r1"), answer("new_address", "1 Main St")
+    )
+    assert read.question == "new_address"
+    assert read.turn.heard.reading.dropped == ("answer: a quotation that the message does not have",)
+
+
+async def test_a_model_can_point_at_an_address_and_never_sees_the_proof_in_it(read):
+    commands = start("change_address", "r1"), answer("new_address", "r2.address")
+    await read.write(f"Send {PENDING} where #W1000003 went", *commands)
+    assert read.offered == [
+        ("change_address", {"new_address": "2 Quarry Lane, Suite 300, Montpelier, VT 05602"})
+    ]
+    assert "Alder Row" in read.model.asked[-1]
+    assert "05401" not in read.model.asked[-1]
+
+
+@pytest.mark.parametrize(
+    ("quotation", "expected"),
+    [
+        ("5 elm rd, [proof]", "5 Elm Rd, 02101-4410"),
+        ("[phone]", "617 555 0142"),
+        ("Elm Road", None),
+        ("", None),
+    ],
+)
+def test_a_quotation_is_found_again_or_not_at_all(quotation, expected):
+    sent, text = (
+        "Send order r1 to 5 Elm Rd, [proof] ([phone])",
+        "Send #W1 to 5 Elm Rd, 02101-4410 (617 555 0142)",
+    )
+    assert own_words(quotation, sent, text) == expected
