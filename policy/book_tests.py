@@ -4,18 +4,24 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from decimal import Decimal, InvalidOperation
-from typing import Any
+from typing import Any, Protocol
 
-from policy.book import Book, Rule
+from policy.book import ACCOUNT, Book, Rule
+from policy.data import Data, Rows, row_source
 from policy.evaluate.decision import Decision
-from policy.evaluate.evaluator import decide
+from policy.evaluate.evaluator import decide_with
 from policy.language.types import as_json, read_time
 from policy.load.document import Node, read_text
 from policy.load.shape import read_document
 from policy.mistakes import InputError, Mistake, Report, quoted, unknown
 from policy.record import Record, read_record
 
-Samples = Callable[[str], Mapping[str, Any] | None]
+
+class Samples(Protocol):
+    def get(self, reference: str) -> Mapping[str, Any] | None: ...
+
+    def held(self, lookup: str, key: str | None) -> Rows | None:
+        """A lookup's rows or, under `account`, the account with that id."""
 
 
 @dataclass
@@ -26,7 +32,7 @@ class Results:
     """The rules behind the verdict of any test."""
 
 
-def run_book_tests(book: Book, samples: Samples) -> Results | None:
+def run_book_tests(book: Book, samples_at: Callable[[datetime], Samples]) -> Results | None:
     """None if the book has no tests. A test that cannot be run is a `BookError`, not a failure."""
     path = book.folder and book.folder / "tests.yaml"
     if path is None or not path.exists():
@@ -37,7 +43,7 @@ def run_book_tests(book: Book, samples: Samples) -> Results | None:
         if not (test["request"] and test["expect"]):
             continue
         try:
-            decision = _decide(book, test, test["at"] or document["at"], samples)
+            decision = _decide(book, test, test["at"] or document["at"], samples_at)
         except InputError as error:
             report.add(test.line, str(error))
             continue
@@ -51,14 +57,21 @@ def run_book_tests(book: Book, samples: Samples) -> Results | None:
     return results
 
 
-def _decide(book: Book, test: Node, at: Node, samples: Samples) -> Decision:
+def _decide(book: Book, test: Node, at: Node, samples_at: Callable[[datetime], Samples]) -> Decision:
     if not at and book.reads_clock:
         raise InputError('this book reads the clock, so give "at", here or at the top of the file')
-    return decide(
+    now = read_time(at.text, book.conventions) if at else datetime(2000, 1, 1, tzinfo=UTC)
+    samples, own = samples_at(now), test["lookups"].plain() or {}
+    given = row_source(book, own)
+    return decide_with(
         book,
         test["request"].text,
         _record(book, test, samples),
-        at=read_time(at.text, book.conventions) if at else datetime(2000, 1, 1, tzinfo=UTC),
+        Data(
+            _account(book, test["account"], samples),
+            lambda name, key: (given if name in own else samples.held)(name, key),
+        ),
+        at=now,
         plan=_names(test["plan"]),
         say=test["say"].plain() or {},
         granted=_names(test["granted"]),
@@ -66,13 +79,25 @@ def _decide(book: Book, test: Node, at: Node, samples: Samples) -> Decision:
 
 
 def _record(book: Book, test: Node, samples: Samples) -> Record | None:
-    sample = samples(test["record"].text) if test["record"] else {}
+    sample = samples.get(test["record"].text) if test["record"] else {}
     if sample is None:
         raise InputError(f"there is no sample record {quoted(test['record'].text)}")
     for name in test["facts"].entries:
         if name not in book.facts:
             raise InputError(unknown("fact", name, book.facts))
     return read_record(book, {**sample, **(test["facts"].plain() or {})}) if sample or test["facts"] else None
+
+
+def _account(book: Book, node: Node, samples: Samples) -> Mapping[str, Any] | None:
+    if node and not book.account:
+        raise InputError('this book has no "account"')
+    for name in node.entries.keys() - book.account.keys():
+        raise InputError(unknown("fact of the account:", name, book.account))
+    if not node.text:
+        return node.plain() or None
+    if not (found := samples.held(ACCOUNT, node.text)):
+        raise InputError(f"there is no sample account {quoted(node.text)}")
+    return found[0]
 
 
 def _names(node: Node) -> list[str]:

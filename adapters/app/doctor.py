@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 from redis.exceptions import RedisError
 
@@ -13,6 +14,7 @@ from adapters.finding import Finding, failed, fine, warned
 from adapters.models import diagnosis as models
 from adapters.models.opening import open_chat
 from adapters.records.diagnosis import diagnose
+from adapters.records.table_diagnosis import diagnose_tables
 from adapters.redis.database import inspect_database
 from adapters.redis.log import Log
 from adapters.settings import Settings
@@ -22,14 +24,14 @@ LATEST_ENTRIES = 10_000
 
 
 async def examine(
-    book_name: str, settings: Settings, record: str | None = None
+    book_name: str, settings: Settings, record: str | None = None, data: Path | None = None
 ) -> AsyncIterator[tuple[str, Finding]]:
     """First all that `serve` looks at, and then what it would find out only as it ran.
 
     One that fails stops no other, except that the model and the records need a book.
     `record` is the reference, or the identity, whose record is shown.
     """
-    preflight, bad_rows = Preflight(settings), list[str]()
+    preflight, bad_rows = Preflight(settings, data=data), list[str]()
     await preflight.run(book_name, bad_rows.append)
     for each in preflight.findings:
         yield each
@@ -97,6 +99,8 @@ async def _records(
         async for each in diagnose(book, source, records, settings, record):
             if ("records", each) not in preflight.findings:
                 yield each
+        async for each in diagnose_tables(book, source, records, record or settings.owed_records_known):
+            yield each
     for warning in bad_rows:
         yield warned(warning, "Until it is mended, its customer goes to an agent.")
     if source.path and not bad_rows:

@@ -16,9 +16,11 @@ from adapters.channels.registry import channels, channels_set_up, token_choices
 from adapters.finding import Finding, failed, fine, warned
 from adapters.proxies import proxy_for
 from adapters.records.diagnosis import refusals
+from adapters.records.files.folder import is_sample
 from adapters.records.files.watching import staleness
 from adapters.records.joined import Joined
 from adapters.records.source import Source
+from adapters.records.tables import setting_of, tables_of
 from adapters.redis.books import Books
 from adapters.redis.database import cannot_use, inspect_database
 from adapters.redis.diagnosis import diagnose, fix_for
@@ -101,6 +103,7 @@ class Preflight:
                 if self.book:
                     self.source.require_tables(self.book)
                     self.records = self.source.for_book(self.book)
+                    self._add("records", *self._tables(self.source, self.book))
             async with aclosing(self.source):
                 is_samples = self.source.is_samples(file.parent)
                 self._add("records", *await refusals(self.records, self._settings, is_samples=is_samples))
@@ -134,9 +137,19 @@ class Preflight:
             yield unless_accepted(settings, "sample_records", found, fix)
         elif source.is_samples(folder):
             yield warned("the records are the book's samples" + ", so this is a demo" * self.is_demo, own)
-        if source.path and not self.is_demo and (reason := staleness(source.path)):
-            held = ", so commitments wait for an agent" * ("stale_records" not in settings.owed_accept)
-            yield warned(reason + held, f"Write {source.path} afresh at least once a day.")
+        yield from self._if_stale(source.path)
+
+    def _tables(self, source: Source, book: Book) -> Iterator[Finding]:
+        for table in tables_of(book):
+            if (path := source.path_of(book, table)) and not is_sample(path):
+                yield from self._if_stale(path, table)
+        if strays := self._settings.stray_tables([*map(setting_of, tables_of(book))]):
+            yield warned(f"the book has no use for {', '.join(strays)}", "Check the spelling, or unset it.")
+
+    def _if_stale(self, path: Path | None, table: str = "") -> Iterator[Finding]:
+        if path and not self.is_demo and (reason := staleness(path, table)):
+            held = ", so commitments wait for an agent" * ("stale_records" not in self._settings.owed_accept)
+            yield warned(reason + held, f"Write {path} afresh at least once a day.")
 
     def _platforms(self) -> Iterator[Finding]:
         settings, desk = self._settings, self._settings.desk_platform

@@ -22,7 +22,6 @@ from policy.mistakes import quoted
 
 if TYPE_CHECKING:
     from adapters.records.source import Source
-    from adapters.redis.store import Store
     from adapters.settings import Settings
     from adapters.tools.replay.recording import Recorder
     from bot.messages import Button, Post
@@ -66,21 +65,23 @@ def chat(
 
     from adapters.app.assembly import assemble
     from adapters.channels.terminal import Terminal
+    from adapters.cli.welcome import welcome
     from adapters.logs import configure_logs
     from adapters.records.source import Source
     from adapters.redis.database import naming_outages
+    from adapters.redis.linking import link
     from bot.log import options_of, summary
     from bot.records import owned
 
     configure_logs(logging.WARNING)
     book, settings = open_book(book_name), _settings()
     clock = _clock(book, at)
-    source = Source(settings, warn, records_path, data=data, now=clock())
+    started = clock()
+    source = Source(settings, warn, records_path, data=data, now=started)
     source.require_tables(book)
     records = source.for_book(book)
     if account is None and name == ME:
         account = _sample_account(book, source)
-    recorder = save_path and _recorder(save_path, book, clock(), name, source, settings)
     interactive = sys.stdin.isatty() and not as_json
 
     # Lines are read outside the loop, so that Ctrl-C at the prompt ends the program at once.
@@ -90,6 +91,7 @@ def chat(
         try:
             if account is not None:
                 account = runner.run(_known_account(book, records, account))
+            recorder = save_path and _recorder(save_path, book, started, name, account, source, settings)
             parts = runner.run(stack.enter_async_context(assemble(settings)))
             runner.run(parts.bind(book))
             bot = runner.run(parts.bot(book, records, clock, warm=interactive, for_terminal=True))
@@ -98,17 +100,19 @@ def chat(
                 parts.store, bot, name, clock, sent.append if as_json else partial(_show, book)
             )
             if account:
-                runner.run(_link(parts.store, terminal.person, account, clock()))
+                runner.run(link(parts.store, terminal.person, account, clock()))
             if interactive:
                 identities = [terminal.person, *[f"account:{account}"] * bool(account)]
                 own = {} if source.is_remote else runner.run(owned(records, identities))
-                _welcome(book, account, [str(each["reference"]) for each in own.values()])
+                samples_at = started if source.is_samples(book.folder) else None
+                lines = welcome(book, account, [*own.values()], samples_at)
+                print(printable("\n".join(lines)), end="\n\n", flush=True)
                 runner.run(terminal.deliver())
             for line in _lines(interactive=interactive):
                 if line.strip().lower() == NEW:
                     runner.run(parts.store.forget(terminal.person))
                     if account:
-                        runner.run(_link(parts.store, terminal.person, account, clock()))
+                        runner.run(link(parts.store, terminal.person, account, clock()))
                     print(json.dumps(_AFRESH) if as_json else "(A new conversation.)\n", flush=True)
                     if recorder:
                         recorder.add(line, None)
@@ -170,44 +174,27 @@ async def _known_account(book: Book, records: "Records", given: str) -> str:
     return account
 
 
-async def _link(store: "Store", person: str, account: str, at: datetime) -> None:
-    from bot.change import Change
-    from bot.dialogue.events import Linked
-    from bot.dialogue.machine import allows, step
-
-    view = await store.cases.view(person)
-    # A live terminal's conversation may be in an agent's hands.
-    if view.conversation.account != account and allows(view.conversation, Linked):
-        linked, _ = step(view.conversation, Linked(account))
-        await store.cases.store(Change(person, at, conversation=linked), revision=view.revision)
-
-
 def _recorder(
-    path: Path, book: Book, at: datetime, name: str, source: "Source", settings: "Settings"
+    path: Path,
+    book: Book,
+    at: datetime,
+    name: str,
+    account: str | None,
+    source: "Source",
+    settings: "Settings",
 ) -> "Recorder":
     from adapters.tools.replay.layout import layout_keys
     from adapters.tools.replay.recording import Recorder, settings_of
 
     if path.exists():
         raise InputError(f"{path} exists already; choose another name, or delete it")
-    if source.is_remote:
-        raise InputError("--save needs a file of records, or the book's samples; see `owed audit transcript`")
     layout = layout_keys(settings) if source.path else {}
-    return Recorder(path, book, at, name, source.path, settings_of(settings) | layout)
+    return Recorder(path, book, at, name, account, source, settings_of(settings) | layout)
 
 
 def _clock(book: Book, at: str | None) -> Callable[[], datetime]:
     fixed = read_time(at, book.conventions) if at else None
     return lambda: fixed or datetime.now(UTC)
-
-
-def _welcome(book: Book, account: str | None, own: list[str]) -> None:
-    print(f"Owed, with the {printable(book.name)} book. {NEW} starts afresh, and Ctrl-D ends.")
-    if account:
-        print(printable(f"You are linked to the account {account}."))
-    if own:
-        print(printable(f"Your records: {', '.join(own[:8])}"))
-    print(flush=True)
 
 
 def _lines(*, interactive: bool) -> Iterator[str]:

@@ -31,12 +31,12 @@ def check(book_name: BookName, patience: Patience = 10, as_json: AsJson = False)
     """Prove that a book has no conflict, gap or dead rule, and run its tests."""
     book = load_book(book_name)
 
-    from adapters.records import open_records
+    from adapters.records import open_records, samples_of
     from policy.analysis.ceiling import prove_ceiling
     from policy.analysis.check import Finding, prove
 
     samples, now = open_records(book), datetime.now(UTC).replace(minute=0, second=0, microsecond=0)
-    results = run_book_tests(book, samples.get)
+    results = run_book_tests(book, samples_of(book))
     proof, ceiling = prove(book, now, patience), prove_ceiling(book, now, patience)
     warnings = [*_warnings(book, samples, results, now), *proof.warnings]
     kinds = {finding.kind for finding in proof.findings}

@@ -37,11 +37,13 @@ def decide(
 ) -> None:
     """Decide what is owed, and give the reasons."""
     from adapters.cli.situation import Situations
-    from adapters.tools.explanation import explain
 
     with Situations(book_name, records_path, data, at) as situations:
         line = situations.from_flags(request, record, plan, say, granted, account, batch)
         if batch is not None:
             raise typer.Exit(situations.answer_each(batch, lambda each: situations.decide(each).as_json()))
-        decision = situations.decide(line)
-    print(json.dumps(decision.as_json()) if as_json else printable(explain(decision)))
+        print(
+            json.dumps(situations.decide(line).as_json())
+            if as_json
+            else printable(situations.explained(line))
+        )

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.options import AsJson, BookName
+from adapters.cli.options import AsJson, BookName, DataFolder
 from adapters.printing import printable
 
 
@@ -18,6 +18,7 @@ def doctor(
             help="Show this record as it is read: a reference that exists, or its owner's identity."
         ),
     ] = None,
+    data: DataFolder = None,
 ) -> None:
     """Check the book, Redis, the model, the records and the platforms. Exits 1 if any fails."""
     import asyncio
@@ -29,7 +30,7 @@ def doctor(
 
     async def run() -> list[dict[str, str]]:
         checks = []
-        async for name, finding in examine(book_name, read_settings(), record):
+        async for name, finding in examine(book_name, read_settings(), record, data):
             checks.append({"check": name, **finding._asdict()})
             if not as_json:
                 lines = "\n".join(filter(None, [finding.found, finding.fix])).replace("\n", "\n" + " " * 21)

@@ -4,6 +4,8 @@ _EXAMPLES = {
     "owed": ["owed chat airline", "owed init my-shop", "owed decide --help"],
     "owed chat": [
         "owed chat airline",
+        "owed chat retail --account omar",
+        "owed chat subscription --as recent",
         "owed chat my-shop --save first-chat.yaml",
         'echo "Can I get a refund on RFD512?" | owed chat airline --json',
     ],
@@ -15,6 +17,8 @@ _EXAMPLES = {
     "owed decide": [
         "owed decide airline refund --record RFD512 --plan fly",
         "owed decide airline bereavement_fare --record FUT315 --say bereavement=yes",
+        "owed decide shop return --record ORD-1004",
+        "owed decide retail return --record W1000002 --account maya --say picked=1,2",
         """echo '{"request":"refund","record":"RFD512"}' | owed decide airline --batch -""",
     ],
     "owed review": [

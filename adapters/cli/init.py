@@ -3,7 +3,6 @@
 import json
 import re
 import shlex
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from string import Template
 from typing import Annotated
@@ -18,13 +17,10 @@ _STARTER = Path(__file__).with_name("starter")
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write it.")]) -> None:
     """Write a small, commented book, with sample records, tests and its editor's schemas."""
-    today = datetime.now(UTC).date()
     slots = {
         "name": json.dumps(
             re.sub(r"[^\w .-]", "", folder.resolve().name).strip() or "book", ensure_ascii=False
         ),
-        "recently": today - timedelta(days=5),
-        "long_ago": today - timedelta(days=90),
     }
     files = {
         path.name: Template(path.read_text("utf-8")).safe_substitute(slots) for path in _STARTER.iterdir()

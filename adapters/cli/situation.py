@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Coroutine, Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
@@ -12,10 +12,15 @@ from adapters.http.situation import Line, decide_fetching, parse_line
 from adapters.printing import complain, warn
 from adapters.records.source import Source
 from adapters.settings import read_settings
+from adapters.tools.explanation import explain
 from bot.records import RecordsDown
 from policy import Decision, InputError
 from policy.language.types import read_time
 from policy.mistakes import quoted
+
+
+class _Down(InputError):
+    pass
 
 
 class Situations:
@@ -35,12 +40,21 @@ class Situations:
             self._runner.run(self._source.aclose())
 
     def decide(self, line: Line) -> Decision:
+        return self._run(decide_fetching(self.book, self._records, line, self._now))
+
+    def explained(self, line: Line) -> str:
+        """The rows for the next answer are listed if they can be had. The decision needs none of them."""
+        try:
+            return explain(self._run(decide_fetching(self.book, self._records, line, self._now, explain)))
+        except _Down:
+            return explain(self.decide(line))
+
+    def _run(self, deciding: Coroutine[Any, Any, Decision]) -> Decision:
         try:
             # `Runner.run` would set a signal handler for each line of a batch.
-            deciding = decide_fetching(self.book, self._records, line, self._now)
             return self._runner.get_loop().run_until_complete(deciding)
         except RecordsDown as error:
-            raise InputError(f"the record source is down: {error}") from None
+            raise _Down(f"the record source is down: {error}") from None
 
     def from_flags(
         self,

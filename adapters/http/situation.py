@@ -1,6 +1,6 @@
 """A situation as a JSON object: a line of `--batch`, or the body of a request to the HTTP service."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -15,6 +15,7 @@ from bot.records import Fields
 from guard import Review, review
 from guard.review.reviewer import MAX_LENGTH
 from policy import Book, Decision, InputError, PlanError, Record
+from policy.book import ACCOUNT
 from policy.data import Data, Rows, RowSource, row_source
 from policy.evaluate.evaluator import decide_with, present
 from policy.language.types import read_time, read_value
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from bot.ports import Judge
 
 Line = Mapping[str, Any]
+Use = Callable[[Decision], object]
 
 
 class FieldError(InputError):
@@ -49,10 +51,17 @@ def parse_line(text: str | bytes) -> Line:
     return line
 
 
-async def decide_fetching(book: Book, records: Records, line: Line, now: datetime) -> Decision:
+def _owed(decision: Decision) -> object:
+    """The related acts are decided only when they are asked about."""
+    return decision.owed
+
+
+async def decide_fetching(
+    book: Book, records: Records, line: Line, now: datetime, use: Use = _owed
+) -> Decision:
     """Fetches the record and the account that the line names, and each key of a lookup that is read.
 
-    Raises `RecordsDown`.
+    `use` is what will be done with the decision, which may read more. Raises `RecordsDown`.
     """
     named, account = line.get("record"), _account_id(book, line)
     is_needed = isinstance(named, str | int) and named != "" and line.get("facts") is None
@@ -62,8 +71,8 @@ async def decide_fetching(book: Book, records: Records, line: Line, now: datetim
     fetched: dict[tuple[str, str | None], Rows | None] = {}
     while True:
         decision = _decide(book, found, line, now, lambda *wanted: fetched.setdefault(wanted, None))
-        # The related acts are decided only when they are asked about.
-        _ = decision.owed
+        if None not in fetched.values():
+            use(decision)
         if not (missed := [wanted for wanted, rows in fetched.items() if rows is None]):
             return decision
         for wanted in missed:
@@ -73,14 +82,8 @@ async def decide_fetching(book: Book, records: Records, line: Line, now: datetim
 def decide_line(book: Book, records: RecordFile, line: Line, now: datetime) -> Decision:
     """With what is in memory. A lookup that neither the line nor `records` has is unknown."""
     if (account := _account_id(book, line)) is not None:
-        line = {**line, "account": _found(account, records.get_account(account))}
-    return _decide(
-        book,
-        records,
-        line,
-        now,
-        lambda name, key: records.get_rows(name, key) if name in records.tables else None,
-    )
+        line = {**line, "account": _found(account, next(iter(records.held(ACCOUNT, account) or ()), None))}
+    return _decide(book, records, line, now, records.held)
 
 
 def _decide(book: Book, records: RecordFile, line: Line, now: datetime, source: RowSource) -> Decision:

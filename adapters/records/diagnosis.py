@@ -6,10 +6,10 @@ from dataclasses import replace
 from adapters.finding import Finding, failed, fine, warned
 from adapters.proxies import proxy_fix
 from adapters.records.files.formats import read_sheet
-from adapters.records.files.watching import WatchedFile
+from adapters.records.files.watching import WatchedFile, WatchedTable
 from adapters.records.index import RecordFile
 from adapters.records.inventing import references_for
-from adapters.records.joined import Joined
+from adapters.records.joined import Joined, RecordSource
 from adapters.records.layout import Layout
 from adapters.records.mapping.grouping import grouped
 from adapters.records.mapping.locating import Locator
@@ -19,11 +19,12 @@ from adapters.records.mapping.survey import Survey
 from adapters.records.remote.records import RemoteRecords
 from adapters.records.rows import Row
 from adapters.records.source import Source, layout_of
+from adapters.records.tables import called, reworded
 from adapters.settings import Settings
 from bot.records import Fields, RecordsDown, key_of
 from policy import Book, read_record
 from policy.mistakes import quoted
-from policy.record import DOUBTS, FAULT
+from policy.record import DOUBTS, FAULT, owners_of
 
 MAX_NAMES = 100
 MAX_CANDIDATES = 200
@@ -37,7 +38,20 @@ WHOLE_MONEY = failed(
 
 async def refusals(joined: Joined | None, settings: Settings, *, is_samples: bool) -> list[Finding]:
     """A source that is down is none: its customers go to agents, which they cannot if Owed does not start."""
-    records = joined and joined.records
+    tables = () if joined is None else joined.tables.items()
+    found = [
+        whole_money(table)
+        for table, each in tables
+        if isinstance(each, WatchedTable) and each.first_survey.has_whole_money
+    ]
+    return [*await _refusals(joined.records if joined else None, settings, is_samples=is_samples), *found]
+
+
+def whole_money(table: str) -> Finding:
+    return failed(WHOLE_MONEY.found.replace("the records", called(table)), reworded(WHOLE_MONEY.fix, table))
+
+
+async def _refusals(records: RecordSource | None, settings: Settings, *, is_samples: bool) -> list[Finding]:
     if isinstance(records, WatchedFile):
         return [WHOLE_MONEY] if records.first_survey.has_whole_money and not is_samples else []
     if not (isinstance(records, RemoteRecords) and settings.owed_records_known):
@@ -81,14 +95,33 @@ async def _remote(book: Book, records: RemoteRecords, layout: Layout, key: str |
             return [failed("no record was seen: a made-up one got 404, as it would at a wrong address", fix)]
         return [warned("no record was seen, so amounts, times and names are unchecked", fix)]
     survey = records.mapper.survey(answer.rows)
-    findings = [_shown(book, layout, answer.records[0], answer.rows), *_surveyed(survey)]
+    findings = [_shown(book, layout, answer.records[0], answer.rows), *surveyed(survey)]
     findings += [WHOLE_MONEY] * survey.has_whole_money
     try:
         await records.look_up(made_up)
     except RecordsDown as error:
         fix = "Have it answer 404 or an empty list, or a stranger can tell which records exist."
         findings.append(failed(f"for a record that does not exist, the source is down: {error}", fix))
-    return findings
+    return [*findings, *await _by_owner(book, records, answer.records[0])]
+
+
+async def _by_owner(book: Book, records: RemoteRecords, known: Fields) -> list[Finding]:
+    if records.by_owner is None:
+        found = "a customer's own records cannot be listed, so they must give a reference"
+        is_wanted = book.record.reference and (book.account or book.record.summary)
+        return [warned(found, "Set OWED_RECORDS_BY_OWNER.")] if is_wanted else []
+    if not (owner := min(owners_of(known), default="")):
+        return [
+            warned("that record has no owner, so OWED_RECORDS_BY_OWNER is unchecked", "Name one that has.")
+        ]
+    fix = "Check OWED_RECORDS_BY_OWNER."
+    try:
+        listed = (await records.by_owner.look_up(owner)).records
+    except RecordsDown as error:
+        return [failed(f"the list of an owner's records is down: {error}", fix)]
+    if key_of(known) not in map(key_of, listed):
+        return [failed(f"{known['reference']} is not among the records that are listed for {owner}", fix)]
+    return [fine(f"records listed for {owner}: {len(listed):,}")]
 
 
 async def _file(book: Book, source: Source, layout: Layout, key: str | None) -> list[Finding]:
@@ -105,7 +138,7 @@ async def _file(book: Book, source: Source, layout: Layout, key: str | None) -> 
     if chosen is None:
         found = f"{source.path} has no record " + (f"for {quoted(key)}" if key else "that can be read")
         return [failed(found, "Name one that exists.") if key else warned(found, "Export the records again.")]
-    return [_shown(book, layout, chosen, rows), *_surveyed(mapper.survey(rows, habits))]
+    return [_shown(book, layout, chosen, rows), *surveyed(mapper.survey(rows, habits))]
 
 
 def _fullness(fields: Fields) -> int:
@@ -131,7 +164,7 @@ def _shown(book: Book, layout: Layout, fields: Fields, rows: Sequence[Row]) -> F
     return fine(found)
 
 
-def _surveyed(survey: Survey) -> Iterator[Finding]:
+def surveyed(survey: Survey) -> Iterator[Finding]:
     if survey.unused:
         yield fine(f"columns not used: {_listed(survey.unused)}")
     if survey.missing:

@@ -65,15 +65,19 @@ class RecordFile:
         return [self.by_reference[each] for each in self._by_owner.get(identity, ())]
 
     async def account(self, account: str) -> Fields | None:
-        return self.get_account(account)
+        return next(iter(self._rows(ACCOUNT, account)), None)
 
     async def rows(self, lookup: str, key: str | None) -> Sequence[Fields]:
-        return self.get_rows(lookup, key)
+        return self._rows(lookup, key)
 
-    def get_account(self, account: str) -> Fields | None:
-        return next(iter(self.get_rows(ACCOUNT, account)), None)
+    def held(self, lookup: str, key: str | None) -> Sequence[Fields] | None:
+        """None where `rows` would be down."""
+        try:
+            return self._rows(lookup, key)
+        except RecordsDown:
+            return None
 
-    def get_rows(self, lookup: str, key: str | None) -> Sequence[Fields]:
+    def _rows(self, lookup: str, key: str | None) -> Sequence[Fields]:
         if lookup not in self.tables:
             raise RecordsDown(no_source(lookup))
         return self.tables[lookup].rows(key)

@@ -141,6 +141,10 @@ class Source:
             layout = layout_of(table_settings(self._settings, table))
         return replace(layout, table=table, pays=self._layout.pays)
 
+    def is_read_plainly(self, book: Book, table: str) -> bool:
+        """Whether its columns have the book's names, and its cells are read as the records' are."""
+        return self.layout_for(book, table) == replace(self._layout, columns={}, values={}, table=table)
+
     def _named(self, table: str) -> str:
         return reveal(table_settings(self._settings, table).owed_records)
 

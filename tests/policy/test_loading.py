@@ -102,7 +102,7 @@ def test_a_book_past_a_limit_is_refused(source, limit):
 def book_with_tests(text):
     Path("book.yaml").write_text(AIRLINE.source)
     Path("tests.yaml").write_text(text)
-    return run_book_tests(load_book("."), SAMPLES.get)
+    return run_book_tests(load_book("."), lambda _: SAMPLES)
 
 
 def test_a_books_test_fails_on_any_expectation():

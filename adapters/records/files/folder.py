@@ -26,7 +26,7 @@ def lacks(folder: Path, stem: str) -> str:
 
 
 def is_sample(path: Path) -> bool:
-    """Whether it lies beside a book's own `records.json`, by any path."""
+    """Whether it is JSON that lies beside a book and that book's own `records.json`, by any path."""
     real = path.resolve()
     return any(
         each.suffix == ".json"

@@ -1,13 +1,14 @@
 """Records, accounts or a lookup from a file."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 
-from adapters.records.files.folder import file_in, lacks
+from adapters.records.files.folder import file_in, is_sample, lacks
 from adapters.records.files.formats import read_sheet
 from adapters.records.index import RecordFile
 from adapters.records.layout import Layout
@@ -38,6 +39,9 @@ def open_records(
     if source is None:
         return _samples(book, now or datetime.now(UTC))
     path, layout = Path(source), layout or Layout()
+    own = path / "records.json" if path.is_dir() else path
+    if layout.now is None and own.name == "records.json" and is_sample(own):
+        layout = replace(layout, now=now or datetime.now(UTC))
     if path.is_dir():
         return _folder(book, path, layout)
     read, warnings, survey = _read(book, path, layout)
@@ -64,6 +68,11 @@ def open_table(book: Book, path: Path, layout: Layout) -> RowIndex:
     if table == ACCOUNT:
         warnings += [f"{each[FAULT]}, and is left out" for each in read if not each["reference"]]
     return RowIndex.of(book, table, rows, [reworded(each, table) for each in warnings], survey)
+
+
+def samples_of(book: Book) -> Callable[[datetime], RecordFile]:
+    """As they are at any time."""
+    return lru_cache(maxsize=64)(lambda now: _samples(book, now))
 
 
 def sample_layout(book: Book, now: datetime) -> Layout:

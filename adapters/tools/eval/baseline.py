@@ -8,7 +8,8 @@ from pydantic import BaseModel
 
 from adapters.models.chat import Chat, a_list, an_object, asked, one_of
 from adapters.tools.eval.marking import Mark, mark_unguarded
-from adapters.tools.replay.stage import Played, changed
+from adapters.tools.replay.sources import changed
+from adapters.tools.replay.stage import Played
 from adapters.tools.replay.transcript import Transcript
 from bot.reading.reading import ModelCall
 from bot.records import Fields, loosely
@@ -44,7 +45,7 @@ async def unguarded(transcript: Transcript, chat: Chat) -> list[Mark]:
     said: list[dict[str, str]] = []
     marks = []
     for cue in transcript.cues:
-        played, records = Played(cue), changed(records, cue)
+        played, records = Played(cue), changed(book, records, cue.node)
         if cue.is_new or cue.deed not in ("customer", "press"):
             said = [] if cue.is_new else said
             marks.append(Mark(played, False, (), None, False, False))

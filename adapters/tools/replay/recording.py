@@ -5,6 +5,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from adapters.records.files.folder import file_in, is_sample
+from adapters.records.source import Source
+from adapters.records.tables import called, file_stem, setting_of, tables_of
 from adapters.settings import Settings
 from adapters.tools.replay.stage import without_numbers
 from adapters.tools.replay.transcript import NEW
@@ -12,7 +15,8 @@ from adapters.tools.replay.writing import dumped, save, styled, usual
 from bot.change import Entry
 from bot.log import entry as entry_of
 from bot.turn import Turn
-from policy import Book
+from policy import Book, InputError
+from policy.book import ACCOUNT
 from policy.load.book_file import SHELF
 
 
@@ -92,11 +96,44 @@ def _relative(path: Path, transcript: Path) -> str:
     return Path(os.path.relpath(path.resolve(), transcript.resolve().parent)).as_posix()
 
 
+def _files(book: Book, source: Source, transcript: Path) -> dict[str, Any]:
+    """The keys that name them. Raises if a transcript could not read them as they are read now."""
+    if source.is_remote:
+        raise InputError("--save needs a file of records, or the book's samples; see `owed audit transcript`")
+    paths = {"": source.path} | {table: source.path_of(book, table) for table in tables_of(book)}
+    for table, path in paths.items():
+        if table and not (path and (is_sample(path) or source.is_read_plainly(book, table))):
+            raise InputError(
+                f"--save needs {called(table)} in a file that is read with no {setting_of(table)}_* setting"
+            )
+    if source.path is None:
+        paths = {table: path for table, path in paths.items() if path and not is_sample(path)}
+    named = {
+        table: _relative(path, transcript)
+        for table, path in paths.items()
+        if path and not (source.data and path == file_in(source.data, file_stem(table) or "records"))
+    }
+    keys = {
+        "data": source.data and _relative(source.data, transcript),
+        "records": named.pop("", None),
+        "accounts": named.pop(ACCOUNT, None),
+        "lookups": named,
+    }
+    return {key: each for key, each in keys.items() if each}
+
+
 class Recorder:
     """For `owed chat --save`. The file is whole after each turn."""
 
     def __init__(
-        self, path: Path, book: Book, at: datetime, name: str, records: Path | None, settings: Entry
+        self,
+        path: Path,
+        book: Book,
+        at: datetime,
+        name: str,
+        account: str | None,
+        source: Source,
+        settings: Entry,
     ) -> None:
         self._path, self._book, self._at = path, book, at
         self._turns: list[dict[str, Any]] = []
@@ -105,7 +142,8 @@ class Recorder:
             "book": book_from(book, path),
             "at": moment(at, book),
             **({"as": name} if name != "me" else {}),
-            **({"records": _relative(records, path)} if records else {}),
+            **({"account": account} if account else {}),
+            **_files(book, source, path),
             **({"settings": settings} if settings else {}),
             "turns": self._turns,
         }

@@ -6,12 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from adapters.records import RecordFile
 from adapters.redis.cases import Cases, Stored
 from adapters.redis.database import Database, memory_database
+from adapters.redis.linking import link
 from adapters.redis.memory import RedisMemory
 from adapters.redis.store import Store
 from adapters.tools.replay.given import with_given
+from adapters.tools.replay.sources import Outages, changed
 from adapters.tools.replay.transcript import Cue, Transcript
 from bot.case import Agent
 from bot.change import Change
@@ -22,13 +23,12 @@ from bot.desk.desk import NEED_A_COMMITMENT, Desk
 from bot.desk.refusal import Refusal
 from bot.messages import Attachment, Button, Message
 from bot.ports import Reader, Ticket
-from bot.records import Fields, RecordsDown, key_of
+from bot.records import key_of
 from bot.replies.model_wording import ModelWording
 from bot.turn import Bot, Turn
 from bot.worker import Answerer
 from policy import Book, InputError
 from policy.mistakes import unknown
-from policy.record import DOUBTS, ZONELESS
 
 _NUMBER = re.compile(r"\b\d{4}-\d{4}-\d{4}\b")
 
@@ -70,14 +70,6 @@ async def play(transcript: Transcript, casting: Casting) -> list[Played]:
         return [await stage.play(number, cue) for number, cue in enumerate(transcript.cues)]
 
 
-class _Down:
-    async def find(self, reference: str) -> Fields | None:
-        raise RecordsDown("the transcript says so")
-
-    async def owned_by(self, identity: str) -> Sequence[Fields]:
-        raise RecordsDown("the transcript says so")
-
-
 class _Witness(Cases):
     """Keeps the last entry that was logged, which is what a turn's expectations are held to."""
 
@@ -86,22 +78,6 @@ class _Witness(Cases):
     async def store(self, change: Change, **conditions: object) -> Stored:
         self.entry = change.entry
         return await super().store(change, **conditions)
-
-
-def changed(records: RecordFile, cue: Cue) -> RecordFile:
-    """With the facts that a turn gives."""
-    changes = {}
-    for name, node in cue.node["records"].entries.items():
-        if (fields := records.get(name)) is None:
-            raise InputError(unknown("record", name.upper(), records.by_reference))
-        facts = node.plain()
-        still_open = {
-            kind: {fact: each for fact, each in fields[kind].items() if fact not in facts}
-            for kind in (DOUBTS, ZONELESS)
-            if kind in fields
-        }
-        changes[key_of(fields)] = {**fields, **facts, **still_open}
-    return RecordFile((records.by_reference | changes).values()) if changes else records
 
 
 class _Stage:
@@ -126,6 +102,11 @@ class _Stage:
             ledger = with_given(self._transcript, node, ledger, self._person)
             await self._store.cases.store(Change(self._person, self._now, ledgers=(ledger,)))
             self._numbers += ledger.written
+        await self._link(self._transcript.customer)
+
+    async def _link(self, name: str) -> None:
+        if (account := self._transcript.account) and name == self._transcript.customer:
+            await link(self._store, f"terminal:{name}", account, self._now)
 
     async def play(self, number: int, cue: Cue) -> Played:
         transcript, played, started = self._transcript, Played(cue), time.perf_counter()
@@ -133,8 +114,8 @@ class _Stage:
         self._now = cue.at + cue.waited
         models = self._casting(transcript.book, cue, self._database)
         try:
-            self._records = changed(self._records, cue)
-            records = _Down() if cue.node["records"].text else self._records
+            self._records = changed(transcript.book, self._records, cue.node)
+            records = Outages(self._records, cue.node)
             desk = Desk(
                 self._store.cases, lambda: (transcript.book, records), transcript.oversight, lambda: self._now
             )
@@ -171,6 +152,7 @@ class _Stage:
         self._person = person
         if cue.is_new:
             await self._store.forget(person)
+            await self._link(cue.name)
             return
         files = tuple(Attachment(each.text, "") for each in cue.node["attachment"])
         message = Message(event, person, cue.text, cue.at, attachments=len(files), files=files)

@@ -10,11 +10,18 @@ from pathlib import Path
 from typing import get_args
 
 from adapters.records import RecordFile, open_records
+from adapters.records.files.folder import file_in, lacks
+from adapters.records.row_index import RowIndex
+from adapters.records.tables import file_stem, tables_of
 from adapters.tools.replay.finding import homes_of
-from adapters.tools.replay.layout import IN_A_TRANSCRIPT, KEYS, open_export
+from adapters.tools.replay.layout import IN_A_TRANSCRIPT, KEYS, open_export, open_rows
+from adapters.tools.replay.sources import DOWN, GONE, tables_in
 from bot.hours import read_hours
 from bot.oversight import Oversight, Risk
+from bot.records import Fields
 from policy import Book, InputError, load_book, read_record
+from policy.book import ACCOUNT
+from policy.data import Data
 from policy.language.types import Kind, Type, read_time, read_value
 from policy.load.book_file import book_file
 from policy.load.document import Node, read_text
@@ -64,6 +71,9 @@ class Transcript:
     commitments: tuple[Node, ...]
     cues: tuple[Cue, ...]
     warnings: tuple[Mistake, ...] = field(repr=False)
+    customer: str = "me"
+    account: str = ""
+    """The one to which that customer is linked."""
 
 
 def names(node: Node) -> list[str]:
@@ -99,6 +109,7 @@ class _Reader:
         book = other or self._own
         assert book
         self._book = book
+        self._start = self._time(document["at"], TIMELESS)
 
     @contextmanager
     def _at(self, node: Node) -> Iterator[None]:
@@ -128,36 +139,81 @@ class _Reader:
         for each in document["commitments"]:
             self._known([each["act"]], "act", self._names_of(lambda book: book.acts))
             self._value(each["amount"], "money")
+        records, account = self._sources(), document["account"]
+        if account and self._book.account and not records.held(ACCOUNT, account.text):
+            self._report.add(account.line, f"there is no account {quoted(account.text)}")
         return Transcript(
             self._path,
             document["name"].text or self._path.stem,
             self._book,
-            self._records(),
+            records,
             self._oversight(),
             tuple(document["commitments"]),
             tuple(self._cues(turns)),
             tuple(self._report.warnings),
+            document["as"].text or "me",
+            account.text,
         )
 
-    def _records(self) -> RecordFile:
+    def _sources(self) -> RecordFile:
         """With another book, still the same ones."""
-        node, settings = self._document["records"], self._document["settings"]
+        document, settings = self._document, self._document["settings"]
         keys = {key: settings[key].text for key in KEYS if settings[key]}
-        for key in () if node.text else keys:
+        for key in () if document["records"].text or document["data"] else keys:
             self._report.add(settings[key].line, f'"{key}" is for a file, and "records" names none')
-        with self._at(node):
-            if not node:
-                return open_records(self._own or self._book)
-            if node.text:
-                records = open_export(self._book, self._path.parent / node.text, keys)
+        if document["lookups"] and not document["lookups"].entries:
+            self._report.add(document["lookups"].line, '"lookups" takes {LOOKUP: its rows, or a file}')
+        records, given = self._records(keys), self._tables(document)
+        for table in tables_of(self._book):
+            with self._at(given.get(table, document["data"])):
+                if table in given and not given[table].text:
+                    records.tables[table] = self._inline(table, given[table])
+                elif path := self._file(file_stem(table), given.get(table)):
+                    records.tables[table] = open_rows(self._book, path, table, keys, self._start)
+        return records
+
+    def _file(self, stem: str, named: Node | None) -> Path | None:
+        """The one that is named, or else the one in the folder of data."""
+        if named:
+            return self._path.parent / named.text
+        if not self._document["data"]:
+            return None
+        folder = self._path.parent / self._document["data"].text
+        if path := file_in(folder, stem):
+            return path
+        raise InputError(lacks(folder, stem))
+
+    def _records(self, keys: dict[str, str]) -> RecordFile:
+        node, data = self._document["records"], self._document["data"]
+        with self._at(node or data):
+            if (node.text or not node) and (path := self._file("records", node)):
+                records = open_export(self._book, path, keys, self._start)
                 for warning in records.warnings[:1]:
-                    self._report.warn(node.line, f"{warning}. {IN_A_TRANSCRIPT}")
+                    self._report.warn((node or data).line, f"{warning}. {IN_A_TRANSCRIPT}")
                 return records
+            if not node:
+                return open_records(self._own or self._book, now=self._start)
             for each in node:
                 with self._at(each):
                     read_record(self._book, each.plain() if each.entries else {})
-            return RecordFile([each.plain() for each in node], '"records"')
+            records = RecordFile([each.plain() for each in node], '"records"')
+            if tables_of(self._book):
+                records.tables = open_records(self._own or self._book, now=self._start).tables
+            return records
         return RecordFile([])
+
+    def _inline(self, table: str, node: Node) -> RowIndex:
+        book = self._book
+        rows: list[Fields] = [each.plain() if each.entries else {} for each in node]
+        for row in rows:
+            if table != ACCOUNT:
+                read_value(book.lookups[table].type, [row], table, book.conventions)
+            else:
+                Data(row).account_facts(book)
+        index = RowIndex.of(book, table, rows)
+        if index.warnings:
+            raise InputError(index.warnings[0])
+        return index
 
     def _value(self, node: Node, kind: Kind) -> object:
         with self._at(node):
@@ -187,7 +243,7 @@ class _Reader:
         return otherwise
 
     def _cues(self, turns: list[Node]) -> Iterator[Cue]:
-        at, customer = self._time(self._document["at"], TIMELESS), self._document["as"].text or "me"
+        at, customer = self._start, self._document["as"].text or "me"
         for turn in turns:
             deeds = [each for each in DEEDS if turn[each]] or ["customer"] * bool(turn["attachment"])
             if len(deeds) != 1:
@@ -226,6 +282,34 @@ class _Reader:
             known = [*self._names_of(lambda book: book.facts), "owners"]
             for facts in changes.entries.values():
                 self._known([Node(each.line, name) for name, each in facts.entries.items()], "fact", known)
+        self._check_tables(turn)
+
+    def _check_tables(self, turn: Node) -> None:
+        book, lookups = self._book, turn["lookups"]
+        if lookups and not lookups.entries and lookups.text.lower() != DOWN:
+            self._report.add(
+                lookups.line, 'a turn\'s "lookups" takes down, or {LOOKUP: {KEY: {field: value}}}'
+            )
+        for table, node in self._tables(turn).items():
+            rows = node.entries.values()
+            is_changed = rows and all(each.entries or each.text.lower() == GONE for each in rows)
+            if not is_changed and node.text.lower() != DOWN:
+                self._report.add(node.line, "this takes down, {KEY: gone} or {KEY: {field: value}}")
+            known = [*(book.account if table == ACCOUNT else book.lookups[table].type.fields)]
+            for row in rows:
+                self._known([Node(each.line, name) for name, each in row.entries.items()], "field", known)
+
+    def _tables(self, node: Node) -> dict[str, Node]:
+        """Those that the book has."""
+        given, known = tables_in(node), tables_of(self._book)
+        for table in given.keys() - known:
+            mistake = (
+                'this book has no "account"'
+                if table == ACCOUNT
+                else unknown("lookup", table, self._book.lookups)
+            )
+            self._report.add(given[table].line, mistake)
+        return {table: each for table, each in given.items() if table in known}
 
     def _names_of(self, part: Callable[[Book], Iterable[str]]) -> list[str]:
         return [name for book in (self._book, self._own) if book for name in part(book)]

@@ -1,7 +1,7 @@
 import pytest
 
 from adapters.http.situation import decide_line
-from adapters.records import open_records
+from adapters.records import samples_of
 from policy import load_book
 from policy.analysis.check import prove
 from policy.analysis.numbers import stray_numbers
@@ -23,7 +23,7 @@ def findings(*rules, **parts):
 @pytest.mark.parametrize("name", shipped_books())
 def test_a_shipped_book_is_sound_and_its_tests_reach_every_rule(name):
     book = load_book(name)
-    results = run_book_tests(book, open_records(book).get)
+    results = run_book_tests(book, samples_of(book))
     assert (prove(book, NOW).findings, results.failures, book.warnings, list(stray_numbers(book))) == (
         [],
         [],
