@@ -72,7 +72,7 @@ class Customer:
         self.now = NOW
         self.model = ScriptedChat()
         self.store = Store(database)
-        self.records = records or (open_records(book) if book.folder else SAMPLES)
+        self.records = records or (open_records(book, now=NOW) if book.folder else SAMPLES)
         self.heard = []
         """The text of each post that has reached them."""
         self.bot = Bot(

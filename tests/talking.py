@@ -8,7 +8,7 @@ from adapters.records import RecordFile, open_records
 from bot.log import summary
 from policy import load_book, parse_book
 from tests.books import source
-from tests.customer import Customer, reads
+from tests.customer import NOW, Customer, reads
 
 READERS = ("right", "weak", "local")
 
@@ -57,7 +57,9 @@ def _local(book):
 class Talker(Customer):
     def __init__(self, database, reader, book, records=None, **options):
         book = shipped(book) if isinstance(book, str) else book
-        records = records or ([order()] if book is GOODS else open_records(book).by_reference.values())
+        records = records or (
+            [order()] if book is GOODS else open_records(book, now=NOW).by_reference.values()
+        )
         local = _local(book) if reader == "local" else None
         super().__init__(database, book, RecordFile([*map(dict, records)]), local=local, **options)
         self.now = datetime(2026, 12, DAYS.get(book.name, 10), 15, tzinfo=UTC)

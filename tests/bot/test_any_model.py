@@ -89,7 +89,7 @@ OWES = {"airline": airline_owes, "carrier": carrier_owes, "subscription": subscr
 def world(name):
     """In each, the customer has several records, and a stranger has one."""
     book = load_book(name)
-    records = {key: dict(each) for key, each in open_records(book).by_reference.items()}
+    records = {key: dict(each) for key, each in open_records(book, now=NOW).by_reference.items()}
     if name == "carrier":
         theirs = {"owners": ["terminal:other"], "last_name": "Stranger", "passengers": "1"}
         segments = [{"status": "cancelled", "price": "777.77"}]

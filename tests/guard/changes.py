@@ -102,7 +102,7 @@ def changed(sentence: str) -> Iterator[tuple[str, str]]:
 
 def shipped_sentences(book: Book) -> dict[str, list[Decision]]:
     """Each English sentence that the book sends about its sample records, with the decisions that have it."""
-    records = [read_record(book, fields) for fields in open_records(book).by_reference.values()]
+    records = [read_record(book, fields) for fields in open_records(book, now=NOW).by_reference.values()]
     found: dict[str, list[Decision]] = {}
     for days in (0, -95, 30):
         for decision in sample_decisions(book, records, NOW + timedelta(days=days)):

@@ -303,7 +303,7 @@ def test_a_sentence_passes_once_the_book_has_a_statement_for_it():
 @pytest.mark.parametrize("name", shipped_books())
 def test_every_books_own_wording_passes_whole_for_every_decision(name):
     book = load_book(name)
-    records = [read_record(book, fields) for fields in open_records(book).by_reference.values()]
+    records = [read_record(book, fields) for fields in open_records(book, now=NOW).by_reference.values()]
     decisions = list(sample_decisions(book, records, NOW))
     assert len(decisions) >= len(records)
     for decision, language in product(decisions, book.languages):

@@ -75,7 +75,7 @@ def test_what_is_true_of_one_record_by_chance_does_not_pass_for_the_next(text, l
 @pytest.mark.parametrize("name", shipped_books())
 def test_a_shape_filled_in_is_the_books_wording_of_that_very_record(name):
     book = load_book(name)
-    records = [read_record(book, each) for each in open_records(book).by_reference.values()]
+    records = [read_record(book, each) for each in open_records(book, now=NOW).by_reference.values()]
     shapes = [shape for each in sample_decisions(book, records, NOW) if (shape := shape_of(each, "en"))]
     assert shapes
     for shape in shapes:

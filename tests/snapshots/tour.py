@@ -26,7 +26,7 @@ async def tour():
     for book in map(load_book, shipped_books()):
         days = (0, 30) if book.reads_clock else (0,)
         for language in book.languages:
-            for record in open_records(book).by_reference.values():
+            for record in open_records(book, now=NOW).by_reference.values():
                 for request, event, day in (
                     (r, e, d) for r in book.requests for e in (None, *book.events) for d in days
                 ):

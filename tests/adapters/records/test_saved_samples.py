@@ -26,7 +26,7 @@ def typed(book, name, value):
 
 
 def sheet_of(book):
-    samples = json.loads((book.folder / "records.json").read_text("utf-8"))
+    samples = open_records(book, now=NOW).readable
     names = [*dict.fromkeys(name for each in samples for name in each)]
     header = [each.replace("_", " ").capitalize() for each in names]
     return [
@@ -67,7 +67,7 @@ def test_the_samples_give_the_same_decisions_however_they_are_saved(name, way):
     book = load_book(name)
     content, layout = saves(book)[way]
     file = "saved.xlsx" if way == "xlsx" else "saved.csv"
-    samples = open_records(book)
+    samples = open_records(book, now=NOW)
     records = saved(content, file, book, zone=str(book.conventions.zone), money="major", **layout)
     assert (records.warnings, [*records.by_reference]) == ([], [*samples.by_reference])
     for reference in samples.by_reference:
