@@ -12,6 +12,7 @@ import typer
 import guard
 import policy
 from adapters.cli import app
+from adapters.records.tables import setting_of, tables_of
 from adapters.redis import conversations
 from adapters.redis.codec import FORMAT
 from adapters.settings import Settings
@@ -95,6 +96,10 @@ def test_the_settings_that_are_named_are_the_ones_that_exist():
     }
     read_by_openai = {"OPENAI_CUSTOM_HEADERS", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"}
     proxies = {"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"}
+    of_tables = Settings.model_construct()
+    of_tables._tables = {name: "" for name in named if name.startswith(("OWED_ACCOUNTS", "OWED_LOOKUP_"))}
+    assert of_tables.stray_tables([*map(setting_of, tables_of(policy.load_book("retail")))]) == []
+    named -= of_tables._tables.keys()
     assert named - read_by_openai - proxies == {name.upper() for name in Settings.model_fields}
 
 

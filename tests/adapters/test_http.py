@@ -11,6 +11,7 @@ import aiohttp
 import pytest
 
 from adapters.http.api import OPENAPI
+from tests.adapters.records.retailer import LAMPS, RETAIL, own_data
 from tests.customer import AIRLINE, reads
 from tests.fakes.openai import error
 from tests.fakes.slack import FakeSlack
@@ -52,6 +53,22 @@ async def service():
     yield service
     service.process.kill()
     await service.process.communicate()
+
+
+async def test_an_account_is_fetched_by_its_id_and_rows_may_be_given(service):
+    shutil.rmtree("book")
+    shutil.copytree(RETAIL.folder, "book")
+    await service.start("--only", "http", "--data", own_data())
+    line = {"request": "catalogue", "say": {"product": "lamp"}, "lookups": {"variants": LAMPS[:1]}}
+    status, body = await service.call("/v1/decide", line)
+    assert (status, body["shown"]["variants"]) == (200, LAMPS[:1])
+    assert line.keys() <= SCHEMAS["Situation"]["properties"].keys()
+    assert body.keys() == SCHEMAS["Decision"]["properties"].keys()
+    details = {"request": "account_details", "account": "omar"}
+    assert "Mesa Verde" in str((await service.call("/v1/decide", details))[1]["shown"])
+    assert (await service.call("/v1/decide", details | {"account": "x"}))[1]["field"] == "account"
+    Path("data/accounts.json").write_text("[{")
+    assert (await service.call("/v1/decide", details))[0] == 503
 
 
 def own_the_samples(person):

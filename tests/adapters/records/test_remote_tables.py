@@ -172,7 +172,7 @@ async def test_doctor_asks_each_source_for_what_a_known_record_names(source, sho
     ):
         assert words in first
     shop.settings["lookup_variants"] = shop.settings["lookup_products"] + "?key={key}"
-    assert 'the lookup "variants": not found: product, options, price' in await said()
+    assert 'the lookup "variants": not found: options, price' in await said()
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -190,7 +190,7 @@ async def test_a_database_is_asked_with_bound_parameters(source, url):
         for statement in (
             "create table orders (reference text, customer text, tracking text)",
             "insert into orders values ('#W1000001', 'maya', '0094'), ('#W2000001', 'omar', null)",
-            "create table methods (customer text, address text, method text, kind text, balance numeric(9, 2))",
+            "create table methods (customer text, address text, method text, kind text, balance decimal)",
             "insert into methods values ('maya', '1 Elm St', 'a', 'gift_card', 12.75)",
             "insert into methods values ('maya', '1 Elm St', 'b', 'paypal', null)",
             "create table stock (id int, product text, price numeric(9, 2), available boolean)",

@@ -18,6 +18,8 @@ def typed(book, name, value):
     kind = book.facts[name].kind if name in book.facts else None
     if value is None or kind in (None, "bool", "one_of"):
         return " ".join(value) if isinstance(value, list) else value
+    if kind == "text":
+        return value
     if kind in ("list", "map"):
         return json.dumps(value)
     if kind == "datetime":

@@ -89,7 +89,7 @@ async def test_a_bad_row_takes_its_own_key_down_and_no_other(bad, cause):
 
 async def test_a_line_that_could_be_of_any_key_takes_the_lookup_down():
     records = opened(data=with_variants("variants.jsonl", json.dumps(LAMPS[0]) + '\n{"id": "b", "pro'))
-    with pytest.raises(RecordsDown, match="variants.jsonl:2"):
+    with pytest.raises(RecordsDown, match=r"variants\.jsonl:2"):
         await records.rows("variants", "lamp")
 
 
@@ -184,13 +184,13 @@ def test_text_is_unaltered_and_is_unknown_where_a_spreadsheet_has_lost_digits(na
     assert open_records(RETAIL, name).get("W1000001")["tracking"] == text
 
 
-def test_the_email_and_a_labels_untyped_fields_survive_the_mapper():
-    book = parse_book(RETAIL.source.replace('"{name} ({options})"', '"{brand} {name}"'))
-    order = DATA["records"][0]
-    Path("r.json").write_text(json.dumps(order | {"items": [order["items"][0] | {"brand": "Lumo"}]}))
-    fields = open_records(book, "r.json").get("W1000001")
-    assert fields["email"] == "maya@example.com"
-    assert read_record(book, fields).facts["items"][0][LABEL] == "Lumo Desk Lamp"
+def test_the_email_and_a_labels_fields_survive_the_mapper():
+    Path("r.csv").write_text(
+        "Reference,E-mail,items.id,items.name,items.options\nW1000001,a@example.com,1,Lamp,007\n"
+    )
+    fields = open_records(RETAIL, "r.csv").get("W1000001")
+    assert fields["email"] == "a@example.com"
+    assert read_record(RETAIL, fields).facts["items"][0][LABEL] == "Lamp (007)"
 
 
 async def test_doctor_shows_each_file_and_refuses_whole_money_by_its_own_setting(monkeypatch):

@@ -6,14 +6,13 @@ import pytest
 
 from adapters.tools.replay.running import Replayer
 
-STOCK = "customer: Which lamps are in stock?, reads: {requests: catalogue, say: {product: lamp}}"
-BALANCE = "customer: What is my balance?, reads: {requests: account_details}"
+STOCK = "customer: Which ones do you have, reads: {requests: catalogue}"
+BALANCE = "customer: What do I have left, reads: {requests: account_details}"
 
 
 async def run(*turns, head="account: maya"):
-    Path("t.yaml").write_text(
-        f"book: retail\n{head}\nturns:\n" + "".join(f"  - {{{each}}}\n" for each in turns).replace("?,", ",")
-    )
+    lines = "".join(f"  - {{{each}}}\n" for each in turns)
+    Path("t.yaml").write_text(f"book: retail\n{head}\nturns:\n{lines}")
     result = await Replayer().replay(Path("t.yaml"))
     return result.error or result.failures
 
@@ -31,8 +30,10 @@ async def test_a_turn_changes_an_account_or_a_row_for_good_and_takes_a_source_do
             "customer: /new",
             f"{BALANCE}, lookups: down, expect: {{says: 1 Elm St}}",
             "customer: hello, lookups: {variants: {lamp-brass-mains: gone, lamp-white-usb: {price: 12.34}}}",
-            f"{STOCK}, expect: {{says: '12.34', never: brass}}",
-            f"{STOCK}, lookups: {{variants: down}}, expect: {{never: '12.34'}}",
+            STOCK,
+            "customer: Desk Lamp, expect: {says: '12.34', never: brass}",
+            STOCK,
+            "customer: Desk Lamp, lookups: {variants: down}, expect: {never: '12.34', state: flagged}",
         )
         == []
     )
@@ -41,7 +42,11 @@ async def test_a_turn_changes_an_account_or_a_row_for_good_and_takes_a_source_do
 async def test_accounts_and_rows_may_be_written_in_the_transcript():
     rows = "[{id: a, product: lamp, options: tartan, price: 5, available: yes}]"
     head = f"account: 7\naccounts: [{{id: 7, address: 1 Elm St}}]\nlookups: {{variants: {rows}}}"
-    turns = (f"{BALANCE}, expect: {{says: 1 Elm St}}", f"{STOCK}, expect: {{says: tartan, never: brass}}")
+    turns = (
+        f"{BALANCE}, expect: {{says: 1 Elm St}}",
+        STOCK,
+        "customer: Desk Lamp, expect: {says: tartan, never: brass}",
+    )
     assert await run(*turns, head=head) == []
 
 
