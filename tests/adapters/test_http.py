@@ -87,7 +87,7 @@ async def test_it_decides_and_reviews_as_its_document_says(service):
     assert (await service.call("/openapi.json"))[1]["paths"].keys() == {"/v1/decide", "/v1/review"}
     status, decision = await service.call("/v1/decide", REFUND | {"plan": ["fly"]})
     assert (status, decision["verdict"], decision["book"]) == (200, "refused", AIRLINE.identity)
-    assert decision.keys() == SCHEMAS["Decision"]["properties"].keys()
+    assert decision.keys() == SCHEMAS["Decision"]["properties"].keys() - {"shown"}
 
     facts = {"price": 10.10, "cancelled_by_airline": True, "flown": False, "missed": False}
     status, result = await service.call(

@@ -41,7 +41,11 @@ def write(head, rest="    expect: {says: '412.50'}\n"):
 
 
 def test_a_transcript_has_a_key_for_all_of_a_layout():
-    assert len(KEYS) == len([each for each in fields(Layout) if each.name != "pays"]) == len(SETTINGS)
+    assert (
+        len(KEYS)
+        == len([each for each in fields(Layout) if each.name not in ("pays", "table", "now")])
+        == len(SETTINGS)
+    )
 
 
 def test_a_saved_chat_replays_with_no_settings_and_with_others(owed):
