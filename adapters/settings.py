@@ -92,6 +92,8 @@ class Settings(BaseSettings):
     owed_records_timeout: float = Field(default=5, gt=0)
     owed_records_retries: int = Field(default=2, ge=0, le=10)
     owed_link_secret: SecretStr | None = Field(default=None, min_length=32)
+    owed_smtp_url: SecretStr | None = None
+    owed_mail_from: str | None = None
 
     owed_api_token: SecretStr | None = None
     owed_http_host: str = "127.0.0.1"

@@ -57,7 +57,7 @@ class Option:
     label: str
     means: Literal[
         "request", "answer", "item", "row", "record", "offer", "choice", "all", "withdraw", "person", "more",
-        "nothing",
+        "nothing", "code",
     ]  # fmt: skip
     """An `offer` is requested when it is picked, and so are `all` of them. A `choice` is read back first."""
     value: bool | str = ""
@@ -68,7 +68,11 @@ class Option:
 class Question:
     """What the bot asked last."""
 
-    kind: Literal["request", "reference", "record", "proof", "answer", "item", "confirm", "withdraw", "agent"]
+    kind: Literal[
+        "request", "reference", "record", "proof", "answer", "item", "confirm", "withdraw", "agent",
+        "code", "code_for",
+    ]  # fmt: skip
+    """`code` asks for the one that was mailed, and `code_for` for the record to whose address one goes."""
     text: str
     options: tuple[Option, ...] = ()
     about: tuple[str, ...] = ()
@@ -98,6 +102,15 @@ class Question:
         return tuple(each.offer for each in self.options if each.offer)
 
     @property
+    def offers_a_code(self) -> bool:
+        return any(each.means == "code" for each in self.options)
+
+    @property
+    def is_of_a_code(self) -> bool:
+        """It stands though no task may wait for it."""
+        return self.kind in ("code", "code_for")
+
+    @property
     def is_of_a_task(self) -> bool:
         """It asks for what the top task lacks."""
         return self.kind not in ("confirm", "withdraw", "agent") and not self.is_optional
@@ -125,6 +138,18 @@ class Agenda:
 
 
 @dataclass(frozen=True, slots=True)
+class SentCode:
+    """What is kept of a one-time code. It looks the same where there was no address to send one to."""
+
+    reference: str
+    salt: str
+    digest: str
+    expires: datetime
+    resumes: bool = False
+    """The last answer is given again once the code has come, since there is more to say then."""
+
+
+@dataclass(frozen=True, slots=True)
 class Conversation:
     """Only `bot.dialogue.machine.step` makes a new one of an old one."""
 
@@ -145,6 +170,9 @@ class Conversation:
     minute: datetime | None = None
     in_minute: int = 0
     """The minute that their last message was given a place in, and how many have one there."""
+    code: SentCode | None = None
+    owns: tuple[str, ...] = ()
+    """The records that a mailed code has shown to be theirs, where there was no one account to link."""
 
     @property
     def state(self) -> State:
@@ -154,6 +182,9 @@ class Conversation:
     @property
     def is_flagged(self) -> bool:
         return self.case is not None and self.case.status == "waiting"
+
+    def live_code(self, at: datetime) -> SentCode | None:
+        return self.code if self.code and at <= self.code.expires else None
 
     def identities(self, person: str) -> tuple[str, ...]:
         return (person, f"account:{self.account}") if self.account else (person,)

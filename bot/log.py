@@ -23,7 +23,13 @@ _ONCE_CALLED = {
     "AskedForMore": "TurnPage", "Failed": "Escalate",
 }  # fmt: skip
 """The names that stand in entries of format 1."""
-_AWAITED = {"reference": "record", "withdraw": "confirm", "agent": None}
+_AWAITED = {
+    "reference": "record",
+    "withdraw": "confirm",
+    "agent": None,
+    "code": "proof",
+    "code_for": "record",
+}
 
 _OF_MODELS = TypeAdapter(tuple[list[ModelCall], list[Draft | None]])
 

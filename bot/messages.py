@@ -77,3 +77,12 @@ class Post:
     def question(self) -> str:
         """The token that its buttons carry, if it has any."""
         return self.buttons[0].value.partition(":")[0] if self.buttons else ""
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Mail:
+    """It holds a one-time code, so it is never stored or logged."""
+
+    to: str
+    subject: str
+    text: str

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from bot.desk.card_sync import CardState
     from bot.desk.pages import Page
     from bot.identity.linking import Link
-    from bot.messages import Attachment, Message, Post
+    from bot.messages import Attachment, Mail, Message, Post
     from bot.reading.context import Context
     from bot.reading.reading import ModelCall, Reading
     from bot.records import Fields
@@ -81,6 +81,15 @@ class Platform(Protocol):
         """Show that an answer is on its way, for as long as the block runs. Never raises."""
 
 
+class Mailer(Protocol):
+    @property
+    def key(self) -> bytes:
+        """For the hashes of codes. Every worker has the same, and the store never has it."""
+
+    def submit(self, mail: Mail) -> None:
+        """Returns at once, and never raises: a reply must not show whether there was a mail to send."""
+
+
 # The system of record.
 
 
@@ -133,6 +142,7 @@ class Shelf(Protocol):
 # The store.
 
 Queue = Literal["inbox", "outbox"]
+Tally = Literal["codes", "code-tries", "mails"]
 
 
 class Ticket(NamedTuple):
@@ -213,6 +223,9 @@ class Memory(Protocol):
         """
 
     async def forget_try(self, reference: str, message: Message) -> None: ...
+
+    async def count_code(self, tally: Tally, subject: str, message: Message, limit: int) -> int:
+        """As `count_try`, in a tally of its own. One that is past the limit uses up nobody's share."""
 
 
 # The desk.

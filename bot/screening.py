@@ -8,7 +8,18 @@ from bot.dialogue.machine import is_silent
 from bot.identity.linking import Link, has_code
 from bot.messages import Message
 from bot.rate_limit import excess
-from bot.reading.commands import Escalate, Ignore, LinkAccount, NotUnderstood, Relay, Start, Unreadable, Use
+from bot.reading.codes import read_code, without_code
+from bot.reading.commands import (
+    EnterCode,
+    Escalate,
+    Ignore,
+    LinkAccount,
+    NotUnderstood,
+    Relay,
+    Start,
+    Unreadable,
+    Use,
+)
 from bot.reading.grounding import Grounded
 from bot.reading.message import Heard, overhear
 from bot.reading.reading import of_kind
@@ -23,10 +34,11 @@ def unread(
     rate: int | None,
     *,
     paused: bool,
+    mails: bool,
 ) -> Heard | None:
-    """What becomes of a message that no reader may see."""
+    """What becomes of a message that no reader may see. `mails` is whether codes are mailed."""
     if is_silent(conversation):
-        return overhear(book, message)
+        return overhear(book, replace(message, text=without_code(conversation, message)))
     if too_many := excess(conversation.in_minute, rate):
         # They are told once, since a reply to each would be the flood over again.
         return Heard((escalation.FLOODED if too_many == 1 or not conversation.is_flagged else Ignore(),))
@@ -36,6 +48,9 @@ def unread(
         return Heard((escalation.PAUSED,))
     if has_code(message.text):
         return Heard((LinkAccount(link.account) if link else Unreadable("bad_code"),), is_secret=True)
+    if mails and (found := read_code(book, conversation, message)):
+        command, language = found
+        return Heard((command,), language, is_secret=isinstance(command, EnterCode))
     return None
 
 
@@ -53,7 +68,12 @@ def with_evidence(grounded: Grounded, conversation: Conversation, message: Messa
 
 def may_be_a_proof(stored: Conversation) -> bool:
     """Even a question that has expired may be answered with one."""
-    return stored.agenda.question is not None and stored.agenda.question.kind == "proof"
+    return stored.agenda.question is not None and stored.agenda.question.kind in ("proof", "code")
+
+
+def may_hold_the_code(conversation: Conversation, message: Message) -> bool:
+    """An agent is shown the rest of such a message."""
+    return not is_silent(conversation) and without_code(conversation, message) != message.text
 
 
 def _is_quiet(conversation: Conversation) -> bool:

@@ -20,10 +20,12 @@ from bot.dialogue.scene import Fetched, Scene
 from bot.fetching import Fetcher
 from bot.identity.linking import LONGEST_LIFE, Link, link_in, mask_codes
 from bot.lookups import Lookups
-from bot.messages import Message, Post
+from bot.mailing import Mailing
+from bot.messages import Mail, Message, Post
 from bot.oversight import Oversight
-from bot.ports import Memory, Reader, Records
+from bot.ports import Mailer, Memory, Reader, Records
 from bot.rate_limit import counted, must_wait
+from bot.reading.codes import without_code
 from bot.reading.commands import (
     Command,
     LinkAccount,
@@ -79,9 +81,15 @@ class Turn:
     @property
     def words(self) -> str | None:
         """What may be kept of the message."""
-        return (
-            None if self.heard.is_secret else self.heard.kept(self.scene.book, mask_codes(self.message.text))
-        )
+        text = mask_codes(without_code(self.scene.conversation, self.message))
+        return None if self.heard.is_secret else self.heard.kept(self.scene.book, text)
+
+    @property
+    def mail(self) -> Mail | None:
+        """None if the turn has failed since its code was made."""
+        mailed = self.scene.mailed
+        is_new = self.conversation.code != self.scene.conversation.code
+        return mailed.mail if mailed and is_new else None
 
 
 class Bot:
@@ -96,6 +104,7 @@ class Bot:
         model_wording: ModelWording | None = None,
         oversight: Oversight | None = None,
         link_key: bytes | None = None,
+        mailer: Mailer | None = None,
     ) -> None:
         self.book = book
         self.oversight = oversight or Oversight()
@@ -106,24 +115,32 @@ class Bot:
         self._fetcher = Fetcher(book, records, memory)
         self._clock = clock
         self._model_wording = model_wording
+        # In shadow mode nothing reaches a customer unless an agent sends it.
+        mails = book.record.email and book.record.reference and not self.oversight.shadow
+        self._mailing = Mailing(book, memory, mailer) if mailer and mails else None
 
     async def answer(
         self, stored: Conversation, message: Message, *, seen: str = "", paused: bool = False
     ) -> Turn:
         """`seen` is the token of the last question that had been posted when the message arrived."""
-        book, is_secret = self.book, screening.may_be_a_proof(stored)
+        book, mailing = self.book, self._mailing
+        is_secret = screening.may_be_a_proof(stored) or screening.may_hold_the_code(stored, message)
         conversation, link = self._receive(stored, message), await self._link_in(message)
         own, lookups = OwnRecords(book, self._records, message.person), Lookups(self._records)
 
-        heard = screening.unread(book, conversation, message, link, self._rate(stored), paused=paused)
+        rate = self._rate(stored)
+        heard = screening.unread(book, conversation, message, link, rate, paused=paused, mails=bool(mailing))
         heard = heard or await self._readers.read(conversation, message, own, seen, is_secret=is_secret)
         heard = replace(heard, is_secret=heard.is_secret or is_secret)
 
-        fetched = await self._fetcher.fetch(conversation, message, heard, own, lookups)
+        mailed = await mailing.check(conversation, message, heard, own) if mailing else None
+        known = machine.step(conversation, mailed.event)[0] if mailed and mailed.event else conversation
+        fetched = await self._fetcher.fetch(known, message, heard, own, lookups)
         grounded = ground(book, conversation, heard, message.text, {**fetched.own, **fetched.records})
         grounded = screening.with_evidence(grounded, conversation, message)
 
-        scene = self._scene(conversation, message, heard, fetched)
+        scene = replace(self._scene(conversation, message, heard, fetched), mailed=mailed)
+        scene = await mailing.issue(scene, message, grounded, own) if mailing else scene
         promises = heard.reading.promises if heard.reading else ()
         outcome = conduct(scene, grounded, promises)
         while await lookups.fetch_wanted():
@@ -141,6 +158,11 @@ class Bot:
         heard, grounded = Heard((command,), is_secret=screening.may_be_a_proof(stored)), Grounded((command,))
         scene = self._scene(conversation, message, heard, Fetched())
         return await self._step_and_word(scene, message, heard, grounded, conduct(scene, grounded))
+
+    def send_mail(self, turn: Turn) -> None:
+        """Only once the turn has been committed, so that one which runs twice sends one mail."""
+        if self._mailing and turn.mail:
+            self._mailing.mailer.submit(turn.mail)
 
     def defers(self, conversation: Conversation, message: Message) -> bool:
         """Whether it is past its writer's rate, and is to be answered later."""

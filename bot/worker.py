@@ -44,6 +44,7 @@ class Answerer:
                 return None
             turn = await self._showing_typing(head, conversation, message)
             if await self._store.commit(head, turn):
+                self.bot.send_mail(turn)
                 log.info(
                     "turn",
                     person=ticket.person,

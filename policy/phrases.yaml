@@ -316,6 +316,96 @@ bad_code:
   pl: Ten kod jest nieprawidłowy. Mógł wygasnąć albo został już użyty, więc pobierz nowy.
   es: Ese código no es válido. Puede que haya caducado o que ya se haya usado, así que pida uno nuevo.
   fr: "Ce code n'est pas valide. Il a peut-être expiré ou déjà servi : demandez-en un nouveau."
+or_a_code:
+  en: Or I can e-mail a code to the address on the {record}.
+  pl: Mogę też wysłać kod na adres e-mail z tych danych ({record}).
+  es: También puedo enviar un código al correo electrónico que figura en su {record}.
+  fr: Je peux aussi envoyer un code à l'adresse e-mail de votre {record}.
+must_check:
+  en: Before I can talk about that {record}, I need to check that it is yours.
+  pl: Najpierw muszę potwierdzić, że to Twoje dane ({record}).
+  es: Antes necesito comprobar que se trata de su {record}.
+  fr: Je dois d'abord vérifier qu'il s'agit bien de votre {record}.
+offer_code:
+  en: Shall I e-mail a code to the address on the {record}?
+  pl: Czy wysłać kod na adres e-mail z tych danych ({record})?
+  es: ¿Le envío un código al correo electrónico que figura en su {record}?
+  fr: Dois-je envoyer un code à l'adresse e-mail de votre {record} ?
+offer_any_code:
+  en: Shall I e-mail you a code? I will need the reference of any {record} of yours.
+  pl: Czy wysłać Ci kod e-mailem? Potrzebny będzie numer ({record}).
+  es: ¿Le envío un código por correo electrónico? Necesitaré la referencia de su {record}.
+  fr: Dois-je vous envoyer un code par e-mail ? Il me faudra la référence de votre {record}.
+ask_for_code:
+  en: Write "e-mail me a code" to do that.
+  pl: W tym celu napisz „wyślij mi kod”.
+  es: Para ello, escriba «envíeme un código».
+  fr: Pour cela, écrivez « envoyez-moi un code ».
+menu_code:
+  en: E-mail me a code
+  pl: Wyślij mi kod
+  es: Envíeme un código
+  fr: Envoyez-moi un code
+menu_new_code:
+  en: Send a new code
+  pl: Wyślij nowy kod
+  es: Enviar un código nuevo
+  fr: Envoyer un nouveau code
+code_for:
+  en: The code goes to the e-mail address on your {record}. What is its reference?
+  pl: Kod trafi na adres e-mail z Twoich danych ({record}). Podaj numer.
+  es: El código se envía al correo electrónico que figura en su {record}. ¿Cuál es la referencia?
+  fr: Le code est envoyé à l'adresse e-mail de votre {record}. Quelle en est la référence ?
+code_sent:
+  en: If we have an e-mail address for {record}, a six-digit code is on its way there. Please send it to me within {minutes} minutes.
+  pl: Jeśli mamy adres e-mail do tych danych ({record}), wysyłam na niego sześciocyfrowy kod. Podaj go w ciągu {minutes} minut.
+  es: Si tenemos un correo electrónico para su {record}, recibirá en él un código de seis cifras. Envíemelo antes de {minutes} minutos.
+  fr: Si nous avons une adresse e-mail pour votre {record}, un code à six chiffres y est envoyé. Transmettez-le-moi dans les {minutes} minutes.
+ask_code:
+  en: What is the six-digit code in the e-mail?
+  pl: Podaj sześciocyfrowy kod z e-maila.
+  es: ¿Cuál es el código de seis cifras del correo?
+  fr: Quel est le code à six chiffres de l'e-mail ?
+why_code:
+  en: The code goes only to the e-mail address that we have for {record}. It can take a minute, and may be among your spam. If none comes, check that reference, or ask for a new code or a person.
+  pl: Kod trafia tylko na adres e-mail z tych danych ({record}). Może to chwilę potrwać; sprawdź też spam. Jeśli nie dotrze, sprawdź numer albo poproś o nowy kod lub o konsultanta.
+  es: El código solo se envía al correo que tenemos para su {record}. Puede tardar un minuto o estar en el correo no deseado. Si no llega, compruebe la referencia, o pida otro código o un agente.
+  fr: Le code n'est envoyé qu'à l'adresse que nous avons pour votre {record}. Il peut mettre une minute, ou être dans vos indésirables. S'il n'arrive pas, vérifiez la référence, ou demandez un nouveau code ou un conseiller.
+not_a_code:
+  en: That does not match. Please send me the six-digit code in the e-mail.
+  pl: To się nie zgadza. Podaj sześciocyfrowy kod z e-maila.
+  es: Eso no coincide. Envíeme el código de seis cifras del correo.
+  fr: Cela ne correspond pas. Envoyez-moi le code à six chiffres de l'e-mail.
+wrong_code:
+  en: That code is not right. Please check it in the latest e-mail, and try again.
+  pl: Ten kod jest nieprawidłowy. Sprawdź go w najnowszym e-mailu i spróbuj jeszcze raz.
+  es: Ese código no es correcto. Compruébelo en el último correo e inténtelo de nuevo.
+  fr: Ce code n'est pas le bon. Vérifiez-le dans le dernier e-mail et réessayez.
+old_code:
+  en: That code has expired, has been used, or was asked for in another chat.
+  pl: Ten kod wygasł, został już użyty albo pochodzi z innego czatu.
+  es: Ese código ha caducado, ya se ha usado o se pidió en otro chat.
+  fr: Ce code a expiré, a déjà servi ou a été demandé dans une autre conversation.
+too_many_codes:
+  en: I cannot send any more codes for that today.
+  pl: Nie mogę dziś wysłać więcej kodów.
+  es: Hoy ya no puedo enviar más códigos.
+  fr: Je ne peux plus envoyer de code aujourd'hui.
+code_accepted:
+  en: Thank you, that shows that the {record} is yours.
+  pl: Dziękuję, to potwierdza, że to Twoje dane ({record}).
+  es: Gracias, queda comprobado que se trata de su {record}.
+  fr: Merci, cela confirme qu'il s'agit bien de votre {record}.
+code_subject:
+  en: Your code for our support chat
+  pl: Twój kod do czatu z obsługą klienta
+  es: Su código para nuestro chat de atención al cliente
+  fr: Votre code pour notre service client
+code_mail:
+  en: "Your code is {code}.\n\nIt was asked for in our support chat, for {record}. It works once, in that chat, for {minutes} minutes.\n\nDo not share it with anyone: it gives access to your account, and our staff will never ask for it. If you did not ask for it, ignore this e-mail."
+  pl: "Twój kod to {code}.\n\nPoproszono o niego na czacie z obsługą klienta ({record}). Działa jeden raz, tylko na tym czacie, przez {minutes} minut.\n\nNie udostępniaj go nikomu: daje dostęp do Twojego konta, a nasi pracownicy nigdy o niego nie proszą. Jeśli to nie Twoja prośba, zignoruj tę wiadomość."
+  es: "Su código es {code}.\n\nSe ha pedido en nuestro chat de atención al cliente, para su {record}. Sirve una sola vez, en ese chat, durante {minutes} minutos.\n\nNo lo comparta con nadie: da acceso a su cuenta, y nuestro personal nunca se lo pedirá. Si no lo ha pedido usted, ignore este correo."
+  fr: "Votre code est {code}.\n\nIl a été demandé auprès de notre service client, pour votre {record}. Il sert une seule fois, dans cette conversation, pendant {minutes} minutes.\n\nNe le communiquez à personne : il donne accès à votre compte, et nos conseillers ne vous le demanderont jamais. Si vous ne l'avez pas demandé, ignorez cet e-mail."
 no_record:
   en: I cannot find that {record} under your account.
   pl: Nie znajduję tego na Twoim koncie ({record}).

@@ -65,6 +65,7 @@ class Customer:
         local=None,
         model_wording=None,
         link_key=None,
+        mailer=None,
         **oversight,
     ):
         self.person = f"terminal:{name}"
@@ -85,6 +86,7 @@ class Customer:
             model_wording,
             Oversight(**oversight),
             link_key,
+            mailer,
         )
         self.desk = Desk(self.store.cases, lambda: (book, self.records), self.bot.oversight, lambda: self.now)
         self._terminal = Terminal(

@@ -20,7 +20,7 @@ from adapters.redis.store import Store
 from adapters.redis.wordings import Wordings
 from adapters.settings import SettingError, Settings, reveal
 from bot.oversight import Oversight
-from bot.ports import Judge, Records
+from bot.ports import Judge, Mailer, Records
 from bot.replies.model_wording import ModelWording
 from bot.turn import Bot
 from policy import Book
@@ -36,6 +36,7 @@ class Assembly:
     chat: Chat | None
     judge: Judge | None
     demo: bool = False
+    mailer: Mailer | None = None
 
     @property
     def oversight(self) -> Oversight:
@@ -89,6 +90,7 @@ class Assembly:
             self.model_wording(book),
             oversight,
             key,
+            self.mailer,
         )
 
 
@@ -98,7 +100,9 @@ def local_reader(settings: Settings, book: Book) -> LocalReader:
 
 
 @asynccontextmanager
-async def assemble(settings: Settings, *, demo: bool = False) -> AsyncIterator[Assembly]:
+async def assemble(
+    settings: Settings, *, demo: bool = False, mailer: Mailer | None = None
+) -> AsyncIterator[Assembly]:
     async with (
         open_chat(settings) as reading,
         open_chat(settings, for_judge=True) as judging,
@@ -111,4 +115,4 @@ async def assemble(settings: Settings, *, demo: bool = False) -> AsyncIterator[A
             each and BudgetedChat(each, budget, RedisMeter(database)) for each in (reading, judging)
         )
         store = Store(database, timedelta(days=settings.owed_words_days))
-        yield Assembly(settings, database, store, chat, RemoteJudge(judge) if judge else None, demo)
+        yield Assembly(settings, database, store, chat, RemoteJudge(judge) if judge else None, demo, mailer)

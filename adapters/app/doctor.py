@@ -11,6 +11,7 @@ from adapters.app.assembly import local_reader
 from adapters.app.preflight import Preflight
 from adapters.channels.registry import channels_set_up, token_choices
 from adapters.finding import Finding, failed, fine, warned
+from adapters.mail import diagnosis as mail
 from adapters.models import diagnosis as models
 from adapters.models.opening import open_chat
 from adapters.records.diagnosis import diagnose
@@ -39,6 +40,7 @@ async def examine(
     checks: dict[str, AsyncIterator[Finding] | None] = {
         "model": _models(settings, book) if book else None,
         "records": _records(preflight, settings, record, bad_rows),
+        "mail": mail.diagnose(settings, book, is_used=preflight.mail_server is not None),
         **_platforms(settings),
         "commitments": _commitments(settings),
     }

@@ -14,6 +14,7 @@ from adapters.book_reloader import BookReloader, LoadedBook, check_book
 from adapters.certificates import tls_context
 from adapters.channels.registry import channels, channels_set_up, token_choices
 from adapters.finding import Finding, failed, fine, warned
+from adapters.mail.server import MailServer, mail_server
 from adapters.proxies import proxy_for
 from adapters.records.diagnosis import refusals
 from adapters.records.files.folder import is_sample
@@ -64,6 +65,8 @@ class Preflight:
         self.book: Book | None = None
         self.records: Joined | None = None
         self.is_demo = False
+        self.mail_server: MailServer | None = None
+        """None for sample records too, whose addresses may be anybody's."""
 
     async def run(self, book_name: str, warn: Callable[[str], object]) -> None:
         """`warn` is told of bad rows in the records, now and later."""
@@ -76,6 +79,10 @@ class Preflight:
             self.source = Source(self._settings, warn, data=self._data, marks_stale=True, pays=True)
         if file:
             await self._open(file)
+        with self._failing("mail"):
+            server = mail_server(self._settings)
+            is_real = file and self.source and not self.source.is_samples(file.parent)
+            self.mail_server = server if is_real else None
         self._add("platforms", *self._platforms())
         with self._failing("commitments"):
             signer_of(self._settings)

@@ -24,6 +24,7 @@ from adapters.channels.registry import channels
 from adapters.http import metrics
 from adapters.http.api import Api
 from adapters.http.server import health_routes, listening
+from adapters.mail.sender import open_mailer
 from adapters.proxies import proxy_for
 from adapters.reasons import reason_of
 from adapters.redis.bookmarks import RedisBookmarks
@@ -90,7 +91,8 @@ async def serve(
         stack.push_async_callback(source.aclose)
         _log_warnings(preflight)
         signer = signer_of(settings)
-        parts = await stack.enter_async_context(assemble(settings, demo=preflight.is_demo))
+        mailer = await stack.enter_async_context(open_mailer(preflight.mail_server, metrics.count_mail))
+        parts = await stack.enter_async_context(assemble(settings, demo=preflight.is_demo, mailer=mailer))
         desk = Desk(parts.store.cases, reloader.in_force, parts.oversight)
         cards = Cards(parts.database)
         handler = CommandHandler(desk, cards)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from adapters.settings import Settings
     from adapters.tools.replay.recording import Recorder
     from bot.messages import Button, Post
-    from bot.ports import Records
+    from bot.ports import Mailer, Records
 
 NEW = "/new"
 ME = "me"
@@ -92,7 +92,9 @@ def chat(
             if account is not None:
                 account = runner.run(_known_account(book, records, account))
             recorder = save_path and _recorder(save_path, book, started, name, account, source, settings)
-            parts = runner.run(stack.enter_async_context(assemble(settings)))
+            # A transcript is replayed with no mail, and a code would be another each time.
+            mailer = None if recorder else runner.run(_mailer(stack, book, source, settings))
+            parts = runner.run(stack.enter_async_context(assemble(settings, mailer=mailer)))
             runner.run(parts.bind(book))
             bot = runner.run(parts.bot(book, records, clock, warm=interactive, for_terminal=True))
             sent: list[Post] = []
@@ -144,6 +146,21 @@ def _settings() -> "Settings":
         "To make real cases and commitments, add live_terminal to OWED_ACCEPT."
     )
     return settings.model_copy(update={"owed_redis_url": None})
+
+
+async def _mailer(
+    stack: AsyncExitStack, book: Book, source: "Source", settings: "Settings"
+) -> "Mailer | None":
+    """Only a live terminal sends real mail, and never to a sample's address."""
+    if not book.record.email:
+        return None
+    from adapters.mail.rehearsal import ShownMail
+    from adapters.mail.sender import open_mailer
+    from adapters.mail.server import mail_server
+
+    if "live_terminal" not in settings.owed_accept or source.is_samples(book.folder):
+        return ShownMail()
+    return await stack.enter_async_context(open_mailer(mail_server(settings)))
 
 
 def _sample_account(book: Book, source: "Source") -> str | None:

@@ -20,6 +20,7 @@ MODEL_SECONDS = Histogram(
 )
 MODEL_TOKENS = Counter("owed_model_tokens", "As the model's server counts them.", ["model"])
 WEBHOOK_CALLS = Counter("owed_webhook_calls", "Each is ok, or has why it failed.", ["outcome"])
+MAILS = Counter("owed_mails", "Those with a one-time code. Each is ok, or failed.", ["outcome"])
 QUEUE_AGE = Gauge("owed_queue_age_seconds", "How long the oldest ticket has waited.", ["queue", "platform"])
 READY = Gauge("owed_ready", "1 if that part of this process is in order, as /ready has it.", ["part"])
 OPEN_CASES = Gauge("owed_open_cases", "Cases that are not closed.")
@@ -42,6 +43,10 @@ def count(turn: Turn) -> None:
 
 def count_webhook_call(outcome: str) -> None:
     WEBHOOK_CALLS.labels(outcome).inc()
+
+
+def count_mail(outcome: str) -> None:
+    MAILS.labels(outcome).inc()
 
 
 async def measure(database: Database, platforms: tuple[str, ...]) -> None:

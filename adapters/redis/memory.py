@@ -7,6 +7,7 @@ from bot.change import Words, token_for
 from bot.commitments.ledger import Ledger
 from bot.identity.linking import Link
 from bot.messages import Message
+from bot.ports import Tally
 from bot.records import loosely
 
 
@@ -38,6 +39,11 @@ class RedisMemory:
         reference = loosely(reference)
         for key in (self._database.key("tries", message.person), self._database.key("tries-on", reference)):
             await self._database.redis.zrem(key, _try(reference, message))
+
+    async def count_code(self, tally: Tally, subject: str, message: Message, limit: int) -> int:
+        subject, at = loosely(subject), int(message.sent_at.timestamp())
+        counted = (tally, subject, _try(subject, message), at, limit)
+        return int(await self._database.run("count_code", message.person, *counted))
 
 
 def spending(link: Link) -> str:

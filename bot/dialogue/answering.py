@@ -59,7 +59,7 @@ def advance(work: Work, task: Task, *, may_ask: bool, may_wait: bool) -> Progres
     if request is None or request.needs_record:
         found = record_of(work, task)
         if not isinstance(found, Record):
-            is_proof = found and found.kind == "proof"
+            is_proof = found and (found.kind == "proof" or found.offers_a_code)
             return (
                 (replace(task, reference=found.about[0]) if is_proof else task, found)
                 if found
@@ -195,7 +195,7 @@ def _answer(work: Work, task: Task, decision: Decision, *, is_followed: bool) ->
     if not is_told and not any(_covers(each.decision, decision) for each in work.said if each.decision):
         work.said.append(Say(public=decision.record is None, decision=decision))
     if withholds(decision) and not scene.fetched.linked:
-        work.say("link_for_more", how=identifying.how_to_link(work))
+        identifying.offer_more(work, decision.record)
     if conditions := conditions_of(resting(decision, ledger), voice):
         work.say("only_if", claims=voice.list(conditions))
     for each in related:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.conversation import Agenda, Question, Task
-from bot.dialogue import confirmation, escalation, identifying, questions, starting
+from bot.dialogue import confirmation, escalation, identifying, mailed_code, questions, starting
 from bot.dialogue.answering import advance
 from bot.dialogue.events import (
     AskedConfirmation,
@@ -61,12 +61,16 @@ PATTERNS: dict[type[c.Command], Callable[[Work, Any], None]] = {
     c.OffTopic:      interrupt.off_topic,
     c.SmallTalk:     interrupt.small_talk,
     c.LinkAccount:   identifying.link,
+    c.SendCode:      mailed_code.send,
+    c.EnterCode:     mailed_code.enter,
 }  # fmt: skip
 """A message's commands are carried out in this order, and then its answers."""
 
 _AWAITS: dict[str, type[AskedReference | AskedProof | AskedConfirmation]] = {
     "reference": AskedReference,
     "proof": AskedProof,
+    "code": AskedProof,
+    "code_for": AskedReference,
     "confirm": AskedConfirmation,
     "withdraw": AskedConfirmation,
 }
@@ -130,7 +134,8 @@ def _carry_out(work: Work, commands: Sequence[c.Command]) -> None:
         for command in of_kind(kind, commands):
             pattern(work, command)
     correct.answer(work, of_kind(c.Answer, commands))
-    if not (work.said or work.tasks or work.ask_first or work.is_escalated or work.way_out):
+    is_linking = work.question and work.question.is_of_a_code
+    if not (work.said or work.tasks or work.ask_first or work.is_escalated or work.way_out or is_linking):
         # Its commands came to nothing, such as a row with no request for it.
         clarify.not_understood(work, c.NotUnderstood())
     if work.promises and (started := work.started):
@@ -229,6 +234,8 @@ def _next_question(work: Work, lacking: Question | None) -> Question | None:
     # An unanswered "shall I withdraw it?" must not lapse unseen, or they would think it withdrawn.
     if first := work.ask_first or (open_ if open_ and open_.kind == "withdraw" else lacking):
         return first
+    if open_ and open_.is_of_a_code and not (work.tasks or work.answered or work.way_out):
+        return open_
     ready = [each for each in work.tasks if each.offers]
     if ready and open_ and open_.kind == "confirm" and ready == [*work.before.tasks] and not work.started:
         return open_

@@ -7,7 +7,7 @@ from datetime import datetime
 from bot.case import Case
 from bot.commitments.commitment import Commitment
 from bot.commitments.ledger import Ledger
-from bot.conversation import Agenda
+from bot.conversation import Agenda, SentCode
 from bot.messages import Place
 from bot.reading.commands import Escalate, Relay
 
@@ -81,6 +81,21 @@ class Linked:
 
 
 @dataclass(frozen=True, slots=True)
+class CodeSent:
+    """It takes the place of any before it."""
+
+    code: SentCode
+
+
+@dataclass(frozen=True, slots=True)
+class CodeAccepted:
+    """It links the record's account. With none, that record alone is theirs."""
+
+    reference: str
+    account: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Reported:
     """They have been told of a commitment, and so may ask after it."""
 
@@ -120,6 +135,7 @@ class HandedBack:
 Event = (
     Received | Located | Expired | Finished | AskedReference | AskedProof | AskedQuestion | AskedConfirmation
     | Proved | Confirmed | Linked | Reported | Escalated | WroteToAgent | CaseMoved | TakenOver | HandedBack
+    | CodeSent | CodeAccepted
 )  # fmt: skip
 
 

@@ -17,6 +17,8 @@ from bot.dialogue.events import (
     AskedQuestion,
     AskedReference,
     CaseMoved,
+    CodeAccepted,
+    CodeSent,
     Commit,
     Confirmed,
     Effect,
@@ -55,7 +57,8 @@ _ANYWHERE = (Received, Located, Reported, CaseMoved)
 
 
 def _row(stage: Stage, *own: type[Event]) -> dict[type[Event], Stage]:
-    return _WITH_THE_BOT | dict.fromkeys((*_ANYWHERE, Linked, Escalated), stage) | dict.fromkeys(own, "idle")
+    stays = (*_ANYWHERE, Linked, CodeSent, CodeAccepted, Escalated)
+    return _WITH_THE_BOT | dict.fromkeys(stays, stage) | dict.fromkeys(own, "idle")
 
 
 TABLE: dict[Stage, dict[type[Event], Stage]] = {
@@ -123,7 +126,8 @@ def _apply(conversation: Conversation, event: Event) -> Step:
         case Located(place, language):
             return replace(conversation, place=place, language=language), ()
         case Expired():
-            return replace(conversation, agenda=Agenda(reference=agenda.reference), proven=()), ()
+            agenda = Agenda(reference=agenda.reference)
+            return replace(conversation, agenda=agenda, proven=(), code=None, owns=()), ()
         case Replied(agenda, language):
             return replace(conversation, agenda=agenda, language=language), ()
         case Proved(reference):
@@ -132,7 +136,13 @@ def _apply(conversation: Conversation, event: Event) -> Step:
             yeses = [*conversation.yeses.items(), (button, tuple(each.number for each in made))]
             return replace(conversation, yeses=dict(yeses[-REMEMBERED:])), (Commit(ledgers, made),)
         case Linked(account):
-            return replace(conversation, account=account), ()
+            return replace(conversation, account=account, owns=conversation.owns if account else ()), ()
+        case CodeSent(code):
+            return replace(conversation, code=code), ()
+        case CodeAccepted(reference, None):
+            return replace(conversation, code=None, owns=(*conversation.owns, reference)[-REMEMBERED:]), ()
+        case CodeAccepted(_, account):
+            return replace(conversation, code=None, account=account), ()
         case Reported(commitment):
             known = [*conversation.commitments.items(), (commitment.number, commitment.terms.reference)]
             return replace(conversation, commitments=dict(known[-REMEMBERED:])), ()

@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.conversation import Option, Question
 from bot.dialogue.scene import Scene
+from bot.identity.mailed_code import MINUTES
 from bot.reading.context import Row
 from bot.reading.describing import short_name
 from bot.records import RecordsDown
@@ -47,10 +48,27 @@ def for_link(scene: Scene) -> Question:
 
 def for_proof(scene: Scene, reference: str, phrase: str = "ask_proof") -> Question:
     slots = {"record": scene.record_called, "proof": scene.voice.text(scene.book.record.proof_called)}
-    options = (_person(scene.voice),) if phrase == "why_proof" else ()
-    return Question(
-        "proof", scene.voice(phrase, **slots), options, (reference,), later=scene.voice("ask_proof", **slots)
-    )
+    options = [_person(scene.voice)] if phrase == "why_proof" else []
+    text, later = (scene.voice(each, **slots) for each in (phrase, "ask_proof"))
+    if scene.mailed:
+        other = scene.voice("or_a_code", record=scene.record_called)
+        text, later = f"{text} {other}", f"{later} {other}"
+        options.insert(0, Option(scene.voice("menu_code"), "code", True))
+    return Question("proof", text, tuple(options), (reference,), later=later)
+
+
+def to_mail_a_code(scene: Scene, reference: str | None, why: str) -> Question:
+    voice = scene.voice
+    text = voice("offer_code" if reference else "offer_any_code", record=scene.record_called)
+    options = (Option(voice("menu_code"), "code", True), _person(voice))
+    return Question("record", f"{why} {text}", options, (reference,) if reference else ())
+
+
+def for_code(scene: Scene, reference: str, phrase: str) -> Question:
+    voice = scene.voice
+    text = voice(phrase, record=f"{scene.record_called} {reference}", minutes=voice.show(MINUTES))
+    options = (Option(voice("menu_new_code"), "code"), _person(voice))
+    return Question("code", text, options, (reference,), later=voice("ask_code"))
 
 
 def for_answer(voice: Voice, asked: book.Question, among: Iterable[bool | str] | None = None) -> Question:

@@ -8,7 +8,8 @@ from bot.commitments.commitment import Asker, Commitment
 from bot.commitments.ledger import Ledger
 from bot.commitments.ordering import Trial
 from bot.conversation import Conversation
-from bot.messages import Place
+from bot.dialogue.events import CodeAccepted, CodeSent
+from bot.messages import Mail, Place
 from bot.oversight import Oversight
 from bot.records import Fields, RecordsDown, key_of
 from guard.wording.voice import Voice
@@ -40,6 +41,17 @@ class Fetched:
 
 
 @dataclass(frozen=True, slots=True)
+class Mailed:
+    """What has come of a message that asks for a one-time code, or gives one."""
+
+    event: CodeSent | CodeAccepted | None = None
+    mail: Mail | None = field(default=None, repr=False)
+    """Nothing that is said may depend on it, since a record that does not exist has none."""
+    is_past_limit: bool = False
+    down: RecordsDown | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Scene:
     book: Book
     voice: Voice
@@ -54,6 +66,8 @@ class Scene:
     place: Place
     oversight: Oversight
     fetched: Fetched = Fetched()
+    mailed: Mailed | None = None
+    """None where no code can be mailed, and so none is offered."""
 
     @property
     def now(self) -> datetime:

@@ -163,6 +163,18 @@ class LinkAccount:
 
 
 @dataclass(frozen=True, slots=True)
+class SendCode:
+    """Wants a one-time code, at the address that this record holds."""
+
+    reference: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class EnterCode:
+    digits: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
 class TurnPage:
     by: int
 
@@ -213,5 +225,5 @@ class Ignore:
 
 Command = (
     ReadCommand | Confirm | Decline | Reconsider | Choose | Prove | LinkAccount | TurnPage | OffTopic
-    | NotUnderstood | Unreadable | Escalate | Relay | Ignore
+    | NotUnderstood | Unreadable | Escalate | Relay | Ignore | SendCode | EnterCode
 )  # fmt: skip

@@ -8,6 +8,7 @@ from bot.conversation import Conversation
 from bot.identity.proof import SHORTCODE, proof_of
 from bot.messages import Message
 from bot.ports import Memory, Reader
+from bot.reading.codes import awaited_proof
 from bot.reading.commands import Command, Prove, Relay, SmallTalk
 from bot.reading.context import HANDLE, Context, known_account, known_records
 from bot.reading.masking import Masking, mask_field
@@ -79,7 +80,7 @@ class Readers:
         self, conversation: Conversation, message: Message, own: OwnRecords, seen: str, *, is_secret: bool
     ) -> Heard:
         book, text, question = self.book, message.text.strip(), conversation.agenda.question
-        proving = question.about[0] if question and question.kind == "proof" else None
+        proving = awaited_proof(book, conversation)
         commands, language = settle(book, conversation, message, seen)
         if commands:
             option = typed_option(question.options, text) if question else None
@@ -95,7 +96,7 @@ class Readers:
         pointers = pointers_in(book, spotted)
         heard = Heard(pointers=pointers, masking=masking, is_secret=is_secret)
         is_code = bool(proving) and _may_be_a_code(book, text, spotted)
-        awaits_number = bool(question and question.kind in ("proof", "answer"))
+        awaits_number = bool(question and question.kind in ("proof", "code", "answer"))
         awaits_number |= bool(question and question.offers and YEAR.fullmatch(text))
         if not is_code and (bare := _bare(book, spotted, pointers, awaits_number=awaits_number)):
             return replace(heard, pointers=bare, context=Context(conversation.agenda))

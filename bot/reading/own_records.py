@@ -8,9 +8,9 @@ from bot.conversation import Conversation
 from bot.identity.proof import may_hear
 from bot.ports import Records
 from bot.reading.references import MAX_REFERENCES
-from bot.records import Fields, RecordsDown, meant_by, owned
+from bot.records import Fields, RecordsDown, key_of, meant_by, owned
 from policy import Book
-from policy.record import account_reference
+from policy.record import account_reference, owners_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,8 @@ class OwnRecords:
         """What a reader may be told of. Unless it `fetches`, only the list of their own is asked for."""
         agenda = conversation.agenda
         spoken_of = (agenda.reference, *(each.reference for each in (*agenda.tasks, *agenda.last)))
-        recent = [*dict.fromkeys(filter(None, (*named, *spoken_of, *reversed(conversation.proven))))]
+        shown = reversed((*conversation.proven, *conversation.owns))
+        recent = [*dict.fromkeys(filter(None, (*named, *spoken_of, *shown)))]
         recent = recent[: 2 * MAX_REFERENCES]
         own = await self.owned(conversation)
         found = await self.find(conversation, recent) if fetches else {each: own.get(each) for each in recent}
@@ -76,7 +77,15 @@ class OwnRecords:
         await asyncio.gather(
             *(self._fetch(each) for each in wanted if each not in {*self._found, *self.down})
         )
-        return {each: self._found[each] for each in wanted if each in self._found}
+        return {
+            each: self._as_owned(conversation, self._found[each]) for each in wanted if each in self._found
+        }
+
+    def _as_owned(self, conversation: Conversation, record: Fields | None) -> Fields | None:
+        """With them among its owners, if a mailed code has shown that it is theirs."""
+        if record and key_of(record) in conversation.owns:
+            return {**record, "owners": [*owners_of(record), self._person]}
+        return record
 
     async def _fetch(self, reference: str) -> None:
         try:

@@ -14,6 +14,7 @@ from bot.reading.commands import (
     Decline,
     OffTopic,
     Person,
+    SendCode,
     Start,
     TurnPage,
     Unreadable,
@@ -158,6 +159,8 @@ def picked(question: Question, options: Sequence[Option], button: str = "") -> t
             return (Confirm(question.offers, button),)
         case "person":
             return (Person(),)
+        case "code":
+            return (SendCode(next(iter(question.about), None)),)
         case "more":
             return (TurnPage(1),)
     return (Decline(),)

@@ -86,7 +86,7 @@ def _typed(book: Book, conversation: Conversation, text: str) -> Settled:
         return (Withdraw(numbers) if wants_out else AskedStatus(numbers),), None
     if question and (commands := picks.typed(book, question, text)):
         return commands, None
-    if question and question.kind in ("reference", "proof") and is_stumped(text):
+    if question and question.kind in ("reference", "proof", "code", "code_for") and is_stumped(text):
         return (Why(),), None
     if question and question.kind == "withdraw" and (is_yes := withdraws(text)) is not None:
         return picks.plainly(picks.in_reply(question, is_yes=is_yes), text), None

@@ -324,7 +324,7 @@ def _read_phrases(draft: Draft, book: Node) -> dict[str, Text]:
         slots = SLOT.findall(defaults[name]["en"])
         phrases[name].update(own := draft.text(node, slots))
         # Without these, a phrase would promise more than is owed.
-        for slot in {"condition", "claims", "until", "when"}.intersection(slots):
+        for slot in {"condition", "claims", "until", "when", "code"}.intersection(slots):
             if any(f"{{{slot}}}" not in version for version in own.values()):
                 draft.report.add(node.line, f'the phrase "{name}" must keep its slot {{{slot}}}')
     for language in draft.languages:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.conversation import Question, Task
-from bot.dialogue import questions
+from bot.dialogue import identifying, questions
 from bot.dialogue.patterns.describe import worth_asking
 from bot.dialogue.work import Work
 from bot.reading.commands import Escalate, LookUp, NotUnderstood, Unreadable
@@ -47,6 +47,8 @@ def record_of(work: Work, task: Task) -> Record | Question | None:
         work.reference = None
     if reference and kind.reference and kind.proof:
         return questions.for_proof(scene, reference)
+    if reference and scene.mailed:
+        return identifying.offer_code(work, reference, scene.voice("must_check", record=scene.record_called))
     if kind.link and not scene.conversation.account:
         return questions.for_link(scene)
     work.say("no_record", record=scene.record_called)

@@ -24,6 +24,8 @@ def why(work: Work, command: Why) -> None:
         work.question = questions.for_reference(scene, "why_reference")
     elif question and question.kind == "proof":
         work.question = questions.for_proof(scene, question.about[0], "why_proof")
+    elif question and question.kind == "code":
+        work.ask_first = questions.for_code(scene, question.about[0], "why_code")
     elif work.tasks or not _tell_what_fell(work):
         work.push(work.in_hand() or [Task()])
 

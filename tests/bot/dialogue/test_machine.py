@@ -9,7 +9,7 @@ import pytest
 from bot.case import Agent, Case
 from bot.commitments.commitment import Commitment, Offer, Terms
 from bot.commitments.ledger import Ledger
-from bot.conversation import Agenda, Conversation, Option, Question, Stage, Task
+from bot.conversation import Agenda, Conversation, Option, Question, SentCode, Stage, Task
 from bot.dialogue import events as e
 from bot.dialogue.machine import REMEMBERED, TABLE, IllegalMove, has_expired, run, step, with_case
 from bot.reading.commands import Escalate, Relay
@@ -20,6 +20,7 @@ MADE = Commitment("1", OFFER, "terminal:me", {}, "en", NOW, {}, "CAD", 1)
 LEDGERS = {"AB1": Ledger("AB1", commitments=(MADE,))}
 WAITING = Case(1, "terminal:me", NOW, "asked")
 TAKEN = replace(WAITING, status="taken", agent=Agent("terminal:ana", "Ana"))
+SENT = SentCode("AB1", "salt", "digest", NOW)
 CAUSE = Escalate("asked")
 
 ASKED = Question("confirm", "Shall I?", (Option("Yes", "offer", True, OFFER),))
@@ -57,6 +58,9 @@ MOVES = [
     (e.Confirmed("q:0", LEDGERS, (MADE,)), {"awaiting_confirmation": "idle"},
      {"yeses": {"q:0": ("1",)}}, (e.Commit(LEDGERS, (MADE,)),)),
     (e.Linked("A-1"), stays(*BOTS), {"account": "A-1"}, ()),
+    (e.CodeSent(SENT), stays(*BOTS), {"code": SENT}, ()),
+    (e.CodeAccepted("AB1", "A-1"), stays(*BOTS), {"account": "A-1"}, ()),
+    (e.CodeAccepted("AB1", None), stays(*BOTS), {"owns": ("AB1",)}, ()),
     (e.Escalated(CAUSE, "AB1"), stays(*BOTS), {}, (e.OpenCase(CAUSE, "AB1"),)),
     (e.WroteToAgent(Relay()), stays("with_agent"), {}, (e.ShowAgent(Relay()),)),
     (e.TakenOver(TAKEN), to("with_agent"), {"case": TAKEN, "agenda": CLEARED}, ()),

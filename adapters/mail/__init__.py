@@ -1,0 +1,1 @@
+"""Mail to customers, which carries only their one-time codes."""
