@@ -955,3 +955,18 @@ no_account:
   pl: Nie mogę znaleźć połączonego konta.
   es: No encuentro la cuenta que ha vinculado.
   fr: Je ne trouve pas le compte que vous avez associé.
+not_that_way:
+  en: I am sorry, that is not possible.
+  pl: Niestety tak nie można.
+  es: Lo siento, eso no es posible.
+  fr: Je regrette, ce n'est pas possible.
+all_there_is:
+  en: These are all that I can offer. Pick one, or write "never mind".
+  pl: To wszystko, co mogę zaproponować. Wybierz coś albo napisz „nieważne”.
+  es: Esto es todo lo que puedo ofrecer. Elija una opción o escriba «déjelo».
+  fr: C'est tout ce que je peux proposer. Choisissez, ou écrivez « laissez tomber ».
+not_shown_yet:
+  en: The details above may not show that yet.
+  pl: Powyższe dane mogą tego jeszcze nie uwzględniać.
+  es: Puede que los datos anteriores aún no lo reflejen.
+  fr: Les détails ci-dessus peuvent ne pas encore en tenir compte.

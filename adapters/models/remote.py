@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 from typing import Literal, TypeVar
 
 from pydantic import BaseModel, JsonValue, ValidationError
@@ -95,7 +96,7 @@ def _reading(book: Book, context: Context, answer: _Answer) -> Reading:
         Promise(each.act if each.act in book.acts else OTHER, each.moment) for each in answer.promises or ()
     )
     return Reading(
-        _once(_on_their_rows(each, commands) for each in commands),
+        _once(_on_their_rows(each, commands) for each in _with_their_starts(commands)),
         _once(promises)[:MAX_STEPS],
         language=answer.language if answer.language in book.languages else None,
         dropped=_once(dropped),
@@ -158,6 +159,18 @@ def _row_or_text(context: Context, question: Question, value: str, task: c.Which
     if row := context.row_of(value, question.rows.list):
         return c.Answer(name, row[1], c.Which(task.request, row[0] or task.reference), task.item)
     return c.Answer(name, value, which, task.item, "quotation")
+
+
+def _with_their_starts(commands: list[c.ReadCommand]) -> Iterable[c.ReadCommand]:
+    """Where starts and answers take turns, an answer that names no record is for the start before it."""
+    kinds = [type(each) for each in commands if isinstance(each, c.Start | c.Answer)]
+    take_turns, start = (c.Answer, c.Start) in pairwise(kinds) and kinds[0] is c.Start, c.Start(None)
+    for each in commands:
+        start = each if isinstance(each, c.Start) else start
+        is_loose = isinstance(each, c.Answer) and each.task in (c.Which(), c.Which(start.request))
+        if isinstance(each, c.Answer) and take_turns and is_loose and len(start.records) == 1:
+            each = replace(each, task=c.Which(start.request, start.records[0]))
+        yield each
 
 
 def _on_their_rows(command: c.ReadCommand, commands: list[c.ReadCommand]) -> c.ReadCommand:

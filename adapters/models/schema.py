@@ -131,7 +131,8 @@ def _on_jobs(book: Book) -> Iterable[str]:
         )
         yield (
             "Whoever names a record by what it holds, or wants all that are alike, gets a start on each such "
-            "record. Give with a start every answer that the message has for it."
+            "record. Follow a start with every answer that the message has for it. Start nothing that they "
+            "want only if something else fails, until it has."
         )
     if any(each.rows for each in asked):
         yield (

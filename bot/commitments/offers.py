@@ -92,9 +92,8 @@ def details_of(moment: Moment, act: str, voice: Voice) -> tuple[str, ...]:
     given = [name for name in names if not isinstance(state[name], Unknown)]
     # The lines of a choice with `each` name every picked row.
     listed = {rows.each for name in given if (rows := book.questions[name].rows)}
-    return tuple(
-        f"{capital(each)}." for each in clauses([x for x in given if x not in listed], moment, voice)
-    )
+    said = clauses([name for name in given if name not in listed], moment, voice, by_row=True)
+    return tuple(f"{capital(each)}." for each in said)
 
 
 def is_unpriced(moment: Moment, act: str) -> bool:

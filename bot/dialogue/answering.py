@@ -200,6 +200,8 @@ def _answer(work: Work, task: Task, decision: Decision, *, is_followed: bool) ->
         work.say("only_if", claims=voice.list(conditions))
     for each in related:
         work.report(each)
+    if decision.request.shows and related:
+        work.say("not_shown_yet")
     work.way_out = work.way_out or (None if any(each.counts for each in related) else _way_out(decision))
     work.is_uncovered |= not is_followed
     if "disputes_record" in task.signals and not decision.standing_now.is_owed:

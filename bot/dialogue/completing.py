@@ -10,8 +10,7 @@ from bot.dialogue.escalation import aside
 from bot.dialogue.patterns.choose import is_of_a_job, named_rows, pruned, with_rows
 from bot.dialogue.work import Work
 from bot.reading.commands import Escalate
-from bot.reading.describing import by_key, count_of
-from bot.replies.say import Say
+from bot.reading.describing import by_key, codes_in, count_of, has_code
 from policy import Decision
 from policy.book import ACCOUNT, Request
 from policy.book import Question as Choice
@@ -47,7 +46,33 @@ def with_what_is_named(work: Work, task: Task, request: Request) -> Task:
         else:
             found = with_rows(question, rows, named_rows(work, request, question, rows, text)[0], text)
         task = _with(work, task, found) if found else task
+        if codes_in(text) and (now := moment_of(task, work.scene)):
+            task = _with(work, task, _by_code(work, question, now, request))
     return task
+
+
+def _by_code(work: Work, question: Choice, now: Moment, request: Request) -> dict[str, Any]:
+    """A row joins those that are picked if the message has a number that it holds, or its replacement's."""
+    codes = codes_in(work.scene.text) - {each.lstrip("#").lower() for each in work.scene.fetched.records}
+    if not (codes and question.rows and question.rows.many):
+        return {}
+    rows, picked = candidates(question, now.state), now.state[question.name]
+    if isinstance(rows, Unknown):
+        return {}
+    asked = (each for name, each in now.book.questions.items() if name in request.uses)
+    following = [each for each in asked if each.rows and each.rows.each == question.name]
+
+    def leads_to(row: dict[str, Any], code: str) -> bool:
+        lists = (candidates(each, now.state, row) for each in following)
+        return any(by_key(each, code) for each in lists if not isinstance(each, Unknown))
+
+    keys = [] if isinstance(picked, Unknown) else [each[KEY] for each in picked]
+    before = len(keys)
+    for code in sorted(codes):
+        having = [row[KEY] for row in rows if has_code(row, [code])]
+        having = having or [row[KEY] for row in rows if leads_to(row, code)]
+        keys += having if len(having) == 1 and having[0] not in keys else []
+    return {question.name: keys} if keys[before:] else {}
 
 
 def _counts(question: Choice, now: Moment, text: str) -> dict[str, Any]:
@@ -132,7 +157,7 @@ def _with_another_way(work: Work, task: Task, decision: Decision) -> Task | None
         before = moment_of(less, work.scene)
         if before and worth_offering(before, act, open_question(before, name)):
             work.decisions.append(decision)
-            work.said.append(Say(decision=decision))
+            work.quote_refusal(now, act or "", opening="not_that_way")
             return less
     return None
 

@@ -21,6 +21,7 @@ from bot.dialogue.events import (
     WroteToAgent,
 )
 from bot.dialogue.patterns import clarify, correct, drop, hold, interrupt, repeat, several, withdraw
+from bot.dialogue.patterns.choose import is_of_a_job
 from bot.dialogue.scene import Scene
 from bot.dialogue.work import MAX_TASKS, Work
 from bot.reading import commands as c
@@ -185,11 +186,30 @@ def _naming_its_task(work: Work, request: str | None, reference: str | None, que
         name = f"{work.scene.record_called} {reference}"
         text = f"{voice('about_task', task=name, question=question.text)} {voice('may_skip')}"
         return replace(question, text=text, later=text)
-    if question.kind not in ("answer", "item") or not others or not request:
+    is_of_a_new_job = _opens_a_job(work, request, reference, question)
+    if question.kind not in ("answer", "item") or not (others or is_of_a_new_job) or not request:
         return question
-    name, record = voice.text(voice.book.requests[request].says), reference and work.scene.record(reference)
+    asked = voice.book.requests[request]
+    says = voice.book.acts[asked.act].says if asked.act and is_of_a_new_job else asked.says
+    name, record = voice.text(says), reference and work.scene.record(reference)
     name = voice("act_on_record", act=name, record=voice.record(record)) if record else name
     return replace(question, text=voice("about_task", task=name, question=question.text))
+
+
+def _opens_a_job(work: Work, request: str | None, reference: str | None, question: Question) -> bool:
+    """A record may have been found by a row, so a job's first question names it, unless an answer has."""
+    asked, top = work.before.question, work.before.tasks[:1]
+    goes_on = (
+        asked
+        and asked.kind == "answer"
+        and [(each.request, each.reference) for each in top] == [(request, reference)]
+    )
+    last = work.said[-1].decision if work.said else None
+    is_named = (
+        last and last.record and (last.request.name, last.record.reference.upper()) == (request, reference)
+    )
+    is_asked = question.kind == "answer" and is_of_a_job(work.scene.book, question.about[0])
+    return is_asked and bool(reference) and not (goes_on or is_named)
 
 
 def _finish(work: Work, lacking: Question | None) -> Outcome:
@@ -264,14 +284,29 @@ def _put(work: Work, question: Question | None) -> Question | None:
         # "Yes, and how long does it take?" is no yes, though they may think so.
         reminder = work.scene.voice("not_requested")
         work.said += [] if any(reminder in each.text for each in work.said) else [Say(reminder)]
-        text += f" {work.scene.voice('plain_yes')}" * any(each.details for each in question.offers)
+    if question is work.before.question and any(each.details for each in question.offers):
+        text += f" {work.scene.voice('plain_yes')}"
     if len(question.offers) == 1 and not any(each.decision for each in work.said):
         work.said += [Say(each) for each in confirmation.choices_in(work.scene, question.offers[0])]
+    if _is_unanswered(work, question):
+        work.say("all_there_is")
     if pages_of(question)[1:]:
         named = [each.label for each in question.options if each.means not in ("person", "nothing", "all")]
         text += f" {work.scene.voice('long_menu', example=named[-1])}"
     work.said.append(Say("\n".join([text, *listing(question)]), public=question.is_public))
     return replace(question, text=question.later or question.text, token=work.scene.token, is_on_hold=False)
+
+
+def _is_unanswered(work: Work, question: Question) -> bool:
+    """They have asked for a row that is not among these, and nothing else in the reply says so."""
+    before = work.before.question
+    is_again = before is not None and (before.about, before.options) == (question.about, question.options)
+    return (
+        is_again
+        and bool(work.scene.text)
+        and not work.said
+        and any(each.means == "row" for each in question.options)
+    )
 
 
 def _judge_leftovers(work: Work) -> None:

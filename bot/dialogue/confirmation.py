@@ -87,7 +87,7 @@ def _has_said(work: Work, offer: Offer) -> bool:
 def _all(scene: Scene, offers: Sequence[Offer]) -> Question:
     voice = scene.voice
     lines = [f"{number}. {_line(scene, each)}" for number, each in enumerate(offers, 1)]
-    text = "\n".join([voice("offer_list"), *lines, *_total(scene, offers), voice("offer_all")])
+    text = "\n".join([voice("offer_list"), *lines, *total_of(scene, offers), voice("offer_all")])
     options = [Option(capital(each.what), "offer", offer=each) for each in offers]
     options += [Option(capital(voice("yes")), "all", True), questions.no(voice)]
     return Question("confirm", text, tuple(options), several=True)
@@ -118,7 +118,7 @@ def _line(scene: Scene, offer: Offer) -> str:
     )
 
 
-def _total(scene: Scene, offers: Sequence[Offer]) -> list[str]:
+def total_of(scene: Scene, offers: Sequence[Offer]) -> list[str]:
     """Only where the book says which way each sum goes, and leaves none unstated."""
     book, voice, sums = scene.book, scene.voice, list[Decimal]()
     acts = [book.acts[each.terms.act] for each in offers]

@@ -108,9 +108,13 @@ def _carried(work: Work, reference: str | None) -> Task:
 
 def _corrected(work: Work, name: str, references: list[str | None]) -> list[Task]:
     """ "Actually, a credit" takes the place of what was being talked about, if that leads to an act too."""
-    if not work.scene.book.requests[name].act:
+    book, old = work.scene.book, work.older
+    if not (act := book.requests[name].act) or work.answered:
+        # A message that has dropped a task has said what it takes back.
         return []
-    old = work.older
+    if book.acts[act].takes and old[1:]:
+        # Of several jobs, which took long to put together, none is guessed to be unwanted.
+        return []
     top = [each for each in old if (each.request, each.reference) == (old[0].request, old[0].reference)]
     return [
         each

@@ -118,9 +118,11 @@ class Work:
     def say(self, phrase: str, *, public: bool = False, **slots: str) -> None:
         self.said.append(Say(self.scene.voice(phrase, **slots), public=public))
 
-    def quote_refusal(self, moment: Moment, act: str) -> None:
+    def quote_refusal(self, moment: Moment, act: str, opening: str = "") -> None:
+        """Its rules alone, where it is one answer that is refused and not the request."""
         standing, voice = moment.standing(act), self.scene.voice
-        self.said.append(Say(joined(cite(standing, act, moment, voice), voice), standing.rules))
+        parts = [opening and voice(opening), joined(cite(standing, act, moment, voice), voice)]
+        self.said.append(Say(" ".join(filter(None, parts)), standing.rules))
 
     def report(self, commitment: Commitment, *more: str) -> None:
         self.said.append(report(commitment, self.scene.voice, *more))

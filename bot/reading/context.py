@@ -8,7 +8,9 @@ from typing import Any
 
 from bot.conversation import Agenda, Option, Question, Task
 from bot.reading.commands import Which
+from bot.reading.naming import stem
 from bot.records import Fields, meant_by
+from guard.folding import words_of
 from policy import Book, InputError, Record, read_record
 from policy.book import ACCOUNT
 from policy.book import Question as Choice
@@ -133,6 +135,13 @@ class Context:
             question=agenda.question and self._question(agenda.question, book),
             requested=[f"c{number}" for number, _ in enumerate(self.commitments, 1)],
         )
+
+    def row_words(self) -> set[str]:
+        """The stems of the words in their rows and in the open question's, which are no names."""
+        options = self.agenda.question.options[:MAX_OPTIONS] if self.agenda.question else ()
+        labels = [row.label for each in (*self.records, self.account) for _, row in self._rows(each)]
+        labels += [each.label for each in options if each.means == "row"]
+        return {*map(stem, words_of(" ".join(labels)))}
 
     def handle(self, reference: str | None) -> str | None:
         references = [each.reference for each in self.records]

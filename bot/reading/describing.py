@@ -17,16 +17,19 @@ MIN_KEY = 5
 _NUMBERS = words_of("zero one two three four five six seven eight nine ten eleven twelve")
 _SAYS_NOTHING = frozenset(
     words_of(
-        """a an the i id ill im it in on of for to and with my me one is yes no please pls ok okay actually sorry
-        like want would take have get give go make use put that this instead then just thanks version option"""
+        """a an the i id ill im it in on of for to and with my me one is yes no please pls ok okay
+        actually sorry like want would take have get give go make use put that this instead then just thanks
+        version option"""
     )
 )
 _BEFORE_A_NAME = frozenset(words_of("my our the to with on onto via using by use"))
+_LEAVES_OUT = re.compile(r"\b(not(?! only)|dont|except|without|keep|other than|all but|everything but)\b")
 _HEDGES = re.compile(
     r"\b(not|dont|except|without|instead of|rather than|other than|if|unless|or|but|original|same)\b"
 )
 _BY_PRICE = re.compile(
-    r"\b(?:(?P<least>cheapest|least expensive|lowest price\w*)|dearest|priciest|most expensive|highest price\w*)\b"
+    r"\b(?:(?P<least>cheapest|least expensive|lowest price\w*)"
+    r"|dearest|priciest|most expensive|highest price\w*)\b"
 )
 
 
@@ -43,6 +46,17 @@ def by_name(labels: Sequence[str], text: str, verbs: Collection[str], nouns: Col
 def by_key(rows: Sequence[Row], text: str) -> list[Row]:
     said = f" {' '.join(words_of(text))} "
     return [row for row in rows if len(row[KEY]) >= MIN_KEY and f" {' '.join(words_of(row[KEY]))} " in said]
+
+
+def codes_in(text: str) -> set[str]:
+    """Words such as an article's number. None, if the text may name one in order to leave it out."""
+    words = words_of(text)
+    is_hedged = _LEAVES_OUT.search(" ".join(words))
+    return {each for each in words if len(each) >= MIN_KEY and any(map(str.isdigit, each)) and not is_hedged}
+
+
+def has_code(row: Row, codes: Collection[str]) -> bool:
+    return any(isinstance(each, str) and each.casefold() in codes for each in row.values())
 
 
 class Fitting(NamedTuple):

@@ -134,7 +134,8 @@ class Readers:
         if remote:
             # Never the proof of someone else's record: a stranger could send a list of names, and learn from
             # the reading which was masked, with no try counted.
-            sent = masking.for_model(stand_in, None if loaded.is_down and masking.may_hold_a_proof else known)
+            proofs = None if loaded.is_down and masking.may_hold_a_proof else known
+            sent = masking.for_model(stand_in, proofs, context.row_words())
             # "Booking RFD512" has become "Booking booking r1".
             sent = _SAID_TWICE.sub(r"\1", sent)
             reading = await remote.read(sent, context, calls)

@@ -28,8 +28,8 @@ def answer_to(question: Question, moment: Moment, voice: Voice) -> Value:
     return FreeText(voice.every(row_name(each, type_, voice) for each in rows))
 
 
-def clauses(names: Iterable[str], moment: Moment, voice: Voice) -> list[str]:
-    """One for each answer, and for a choice with `each` one for each row."""
+def clauses(names: Iterable[str], moment: Moment, voice: Voice, *, by_row: bool = False) -> list[str]:
+    """One for each answer, and for a choice with `each` one for each row. `by_row` splits `many` too."""
     found = []
     for question in (moment.book.questions[name] for name in names):
         if question.rows and (each := question.rows.each):
@@ -38,6 +38,9 @@ def clauses(names: Iterable[str], moment: Moment, voice: Voice) -> list[str]:
                 voice.clause(question, FreeText(chosen[item[KEY]][LABEL]), row_name(item, type_, voice))
                 for item in moment.state[each]
             ]
+        elif question.rows and question.rows.many and by_row:
+            rows = moment.state[question.name]
+            found += [voice.clause(question, FreeText(row_name(each, question.type, voice))) for each in rows]
         else:
             found.append(voice.clause(question, answer_to(question, moment, voice)))
     return found

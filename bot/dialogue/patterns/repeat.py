@@ -6,6 +6,7 @@ from bot.commitments.commitment import Commitment
 from bot.commitments.offers import what_follows
 from bot.conversation import Task
 from bot.dialogue import questions
+from bot.dialogue.confirmation import total_of
 from bot.dialogue.work import MAX_REPORTED, Work
 from bot.reading.commands import AskedStatus, Repeat, Why
 from bot.replies.say import Say
@@ -60,6 +61,11 @@ def status(work: Work, command: AskedStatus) -> None:
     for each in commitments:
         work.report(each, what_follows(each, voice))
     if commitments:
+        standing = [
+            each.offer for each in commitments if each.counts and each.terms.act in work.scene.book.acts
+        ]
+        is_one_currency = all(each.currency == work.scene.book.conventions.currency for each in standing)
+        work.said += [Say(each) for each in total_of(work.scene, standing) if is_one_currency]
         return
     # Until a record has been seen, it may have a request that was made elsewhere.
     if work.reference and not (work.is_flagged and not work.tasks):

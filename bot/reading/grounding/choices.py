@@ -33,6 +33,9 @@ _POINTS = re.compile(
     r"(the |our )?(same|(other |old |usual |default )?(one|address))\b|(on|in|at) (my|file)\b"
 )
 _LIKE_A_KEY = re.compile(r"\S*[\d_-]\S{4,}|\S{4,}[\d_-]\S*")
+_BORROWS = frozenset(words_of("same use one"))
+_DENIES = frozenset(words_of("not dont no"))
+_OF_THE_ACCOUNT = frozenset(words_of("account default profile file usual"))
 _GOES_ON = re.compile(r"\b(and|also|too|instead|actually|cancel|but)\b")
 
 
@@ -42,6 +45,8 @@ def typing_text(said: Utterance, commands: Sequence[Command]) -> tuple[Command, 
     if not asked or not asked.is_text or any(each.name == asked.name for each in of_kind(Answer, commands)):
         return ()
     text = said.text.strip()
+    if said.awaits == "answer" and (meant := _pointed_at(said, asked)):
+        return (Answer(asked.name, meant, form="text"),)
     lead = _LEAD_IN.fullmatch(text)
     typed = lead["text"] if lead else text
     flat = " ".join(words_of(typed))
@@ -53,6 +58,26 @@ def typing_text(said: Utterance, commands: Sequence[Command]) -> tuple[Command, 
         is_talk = "?" in text or is_request or _TALK.match(flat) or _POINTS.match(flat)
         is_text = said.awaits == "answer" and not (is_talk or said.is_read_by_model)
     return (Answer(asked.name, typed, form="text"),) if is_text else ()
+
+
+def _pointed_at(said: Utterance, asked: Question) -> str | None:
+    """ "The same as on #1003", "the one on my account": one of the texts that the book suggests."""
+    context, words = said.heard.context, {*words_of(said.text)}
+    if (
+        said.is_read_by_model
+        or words.isdisjoint(_BORROWS)
+        or not words.isdisjoint(_DENIES)
+        or "?" in said.text
+    ):
+        return None
+    if references := said.heard.pointers.sure:
+        handles = [
+            f"{context.handle(each)}.{name}" for each in references for name in asked.suggest_from_records
+        ]
+    else:
+        handles = [each.source for each in asked.suggest if not words.isdisjoint(_OF_THE_ACCOUNT)]
+    texts = {*filter(None, map(context.fact, handles))}
+    return texts.pop() if len(texts) == 1 else None
 
 
 def with_text_in_request(said: Utterance, commands: list[Command]) -> list[Command]:

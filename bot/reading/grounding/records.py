@@ -34,7 +34,9 @@ def meant_by(said: Utterance, commands: Sequence[Command]) -> Meant:
     has_rows = any(each.rows for each in said.heard.context.records)
     if said.current and not has_rows and len(said.theirs) > 1 and cues.describes_one(said.text):
         return replace(meant, lost=tuple(said.theirs))
-    is_another = cues.points_at_another(said.book, said.text)
+    # A model that sees their records can tell "the address on my other order" from a change of record.
+    is_seen = said.is_read_by_model and bool(said.book.record.summary) and bool(commands)
+    is_another = cues.points_at_another(said.book, said.text) and not is_seen
     if not is_another and (said.current not in meant.excluded or said.agenda.tasks[1:]):
         return meant if said.current else replace(meant, references=said.heard.pointers.asides[:1])
     others = tuple(each for each in said.theirs if each not in (said.current, *meant.excluded))
@@ -79,6 +81,10 @@ def for_starts(said: Utterance, commands: Sequence[Command], meant: Meant) -> tu
         ]
         meant = Meant(meant.excluded)
     ruled_out = [each for each in meant.excluded if any(each == task.reference for task in said.agenda.tasks)]
+    if said.is_read_by_model:
+        # "Do not cancel X" leaves its new address standing, if the model has said which task is meant.
+        narrow = {each.task.reference for each in of_kind(Drop, commands) if each.task.request}
+        ruled_out = [each for each in ruled_out if each not in narrow]
     placed = (
         replace(each, records=_records_of(each, asked, said, meant))
         if isinstance(each, Start) and each.request != OTHER
@@ -110,7 +116,8 @@ def for_the_task_in_hand(
     """For a message that starts nothing, and names a record or rules one out. Otherwise empty."""
     rest = [each for each in commands if not isinstance(each, SmallTalk | Drop)]
     drops, which = of_kind(Drop, commands), Which(reference=next(iter(meant.excluded), None))
-    if of_kind(Use | Withdraw, commands):
+    asked = (said.book.questions.get(each.name) for each in of_kind(Answer, commands))
+    if of_kind(Use | Withdraw, commands) or any(each and (each.rows or each.is_text) for each in asked):
         return ()
     if drops and not (meant.references and meant.excluded):
         # "Do not cancel X" is about X alone.

@@ -1,14 +1,16 @@
 """A message with marks in place of what a model's provider must not see, or what must not be kept (G3)."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from bot.reading.masking import proofs
 from bot.reading.masking.details import EMAIL, PHONE, Span, blanked, details_in, plain, replaced
 from bot.reading.masking.names import REFERENCE, Names
 from bot.reading.masking.vocabulary import vocabulary_of
+from bot.reading.naming import stem
 from bot.reading.references import Spotted, StandIn, spot, written
+from guard.folding import folded
 from policy import Book
 
 
@@ -55,10 +57,13 @@ class Masking:
     def may_hold_a_proof(self) -> bool:
         return bool(self._book.record.proof) and proofs.may_hold_one(self._rest, self._vocabulary)
 
-    def for_model(self, stand_in: StandIn, known: Iterable[str] | None = ()) -> str:
-        """If `known` could not be had, only the plainest words are left."""
+    def for_model(
+        self, stand_in: StandIn, known: Iterable[str] | None = (), shown: Collection[str] = ()
+    ) -> str:
+        """If `known` could not be had, only the plainest words are left. The model is `shown` some anyway."""
         spans = [*self._details, *self._given(), *self._known(known or ())]
-        spans += self._names.possible() if self._book.record.proof else []
+        possible = self._names.possible() if self._book.record.proof else []
+        spans += (each for each in possible if stem(folded(self._text[each.start : each.end])) not in shown)
         spans += self._names.strange() if known is None else []
         spans += proofs.possible_codes(self._rest) if self._wants_code else []
         return self._masked(spans, stand_in)

@@ -143,6 +143,16 @@ acts:
 statements:
   - id: PAY-9
     text: Money goes back at once to a gift card, and in 5 to 7 business days otherwise.
+  - id: ORD-2
+    text: >
+      Single items cannot be added to an order or taken off it. While it is pending, you can cancel the whole order,
+      or change an item to another kind of the same product.
+  - id: ORD-3
+    text: I cannot place an order, send one again, or undo a cancellation.
+  - id: PAY-8
+    text: >
+      An order has one way of payment, which cannot be split. When it is cancelled, the money goes back that way
+      and no other.
 
 requests:
   cancel:
@@ -191,6 +201,12 @@ requests:
       - What did I order, and how much did I pay?
       - Which address is it going to?
       - Has it shipped yet?
+  item_prices:
+    says: what some of your items cost together
+    show:
+      - {value: picked, as: items}
+      - {value: sum(i.price for i in picked), as: together}
+    examples: [How much did I pay for the two lamps together?, What do those items add up to?]
   account_details:
     says: your address and ways of payment
     show: [account.address, {value: account.methods, as: ways of payment}]
@@ -207,6 +223,21 @@ requests:
     says: when money goes back
     tell: [PAY-9]
     examples: [How long does a refund take?, When will I get my money back?]
+  add_or_remove:
+    says: adding or removing an item
+    tell: [ORD-2]
+    words: [remove, take off, add an item]
+    examples: [Can you take one item off my order?, Cancel just the lamp and keep the rest., Add a mug to my order.]
+  order_again:
+    says: ordering again
+    tell: [ORD-3]
+    words: [reorder, reinstate]
+    examples: [Can you send me that order again?, I cancelled last week and now I want it after all.]
+  payment_rules:
+    says: splitting a payment
+    tell: [PAY-8]
+    words: [split]
+    examples: [Can I split the payment between two cards?, "If I cancel, can the money go to another card?"]
 
 rules:
   - id: ORD-1

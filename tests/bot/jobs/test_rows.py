@@ -45,7 +45,7 @@ async def test_an_option_that_could_only_be_refused_is_not_offered_and_whoever_n
     assert maya.options == ["maya-visa", "maya-gift"]
     text = await maya.write("maya-paypal")
     assert "RET-2" in text
-    assert "cannot" in text
+    assert "not possible" in text
     assert (maya.question, maya.options) == ("pay_with", ["maya-visa", "maya-gift"])
 
 
@@ -287,3 +287,52 @@ async def test_no_run_of_buttons_pays_twice_or_past_the_policy(maya, seed):
         assert order["status"] == ("delivered" if made["act"] in ("return", "exchange") else "pending")
         later = [each for each in maya.made[maya.made.index(made) + 1 :] if each["record"] == made["record"]]
         assert not later or made["act"] in ("change_address", "change_payment")
+
+
+async def test_the_other_order_in_an_answer_moves_no_task(read):
+    await read.write("Pay for both open orders another way", start("change_payment", "r1", "r6"))
+    picks = answer("pay_with", "account.methods.1", "t1"), answer("pay_with", "account.methods.3", "t2")
+    await read.write("Put each on the other order's card", *picks)
+    assert sorted(each["pay_with"] for _, each in read.offered) == ["maya-paypal", "maya-visa"]
+
+
+async def test_answers_that_stand_between_two_starts_are_each_for_their_own(read):
+    first = start("cancel", "r1"), answer("reason", "mistake", "cancel")
+    second = start("cancel", "r2"), answer("reason", "unneeded", "cancel")
+    await read.write(
+        f"Cancel {PENDING}, a slip, and {OTHER_PENDING}, which I can do without", *first, *second
+    )
+    assert [each["reason"] for _, each in read.offered] == ["mistake", "unneeded"]
+
+
+async def test_the_words_of_their_own_rows_are_not_masked_as_names(read):
+    read.shop.row("records", DELIVERED)["items"][0]["name"] = "Longboard"
+    await read.write("Send back the Longboard, says Zelda", start("return"))
+    assert '"Send back the Longboard, says [name]"' in read.model.asked[-1]
+
+
+async def test_the_first_question_of_a_job_names_the_order_that_was_found(maya):
+    assert f"for order {PENDING}: Why" in await maya.write("cancel the order with the lamp")
+
+
+async def test_a_wish_that_no_option_meets_is_told_that_these_are_all(read):
+    await read.ask_for("exchange", DELIVERED, "1")
+    assert "These are all" in await read.write("Any in purple?", start("exchange", "r1"))
+
+
+@pytest.mark.parametrize("text", ["and change article 77001 to 88002", "and I also want 88002"])
+async def test_a_row_is_found_by_its_number_or_by_its_replacements(read, text):
+    read.shop.row("records", PENDING)["items"][1]["variant"] = "77001"
+    read.shop.row("variants", "tshirt-blue-l")["id"] = "88002"
+    await read.ask_for("change_items", PENDING, "1", "lamp-black-usb", "maya-visa")
+    await read.write(text, start("change_items", "r1"))
+    assert read.offered[0][1]["replacement"] == {"1": "lamp-black-usb", "2": "88002"}
+
+
+async def test_dropping_one_request_on_an_order_leaves_its_other(read):
+    await read.ask_for("change_address", PENDING)
+    await read.write("9 Birch Way", answer("new_address", "9 Birch Way"))
+    await read.write("And cancel it", start("cancel", "r1"))
+    commands = {"do": "drop", "task": "t1"}, start("cancel", "r2"), answer("reason", "mistake")
+    await read.write(f"No, do not cancel {PENDING}. Cancel {OTHER_PENDING}, it was a mistake", *commands)
+    assert [act for act, _ in read.offered] == ["change_address", "cancel"]

@@ -122,3 +122,10 @@ def test_a_quotation_is_found_again_or_not_at_all(quotation, expected):
         "Send #W1 to 5 Elm Rd, 02101-4410 (617 555 0142)",
     )
     assert own_words(quotation, sent, text) == expected
+
+
+@pytest.mark.parametrize("text", ["the same as on #W1000003", "use the one from order #W1000003"])
+async def test_another_orders_address_can_be_borrowed_and_the_task_stays_on_its_own(maya, text):
+    await maya.ask_for("change_address", PENDING)
+    assert f"for order {PENDING}" in await maya.write(text)
+    assert maya.offered[0][1]["new_address"].startswith("2 Quarry Lane")
