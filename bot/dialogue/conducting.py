@@ -190,7 +190,7 @@ def _naming_its_task(work: Work, request: str | None, reference: str | None, que
     if question.kind not in ("answer", "item") or not (others or is_of_a_new_job) or not request:
         return question
     asked = voice.book.requests[request]
-    says = voice.book.acts[asked.act].says if asked.act and is_of_a_new_job else asked.says
+    says = voice.book.acts[asked.act].says if asked.act and voice.book.acts[asked.act].takes else asked.says
     name, record = voice.text(says), reference and work.scene.record(reference)
     name = voice("act_on_record", act=name, record=voice.record(record)) if record else name
     return replace(question, text=voice("about_task", task=name, question=question.text))

@@ -18,7 +18,6 @@ from bot.reading.commands import Confirm, Escalate
 from bot.records import key_of
 from guard.wording.voice import capital
 from policy import InputError, Money
-from policy.evaluate.norms import OUT_OF_RANGE
 
 
 def is_alike(one: Offer, other: Offer, scene: Scene) -> bool:
@@ -229,10 +228,14 @@ def _has_lapsed(offer: Offer, trial: Trial) -> bool:
     before = replace(
         trial, ledger=ledger.without(each for each in ledger.commitments if each.made_at >= offer.at)
     )
-    now = before.decision(offer).moments[0]
-    # A row that has gone is asked for again.
-    is_gone = any(name in offer.terms.rows for name in now.state[OUT_OF_RANGE])
-    return not is_gone and not now.standing(offer.terms.act).is_owed
+    if before.decision(offer).moments[0].standing(offer.terms.act).is_owed:
+        return False
+    # Where only a row has changed or gone, it is asked for again.
+    rowless = replace(
+        offer, say={name: each for name, each in offer.say.items() if name not in offer.terms.rows}
+    )
+    standing = before.decision(rowless).moments[0].standing(offer.terms.act)
+    return not (offer.terms.rows and (standing.is_owed or standing.verdict == "ask"))
 
 
 def _lapsed(work: Work, offer: Offer, *, is_alone: bool) -> None:

@@ -18,7 +18,9 @@ def with_own_words(book: Book, reading: Reading, sent: str, text: str) -> Readin
         if not isinstance(each, Answer) or each.form != "quotation":
             commands.append(each)
             continue
-        found, is_text = own_words(str(each.value), sent, text), book.questions[each.name].is_text
+        # A transcript quotes the message as it was typed.
+        found = own_words(str(each.value), sent, text) or own_words(str(each.value), text, text)
+        is_text = book.questions[each.name].is_text
         if found or not is_text:
             # A description that is not theirs still says that they want another row.
             commands.append(replace(each, value=found or "", form="text" if is_text else "description"))

@@ -66,6 +66,10 @@ def worth_offering(moment: Moment, act: str | None, asked: Open) -> list[Any]:
     name, options = question.name, [*(asked.rows if question.rows else question.type.domain)]
     if act is None or name not in moment.book.subjects[act].reads:
         return options
+    # What they have said ahead of its turn can still be changed, so it rules nothing out.
+    takes = [*moment.book.acts[act].takes]
+    later = takes[takes.index(name) + 1 :] if name in takes else []
+    state = state | {each: Unknown([each]) for each in later if moment.book.questions[each].rows}
 
     def may_be_owed(answer: object) -> bool:
         return Moment(moment.book, state | {name: answer}).standing(act).verdict != "refused"

@@ -129,3 +129,7 @@ tests:
   - {name: An order's details, request: order_status, record: W1000003, account: maya, expect: told}
   - {name: What is in stock, request: catalogue, say: {product: lamp}, expect: told}
   - {name: When money goes back, request: refund_time, expect: told, rules: PAY-9}
+  - {name: What two items cost, request: item_prices, record: W1000002, say: {picked: [1, 2]}, expect: told}
+  - {name: Taking an item off, request: add_or_remove, expect: told, rules: ORD-2}
+  - {name: Undoing a cancellation, request: order_again, expect: told, rules: ORD-3}
+  - {name: Splitting a payment, request: payment_rules, expect: told, rules: PAY-8}
