@@ -77,10 +77,10 @@ choices:
     ask: Which product?
 
 define:
-  ended: granted("cancel") or granted("change_items")
-  can_change: status == "pending" and not ended
-  sent_back: granted("return") or granted("exchange")
-  can_send_back: status == "delivered" and not sent_back
+  locked: >
+    status == "locked" or granted("cancel") or granted("change_items") or granted("return") or granted("exchange")
+  can_change: status == "pending" and not locked
+  can_send_back: status == "delivered" and not locked
   difference: sum(replacement[i].price - i.price for i in picked)
   on_gift_card: pay_with.kind == "gift_card"
   is_short: on_gift_card and pay_with.balance < difference
@@ -240,14 +240,18 @@ requests:
     examples: [Can I split the payment between two cards?, "If I cancel, can the money go to another card?"]
 
 rules:
+  - id: LCK-1
+    title: Once for each order
+    when: locked
+    forbidden: [cancel, change_address, change_payment, change_items, exchange, return]
+    text: Nothing more can be changed on an order after a change of items, a return, an exchange or a cancellation.
+
   - id: ORD-1
     title: Only pending orders can change
-    when: not can_change
+    when: status != "pending" and not locked
     forbidden: [cancel, change_address, change_payment, change_items]
     values: {status: status}
-    text: >
-      An order can be cancelled or changed only while it is pending and its items have not been changed.
-      This one is {status}.
+    text: An order can be cancelled or changed only while it is pending. This one is {status}.
 
   - id: CAN-1
     title: Cancelling
@@ -296,12 +300,10 @@ rules:
 
   - id: RET-1
     title: Only delivered orders can go back
-    when: not can_send_back
+    when: status != "delivered" and not locked
     forbidden: [exchange, return]
     values: {status: status}
-    text: >
-      Items can be returned or exchanged only from a delivered order, and only once for each order.
-      This one is {status}.
+    text: Items can be returned or exchanged only from a delivered order. This one is {status}.
 
   - id: EXC-1
     title: Exchanging items

@@ -17,7 +17,7 @@ tests:
     record: W1000001
     granted: change_items
     expect: refused
-    rules: ORD-1
+    rules: LCK-1
   - name: A new address after the payment was changed
     request: change_address
     record: W1000001
@@ -115,7 +115,7 @@ tests:
     expect: owed
     values: {amount: 199.90}
 
-  - {name: A return after an exchange, request: return, record: W1000002, granted: exchange, expect: refused, rules: RET-1}
+  - {name: A return after an exchange, request: return, record: W1000002, granted: exchange, expect: refused, rules: LCK-1}
   - {name: A return before delivery, request: return, record: W1000003, expect: refused, rules: RET-1}
   - name: A first return of a delivered order
     request: return

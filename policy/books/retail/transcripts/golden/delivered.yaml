@@ -1,6 +1,16 @@
 name: A delivered order has one return or exchange
 account: maya
 turns:
+  - customer: "Return the backpack from #W1000003"
+    reads: {requests: return}
+    expect:
+      state: idle
+      verdict: refused
+      rules: [RET-1]
+      text: |-
+        I am sorry, you cannot return items from order #W1000003. Items can be returned or exchanged only from a delivered order. This one is processed. (RET-1)
+
+        If that looks wrong, shall I pass it to an agent?
   - customer: "Return the shoes from #W1000002 to PayPal"
     reads: {requests: return}
     expect:
@@ -100,9 +110,9 @@ turns:
     expect:
       state: idle
       verdict: refused
-      rules: [RET-1]
+      rules: [LCK-1]
       commitments: [exchange 50.00 requested]
       text: |-
-        I am sorry, you cannot return items from order #W1000002. Items can be returned or exchanged only from a delivered order, and only once for each order. This one is locked. (RET-1)
+        I am sorry, you cannot return items from order #W1000002. Nothing more can be changed on an order after a change of items, a return, an exchange or a cancellation. (LCK-1)
 
         If that looks wrong, shall I pass it to an agent?

@@ -8,7 +8,7 @@ turns:
       verdict: refused
       rules: [ORD-1]
       text: |-
-        I am sorry, you cannot cancel order #W1000003. An order can be cancelled or changed only while it is pending and its items have not been changed. This one is processed. (ORD-1)
+        I am sorry, you cannot cancel order #W1000003. An order can be cancelled or changed only while it is pending. This one is processed. (ORD-1)
 
         If that looks wrong, shall I pass it to an agent?
   - customer: "Cancel #W1000006, I found it cheaper"
@@ -165,9 +165,9 @@ turns:
     expect:
       state: idle
       verdict: refused
-      rules: [ORD-1]
+      rules: [LCK-1]
       commitments: [cancel 28.00 requested, change_address requested, change_items 55.00 requested]
       text: |-
-        I am sorry, you cannot cancel order #W1000001. An order can be cancelled or changed only while it is pending and its items have not been changed. This one is locked. (ORD-1)
+        I am sorry, you cannot cancel order #W1000001. Nothing more can be changed on an order after a change of items, a return, an exchange or a cancellation. (LCK-1)
 
         If that looks wrong, shall I pass it to an agent?
