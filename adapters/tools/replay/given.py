@@ -43,7 +43,8 @@ def _commitment(transcript: Transcript, node: Node, ledger: Ledger, person: str)
     says = voice.text(book.acts[act].says) if act in book.acts else act
     name = voice("act_on_record", act=says, record=f"{voice.text(book.record.called)} {ledger.reference}")
     what = priced(name, book.acts.get(act), {} if amount is None else {value: Money(amount, currency)}, voice)
-    condition = voice.answers(claims, [answers[each] for each in claims]) if claims else "the claim is true"
+    claimed = [said for each in claims if isinstance(said := answers[each], bool | str)]
+    condition = voice.answers(claims, claimed) if claims else "the claim is true"
     source = transcript.records.get(ledger.reference)
     basis = ""
     if source and FAULT not in source and act in book.acts:
