@@ -970,3 +970,13 @@ not_shown_yet:
   pl: Powyższe dane mogą tego jeszcze nie uwzględniać.
   es: Puede que los datos anteriores aún no lo reflejen.
   fr: Les détails ci-dessus peuvent ne pas encore en tenir compte.
+not_found:
+  en: I cannot tell which of the options that is.
+  pl: Nie wiem, o którą z możliwości chodzi.
+  es: No sé a cuál de las opciones se refiere.
+  fr: Je ne vois pas de quelle option il s'agit.
+all_of:
+  en: "This is for all of it: {items}."
+  pl: "Dotyczy to całości: {items}."
+  es: "Esto abarca todo: {items}."
+  fr: "Cela porte sur le tout : {items}."

@@ -1,15 +1,16 @@
 """What a decision lets the bot offer, and how an offer and a commitment are put into words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
 from bot.commitments.commitment import Answers, Commitment, Offer, Terms
 from bot.commitments.ledger import Ledger
 from guard.wording.acts import named
-from guard.wording.answers import answers, clauses
+from guard.wording.answers import answers, brief_names, clauses
 from guard.wording.money import priced
 from guard.wording.plain import is_in_doubt, mentioned
+from guard.wording.showing import is_withheld
 from guard.wording.voice import Voice, capital
 from policy import Book, Decision, Money, PlanError, Record, decide
 from policy.evaluate.asking import lacking
@@ -93,7 +94,22 @@ def details_of(moment: Moment, act: str, voice: Voice) -> tuple[str, ...]:
     # The lines of a choice with `each` name every picked row.
     listed = {rows.each for name in given if (rows := book.questions[name].rows)}
     said = clauses([name for name in given if name not in listed], moment, voice, by_row=True)
-    return tuple(f"{capital(each)}." for each in said)
+    return (*_holdings(moment, act, voice), *(f"{capital(each)}." for each in said))
+
+
+def _holdings(moment: Moment, act: str, voice: Voice) -> Iterator[str]:
+    """Whoever asked to cancel the lamp must see that the kettle goes with it."""
+    book, asked = moment.book, moment.book.acts[act]
+    picked = {rows.list for name in asked.takes if (rows := book.questions[name].rows)}
+    for name in book.record.summary if asked.takes and asked.pays and not asked.per else ():
+        type_, rows = book.facts[name], moment.state[name]
+        if (
+            type_.kind == "list"
+            and name not in picked
+            and isinstance(rows, tuple)
+            and not is_withheld(type_, rows)
+        ):
+            yield voice("all_of", items=brief_names(rows, voice))
 
 
 def is_unpriced(moment: Moment, act: str) -> bool:

@@ -8,8 +8,8 @@ from bot.conversation import Option, Question
 from bot.dialogue.scene import Scene
 from bot.identity.mailed_code import MINUTES
 from bot.reading.context import Row
-from bot.reading.describing import short_name
 from bot.records import RecordsDown
+from guard.wording.answers import brief_names
 from guard.wording.voice import Voice, capital
 from policy import InputError, book
 from policy.evaluate.asking import Open
@@ -18,7 +18,6 @@ from policy.load.provisions import OTHER
 
 MAX_COUNTS = 10
 """A greater number of pieces is typed."""
-MAX_IN_SUMMARY = 6
 
 
 def for_request(voice: Voice, text: str, *, is_public: bool = False, is_optional: bool = False) -> Question:
@@ -145,8 +144,7 @@ def _summary(scene: Scene, reference: str) -> str:
             if record is None or isinstance(value := record.facts[name], Unknown):
                 continue
             if book.facts[name].kind == "list":
-                names = [short_name(each[LABEL]) for each in value]
-                parts.append(", ".join([*names[:MAX_IN_SUMMARY], *["…"] * bool(names[MAX_IN_SUMMARY:])]))
+                parts.append(brief_names(value, scene.voice))
             elif book.facts[name].kind != "map":
                 parts.append(scene.voice.show(outward(book.facts[name], value, book.conventions)))
     return f"{label} ({'; '.join(filter(None, parts))})" if any(parts) else label

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from bot.reading import cues
 from bot.reading.naming import Named, named, stem
 from guard.folding import words_of
+from guard.wording.answers import short_name
 from policy.language.types import KEY, LABEL, MONEY, Type, Unknown
 
 Row = Mapping[str, Any]
@@ -31,11 +32,6 @@ _BY_PRICE = re.compile(
     r"\b(?:(?P<least>cheapest|least expensive|lowest price\w*)"
     r"|dearest|priciest|most expensive|highest price\w*)\b"
 )
-
-
-def short_name(label: str) -> str:
-    """ "Desk lamp", of "Desk lamp (white, USB)"."""
-    return label.partition(" (")[0] or label
 
 
 def by_name(labels: Sequence[str], text: str, verbs: Collection[str], nouns: Collection[str]) -> Named:

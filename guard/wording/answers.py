@@ -1,6 +1,6 @@
 """The customer's answers in words: rows by their labels, and typed text in quotes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from guard.wording.voice import Voice
@@ -8,6 +8,22 @@ from policy.book import Question
 from policy.evaluate.timeline import Moment
 from policy.language.text import Erased, FreeText
 from policy.language.types import KEY, LABEL, TAKEN, Type, Value, outward
+
+MAX_NAMES = 8
+
+
+def short_name(label: str) -> str:
+    """ "Desk lamp", of "Desk lamp (white, USB)"."""
+    return label.partition(" (")[0] or label
+
+
+def brief_names(rows: Sequence[Mapping[str, Any]], voice: Voice) -> str:
+    names = ", ".join(short_name(each[LABEL]) for each in rows[:MAX_NAMES])
+    return (
+        f"{names} {voice('more_rows', count=voice.show(len(rows) - MAX_NAMES))}"
+        if rows[MAX_NAMES:]
+        else names
+    )
 
 
 def row_name(row: Mapping[str, Any], type_: Type, voice: Voice) -> str:

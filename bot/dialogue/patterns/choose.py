@@ -123,6 +123,8 @@ def _by_features(work: Work, question: Question, state: dict[str, Any], text: st
     work.narrowed[question.name] = fitting.keys
     if fitting.is_unavailable:
         work.say("not_an_option")
+    elif text and not fitting.keys:
+        work.say("not_found")
     return [*fitting.keys] if fitting.is_sure else []
 
 

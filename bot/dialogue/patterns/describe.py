@@ -6,8 +6,9 @@ from typing import NamedTuple
 from bot.dialogue.work import Work
 from bot.reading import cues
 from bot.reading.context import rows_of
-from bot.reading.describing import by_name, short_name
+from bot.reading.describing import by_name
 from bot.records import RecordsDown
+from guard.wording.answers import short_name
 from policy import InputError, Record
 from policy.book import Request
 from policy.evaluate.evaluator import present

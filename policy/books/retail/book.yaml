@@ -218,7 +218,7 @@ requests:
       - product
       - {value: "[v for v in variants[product.id] if v.available]", as: available}
     words: [in stock, available, do you sell]
-    examples: [Which T-shirts do you have?, How many kinds of lamp are available?, What is your cheapest keyboard?]
+    examples: [Which T-shirts do you have?, How many kinds of lamp are available?, What are your cheapest and most expensive keyboards?]
   refund_time:
     says: when money goes back
     tell: [PAY-9]

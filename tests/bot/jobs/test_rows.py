@@ -336,3 +336,13 @@ async def test_dropping_one_request_on_an_order_leaves_its_other(read):
     commands = {"do": "drop", "task": "t1"}, start("cancel", "r2"), answer("reason", "mistake")
     await read.write(f"No, do not cancel {PENDING}. Cancel {OTHER_PENDING}, it was a mistake", *commands)
     assert [act for act, _ in read.offered] == ["change_address", "cancel"]
+
+
+async def test_a_cancellation_is_read_back_with_all_that_the_order_holds(maya):
+    assert "all of it: Desk Lamp, T-Shirt." in await maya.write("cancel the lamp, I ordered it by mistake")
+
+
+async def test_a_row_that_they_do_not_have_is_not_passed_over_in_silence(read):
+    await read.ask_for("return", DELIVERED, "1", "maya-visa")
+    assert "cannot tell which" in await read.write("Put it on my amex", answer("pay_with", "my amex"))
+    assert read.question == "pay_with"

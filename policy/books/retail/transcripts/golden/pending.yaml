@@ -35,6 +35,7 @@ turns:
         Afterwards you could no longer have a new delivery address, a change of payment, or a change of items for order #W1000006.
         This is what I would request:
         A cancellation for order #W1000006 (USD 28.00 to you).
+        • This is for all of it: Water Bottle.
         • Your reason is "I no longer need it".
         Shall I request that?
   - customer: "yes"
