@@ -254,7 +254,7 @@ def _next_question(work: Work, lacking: Question | None) -> Question | None:
     # An unanswered "shall I withdraw it?" must not lapse unseen, or they would think it withdrawn.
     if first := work.ask_first or (open_ if open_ and open_.kind == "withdraw" else lacking):
         return first
-    if open_ and open_.is_of_a_code and not (work.tasks or work.answered or work.way_out):
+    if open_ and open_.is_of_a_code and not (work.started or work.answered or work.way_out):
         return open_
     ready = [each for each in work.tasks if each.offers]
     if ready and open_ and open_.kind == "confirm" and ready == [*work.before.tasks] and not work.started:

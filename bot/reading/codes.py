@@ -68,10 +68,12 @@ _ASKING = {
         "un le la ma moi mon me par e je veux voudrais oui sil vous plait svp pour pouvez cest numero",
     ),
 }
+_MAIL = frozenset(words_of("email mail inbox spam maila correo courriel"))
+_A_PERSON = frozenset(words_of("person agent human someone konsultant konsultanta agente persona conseiller"))
 _HAS_NOT_COME = re.compile(
     r"\b((didnt|did not|havent|have not|hasnt|has not|never|not)"
     r" (get|got|gotten|received?|come|came|arrived?)"
-    r"|(no|nothing|wheres the|where is the) (e ?mail|mail|code|came|arrived|yet)"
+    r"|(no|nothing|wheres the|where is the) (code|came|arrived|yet)"
     r"|nie (dostal|otrzymal|przysz|dosz)\w+|no (me )?(ha llegado|llega|he recibido)|(pas|rien) recu)\b"
 )
 
@@ -87,8 +89,7 @@ def read_code(book: Book, conversation: Conversation, message: Message) -> tuple
         return None
     if asked := _asked(book, conversation, text):
         return asked
-    is_missed = question and question.kind == "code" and _HAS_NOT_COME.search(" ".join(words_of(text)))
-    return (Why(), None) if is_missed else None
+    return (Why(), None) if question and question.kind == "code" and _is_about_the_mail(book, text) else None
 
 
 def without_code(conversation: Conversation, message: Message) -> str:
@@ -163,6 +164,16 @@ def _asked(book: Book, conversation: Conversation, text: str) -> tuple[SendCode,
             if is_whole and ((is_offered and wants_it_sent) or (awaits_reference and named)):
                 return command, None
     return None
+
+
+def _is_about_the_mail(book: Book, text: str) -> bool:
+    """It has not come, or they ask where it went, or name an address of their own for it."""
+    words = words_of(text)
+    if not _A_PERSON.isdisjoint(words):
+        return False
+    if "@" in text:
+        return "mail" not in proofs.called(book)
+    return not _MAIL.isdisjoint(words) or bool(_HAS_NOT_COME.search(" ".join(words)))
 
 
 def _in_hand(conversation: Conversation, question: Question | None) -> str | None:

@@ -11,11 +11,13 @@ from pathlib import Path
 import aiohttp
 import pytest
 
+from policy import load_book
 from tests.customer import AIRLINE, SAMPLES, reads
 from tests.fakes.discord import ANA, FakeDiscord, until
 from tests.fakes.fulfilment import FakeFulfilment, call_back
 from tests.fakes.redis_server import RedisServer
 from tests.fakes.slack import FakeSlack
+from tests.fakes.smtp import FakeSmtp
 
 OWNERS = ["slack:T1:U1", f"discord:{ANA}"]
 OWED = "you can have CAD 412.50 back"
@@ -78,6 +80,22 @@ async def servers(openai, records):
                 if process.returncode is None:
                     process.kill()
                 await process.communicate()
+
+
+async def test_a_guest_on_slack_links_with_a_code_that_is_mailed(servers):
+    slack = servers.slack
+    shutil.copytree(load_book("retail").folder, "own", ignore=shutil.ignore_patterns("*.yaml"))
+    async with FakeSmtp() as smtp:
+        process = await servers.serve("--data", "own", book="retail", OWED_MODEL="", **smtp.env)
+        await slack.connected()
+        await slack.dm("U1", "what is the tracking number of order W1000002?")
+        await slack.press("U1", await slack.next_post(), "E-mail me a code")
+        assert "on its way" in (await slack.next_post()).text
+        await until(lambda: smtp.mails)
+        await slack.dm("U1", smtp.code)
+        assert "Tracking number" in (await slack.next_post()).text
+    async with aiohttp.ClientSession() as session, session.get(f"{process.url}/metrics") as response:
+        assert 'owed_mails_total{outcome="ok"} 1' in await response.text()
 
 
 async def test_slack_from_a_public_question_to_a_private_answer(servers):

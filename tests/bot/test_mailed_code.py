@@ -178,6 +178,28 @@ async def test_what_was_held_back_is_shown_once_the_code_has_come(guest, talk):
     assert "Alder Row" in (await talk(me, "yes", "send a new code", "CODE")).text
 
 
+async def test_an_offer_waits_while_they_link_and_is_then_read_back_again(guest, talk):
+    asked = await talk(me := guest(), REFUND, "05401", "link my account", "yes")
+    assert (asked.commitments, "six-digit code" in asked.text) == ((), True)
+    assert len((await talk(me, "CODE", "yes")).commitments) == 1
+
+
+@pytest.mark.parametrize("text", ["I didn't get it", "which email was that?", "use bo@example.com instead"])
+async def test_whoever_misses_the_mail_is_told_where_to_look_and_cannot_redirect_it(guest, talk, smtp, text):
+    assert "may be among your spam" in (await talk(guest(), REFUND, "yes", text)).text
+    assert smtp.recipients == ["ana@example.com"]
+
+
+async def test_a_reference_of_six_digits_is_not_taken_for_the_code_nor_the_code_for_one(guest, talk, smtp):
+    book = parse_book(SOURCE.replace("ORD-[0-9]{4}", "#?[0-9]{6}"))
+    records = Records([{"reference": "#100200", "owners": ["account:ana"], "email": "ana@example.com"}])
+    me = guest(book=book, records=records)
+    assert SENT in (await talk(me, "link my account", "100200")).text
+    assert (await talk(me, "CODE")).conversation.account == "ana"
+    await talk(me, "unlink", "email me a code for order 100200")
+    assert (await talk(me, smtp.mails[1].get_content())).conversation.account == "ana"
+
+
 async def test_a_request_that_needs_the_account_is_answered_once_it_is_linked(guest, talk):
     assert (
         "unlisted" in (await talk(guest(), "Which phone do you have for me?", "yes", "ORD-1002", "CODE")).text
