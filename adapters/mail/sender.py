@@ -1,6 +1,7 @@
 """The bot's `Mailer`. It sends from threads of its own, so that no turn waits for the server."""
 
 import asyncio
+import random
 import time
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -17,6 +18,8 @@ from bot.identity.mailed_code import MINUTES
 from bot.messages import Mail
 
 AT_ONCE = 4
+DELAY = 1.0
+"""About how many seconds a mail waits. Sent at once, it would slow the reply, and so be noticed."""
 
 Count = Callable[[str], None]
 
@@ -24,14 +27,15 @@ log = structlog.get_logger()
 
 
 class SmtpMailer:
-    def __init__(self, server: MailServer, count: Count) -> None:
+    def __init__(self, server: MailServer, count: Count, delay: float) -> None:
         self.key = server.key
-        self._server, self._count = server, count
+        self._server, self._count, self._delay = server, count, delay
         self._threads = ThreadPoolExecutor(AT_ONCE, "mail")
         self._pending: set[Future[None]] = set()
 
     def submit(self, mail: Mail) -> None:
-        future = self._threads.submit(self._send, mail, time.monotonic() + MINUTES * 60)
+        due = time.monotonic() + self._delay * random.uniform(0.5, 1.5)
+        future = self._threads.submit(self._send, mail, due)
         self._pending.add(future)
         future.add_done_callback(self._pending.discard)
 
@@ -43,9 +47,10 @@ class SmtpMailer:
         await self.flush()
         self._threads.shutdown(wait=False, cancel_futures=True)
 
-    def _send(self, mail: Mail, expires: float) -> None:
+    def _send(self, mail: Mail, due: float) -> None:
         """One attempt. The customer is there to ask again, and would not wait for a retry."""
-        if time.monotonic() > expires:
+        time.sleep(max(due - time.monotonic(), 0))
+        if time.monotonic() > due + MINUTES * 60:
             self._failed("its code expired while earlier mail was being sent")
             return
         try:
@@ -64,9 +69,9 @@ class SmtpMailer:
 
 @asynccontextmanager
 async def open_mailer(
-    server: MailServer | None, count: Count = lambda outcome: None
+    server: MailServer | None, count: Count = lambda outcome: None, *, delay: float = DELAY
 ) -> AsyncIterator[SmtpMailer | None]:
-    mailer = SmtpMailer(server, count) if server else None
+    mailer = SmtpMailer(server, count, delay) if server else None
     try:
         yield mailer
     finally:

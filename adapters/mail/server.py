@@ -37,7 +37,7 @@ class MailServer:
     def connection(self) -> Iterator[smtplib.SMTP]:
         """It blocks. A server that does not offer STARTTLS where that is needed is told nothing."""
         # Not `tls_context`, which announces HTTP. This reads SSL_CERT_FILE too.
-        tls = ssl.create_default_context()
+        tls = None if self.security == "no encryption" else ssl.create_default_context()
         smtp = (
             smtplib.SMTP_SSL(self.host, self.port, timeout=TIMEOUT, context=tls)
             if self.security == "TLS"

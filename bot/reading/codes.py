@@ -11,12 +11,13 @@ from bot.reading import cues
 from bot.reading.commands import Command, EnterCode, SendCode, Why
 from bot.reading.masking import proofs
 from bot.reading.references import fitted, spot
+from bot.reading.shortcuts import MAX_LENGTH
 from bot.records import loosely
 from guard.folding import words_of
 from policy import Book
 from policy.record import account_in
 
-MAX_LENGTH = 300
+MAX_ASKING = 300
 """A longer message says more than that it wants a code."""
 
 # Not a piece of a ZIP+4, a phone number, an amount, a date or a reference.
@@ -81,11 +82,11 @@ _HAS_NOT_COME = re.compile(
 def read_code(book: Book, conversation: Conversation, message: Message) -> tuple[Command, str | None] | None:
     """The command and the language that it shows. None if the message is about something else."""
     text, question = unicodedata.normalize("NFKC", message.text).strip(), conversation.agenda.question
-    if message.button is not None:
+    if message.button is not None or len(text) > MAX_LENGTH:
         return None
     if digits := _entered(book, conversation, message, text):
         return EnterCode(digits), None
-    if len(text) > MAX_LENGTH:
+    if len(text) > MAX_ASKING:
         return None
     if asked := _asked(book, conversation, text):
         return asked

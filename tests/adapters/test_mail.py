@@ -25,7 +25,7 @@ def settings(url, sender="help@example.com", **more):
 
 async def outcome_of(server):
     outcomes = []
-    async with open_mailer(server, outcomes.append) as mailer:
+    async with open_mailer(server, outcomes.append, delay=0) as mailer:
         mailer.submit(Mail("ana@example.com", "Your code", "123456"))
     return outcomes
 

@@ -73,7 +73,7 @@ async def smtp():
 @pytest.fixture
 async def mailer(smtp):
     settings = Settings(**{name.lower(): each for name, each in smtp.env.items()})
-    async with open_mailer(mail_server(settings)) as mailer:
+    async with open_mailer(mail_server(settings), delay=0) as mailer:
         yield mailer
 
 
