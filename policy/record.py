@@ -52,7 +52,8 @@ def account_in(reference: str) -> str | None:
 def account_fields(account: str, given: Mapping[str, Any]) -> dict[str, Any]:
     """The account as a record, so that it has a ledger as any other."""
     own = {"reference": account_reference(account), "owners": [f"account:{account}"], DATA: Data(given)}
-    return {f"{ACCOUNT}.{name}": each for name, each in given.items()} | own
+    # A source's own marks, such as that it is stale, keep their names.
+    return {name if name.startswith("#") else f"{ACCOUNT}.{name}": each for name, each in given.items()} | own
 
 
 def read_record(book: Book, fields: Mapping[str, Any]) -> Record:

@@ -18,6 +18,7 @@ from adapters.records.tables import called, file_stem, found_by, setting_of, spe
 from adapters.settings import SettingError, Settings, reveal
 from policy import Book, InputError
 from policy.book import ACCOUNT
+from policy.load.subjects import names_behind
 
 NONE = "none"
 """In place of a source of accounts or rows: whatever needs them goes to an agent."""
@@ -39,6 +40,13 @@ def layout_of(settings: Settings) -> Layout:
 def first_few(warnings: Sequence[str]) -> list[str]:
     more = len(warnings) - MAX_WARNINGS
     return [*warnings[:MAX_WARNINGS], *[f"and {more:,} more rows"] * (more > 0)]
+
+
+def _behind_verdicts(book: Book) -> set[str]:
+    """The names that a rule which grants, refuses or refers can need. The account's facts are one name."""
+    rules = (rule for rule in book.rules if rule.norms.keys() - {"notice"})
+    formulas = [each for rule in rules for each in (rule.when, *rule.values.values())]
+    return {name.partition(".")[0] for name in names_behind(None, formulas, book.questions)}
 
 
 class Source:
@@ -96,9 +104,12 @@ class Source:
         return Joined(self._records(book), {name: each for name, each in tables.items() if each})
 
     def require_tables(self, book: Book) -> None:
+        """One on which no verdict rests only finishes jobs, so an agent can stand in for it."""
         lacking = [name for name in tables_of(book) if not (self._named(name) or self.path_of(book, name))]
-        if lacking:
-            raise SettingError("\n".join(self._lack(book, name) for name in lacking))
+        if needed := [name for name in lacking if name in _behind_verdicts(book)]:
+            raise SettingError("\n".join(self._lack(book, name) for name in needed))
+        for name in lacking:
+            self._warn(f"{setting_of(name)} is not set, so a job that needs {called(name)} goes to an agent")
 
     def _lack(self, book: Book, table: str) -> str:
         setting, stem = setting_of(table), file_stem(table)

@@ -71,9 +71,7 @@ def advance(work: Work, task: Task, *, may_ask: bool, may_wait: bool) -> Progres
         assert record
         text = voice("ask_request", record=voice.record(record))
         return replace(task, request=None), questions.for_request(voice, text)
-    # Raises if its source is down, which is not the same as having no account.
-    account = scene.account() if request.uses_account else None
-    if request.needs_account and not (record := account):
+    if request.needs_account and not (record := scene.account()):
         question = identifying.ask_to_link(work, None)
         return task if question else None, question
     rows = rows_of(record, scene.book.per(request))

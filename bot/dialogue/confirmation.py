@@ -155,8 +155,6 @@ def confirm(work: Work, command: Confirm) -> None:
         fields = scene.fields(offer.terms.reference)
         if fields is None or not _is_in_the_book(offer, scene):
             return _afresh(work, command.offers, is_told=fields is not None)
-        if scene.book.requests[offer.request].uses_account:
-            scene.account()
         trial = trials.get(key := key_of(fields)) or scene.trial(fields)
         # The source may have changed its spelling since the offer.
         offer = replace(offer, terms=replace(offer.terms, reference=trial.ledger.reference))

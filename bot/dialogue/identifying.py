@@ -56,6 +56,8 @@ def ask_to_link(work: Work, record: Record | None) -> Question | None:
             question = questions.for_code(scene, sent.reference, "ask_code")
             return replace(question, text=f"{why} {question.text}")
         return Question("record", voice("must_link", how=how_to_link(work)))
+    # Raises if its source is down, which is not the same as having no account.
+    scene.account()
     if record and record.data.by_proof:
         work.say("not_on_account", record=scene.record_called)
     else:

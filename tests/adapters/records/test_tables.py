@@ -217,3 +217,11 @@ async def test_doctor_shows_each_file_and_refuses_whole_money_by_its_own_setting
         assert words in first
     monkeypatch.setenv("OWED_LOOKUP_VARIANTS_MONEY", "minor")
     assert ("price = 34.00" in (second := await said()), "failed" in second) == (True, False)
+
+
+def test_a_lookup_on_which_no_verdict_rests_may_be_lacking():
+    data, warnings = own_data(), []
+    (data / "products.json").unlink()
+    opened(warn=warnings.append, data=data)
+    assert len(warnings) == 1
+    assert warnings[0].startswith("OWED_LOOKUP_PRODUCTS is not set")

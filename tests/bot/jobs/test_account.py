@@ -1,5 +1,6 @@
 import pytest
 
+from bot.records import STALE
 from tests.shopping import DELIVERED, OTHER_PENDING, PENDING, SHIPPED, Shopper, retail_with
 from tests.talking import do, start
 
@@ -152,3 +153,11 @@ async def test_a_dispute_leaves_the_refusal_standing(memory, disputes, opens):
     )
     assert (maya.turn.opened_case, maya.offered) == (opens, [])
     assert opens or maya.turn.conversation.agenda.question.kind == "agent"
+
+
+async def test_an_act_on_an_account_from_a_stale_file_waits_for_an_agent(maya):
+    maya.shop.row("accounts", "maya")[STALE] = "The file is two days old"
+    await maya.ask_for("change_account_address")
+    await maya.write("9 Birch Way")
+    await maya.write("yes")
+    assert (maya.made[0]["status"], maya.made[0]["approval"]) == ("unapproved", "The file is two days old")
