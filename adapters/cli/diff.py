@@ -34,7 +34,7 @@ def diff(
     ],
     records_path: Annotated[
         Path | None,
-        typer.Option("--records", metavar="FILE", help="Count the records affected, and the money."),
+        typer.Option("--records", metavar="PATH", help="Count the records affected, and the money."),
     ] = None,
     at: At = None,
     patience: Patience = 10,

@@ -18,12 +18,16 @@ def open_book(name: str) -> Book:
 
 
 def readable_records(book: Book, path: Path | None) -> list["Fields"]:
-    """All of a file's, or of the book's samples, with a warning for each that is not."""
+    """All of a file's, or of the book's samples, with a warning for each that is not.
+
+    Each has its owner's account and the lookups, where a folder or the samples hold them.
+    """
     from adapters.records import open_records
+    from adapters.records.linked import linked
     from adapters.records.source import first_few, layout_of
     from adapters.settings import read_settings
 
     records = open_records(book, path, layout_of(read_settings()))
     for warning in first_few(records.warnings):
         warn(warning)
-    return records.readable
+    return linked(records)

@@ -17,7 +17,7 @@ from policy.analysis.translation import Translation
 from policy.analysis.world import World
 from policy.book import Book, Request, Rule
 from policy.evaluate.evaluator import request_standing
-from policy.language.types import DATETIME, Type, as_json, outward, read_value
+from policy.language.types import DATETIME, TEXT, Type, as_json, outward, read_value
 from policy.mistakes import InputError
 
 FARTHEST = 2**31
@@ -40,19 +40,24 @@ def edges(book: Book, at: datetime) -> Iterator[Edge]:
     world = World([book], at)
     translation, search, done = Translation(book, world), Search(world), set[Rule]()
     for request in book.requests.values():
+        names = [name for name in world.types if name in request.uses or not _is_of_a_job(book, name)]
         subjects = (book.subjects[request.act] if request.act else None, request.tells)
         for norms in (Norms(translation, each) for each in subjects if each):
             for rule in (each for each in norms.in_force if each not in done):
                 heard = z3.Or(norms.in_range, norms.verdicts["refused"]) if norms.act else norms.in_range
-                goal = z3.And(translation.assumed(), norms.has_item, norms.in_force[rule], heard)
+                goal = z3.And(norms.assumed, norms.has_item, norms.surely_in_force[rule], norms.settled, heard)
                 with suppress(GaveUp):
                     if inside := search.find(
-                        goal, world.types, book.per(request), partial(_is_inside, book, request, rule)
+                        goal, names, book.per(request), partial(_is_inside, book, request, rule)
                     ):
                         done.add(rule)
                         crossings = _crossings(book, inside, partial(_side, book, request, rule))
                         found = [Edge(rule, request, *each) for each in crossings]
                         yield from found or [Edge(rule, request, "", inside, None)]
+
+
+def _is_of_a_job(book: Book, name: str) -> bool:
+    return name in book.questions and bool(book.questions[name].rows or book.questions[name].is_text)
 
 
 def _is_inside(book: Book, request: Request, rule: Rule, example: Example) -> bool:
@@ -65,7 +70,9 @@ def _side(book: Book, request: Request, rule: Rule, example: Example) -> bool | 
         standing = request_standing(request, example.moment(book, request.act))
     except (InputError, ValueError, OverflowError):
         return None
-    if standing.doubt == "assumption" or example.is_out_of_range(book, standing):
+    # Another key leaves an answer naming no row, or a lookup with none.
+    lacks_rows = any(name in book.lookups or _is_of_a_job(book, name) for name in standing.about)
+    if standing.doubt == "assumption" or example.is_out_of_range(book, standing) or lacks_rows:
         return None
     return any(each.rule is rule for each in standing.reasons)
 
@@ -78,8 +85,8 @@ def _crossings(
         if side(outside := replace(inside, granted=granted)) is False:
             yield f"whether {act} was granted", inside, outside
     for name, type_, given, put in _dials(book, inside):
-        if type_.domain:
-            yield from ((name, inside, put(each)) for each in type_.domain if side(put(each)) is False)
+        if others := type_.domain or (type_ == TEXT and [f"other-{given}"]):
+            yield from ((name, inside, put(each)) for each in others if side(put(each)) is False)
             continue
         for direction in (1, -1):
             moved = partial(_moved, book, type_, given, put, direction)
@@ -93,7 +100,8 @@ def _dials(book: Book, example: Example) -> Iterator[tuple[str, Type, Any, Put]]
     def within(name: str, type_: Type, given: Any, put: Put) -> Iterator[tuple[str, Type, Any, Put]]:
         if type_.kind == "list":
             for place, item in enumerate(given):
-                yield from among(type_.fields, item, partial(_put_at, put, given, place))
+                fields = {name: each for name, each in type_.fields.items() if (name, each) != (type_.key, TEXT)}
+                yield from among(fields, item, partial(_put_at, put, given, place))
         elif type_.of:
             yield from among(dict.fromkeys(given, type_.of), given, put)
         else:
@@ -106,7 +114,10 @@ def _dials(book: Book, example: Example) -> Iterator[tuple[str, Type, Any, Put]]
             yield from within(name, types[name], given[name], partial(_put_as, put, given, name))
 
     yield from among(book.facts, example.facts, lambda facts: replace(example, facts=facts))
-    questions = {name: each.type for name, each in book.questions.items()}
+    yield from among(book.account, example.account, lambda account: replace(example, account=account))
+    tables = {name: Type("map", of=each.type) if each.by else each.type for name, each in book.lookups.items()}
+    yield from among(tables, example.lookups, lambda lookups: replace(example, lookups=lookups))
+    questions = {name: each.type for name, each in book.questions.items() if not each.rows}
     yield from among(questions, example.say, lambda say: replace(example, say=say))
     yield (
         "the time",

@@ -13,11 +13,15 @@ from policy.analysis.example import Example, owed_values
 from policy.analysis.terms import terms_of
 from policy.book import Book
 from policy.evaluate.norms import Standing
+from policy.evaluate.samples import Say, with_rows
+from policy.evaluate.timeline import Moment
+from policy.load.subjects import names_behind
 from policy.language.types import KEY, Money, Unknown
 from policy.record import read_record
 
 MAX_ANSWERS = 256
 """Ways of answering an act's claims and choices that are tried on each record."""
+MAX_TEXT_TRIED = 10**5
 
 
 @dataclass(slots=True)
@@ -25,7 +29,7 @@ class Impact:
     """On one act. A record counts wherever any item, or any answer that its customer could give, puts it."""
 
     records: Counter[str] = field(default_factory=Counter)
-    """By `gains`, `loses`, `differs`, and `unanswered` for those that need a number from the customer."""
+    """By `gains`, `loses`, `differs`, and `unanswered` for those that need an answer that is not tried."""
     money: dict[str, Decimal] = field(default_factory=dict)
     """New less old, by the value's name, taking for each record the answers that move it most."""
 
@@ -53,31 +57,40 @@ def _pairs(old: Book, new: Book, act: str, fields: Mapping[str, Any], at: dateti
     """For each item, the standing before and after under each way of answering."""
     having = [book for book in (old, new) if act in book.acts]
     domains: dict[str, tuple[bool | str | None, ...]] = {}
+    over_rows: dict[str, None] = {}
     for book in having:
-        needed = book.subjects[act].reads.union(book.acts[act].sets_from)
-        for name in needed.intersection(book.questions):
-            own = book.questions[name].type.domain or _around_limits(old, new, name)
+        needed = names_behind(book.subjects[act], [], book.questions)
+        for name, question in ((name, each) for name, each in book.questions.items() if name in needed):
+            if question.rows:
+                over_rows[name] = None
+                continue
+            own = question.type.domain or _around_limits(old, new, name)
             domains[name] = tuple(each for each in domains.get(name, own) if each in own)
     domains = {name: domain for name, domain in sorted(domains.items()) if domain}
     per = having[-1].acts[act].per
     items = read_record(having[-1], fields).facts[per] if per else None
+
+    def moments(say: Say) -> list[Moment]:
+        return [Example(fields, say, (), at).moment(book, act) for book in having]
+
     for item in (
         [{}] if items is None or isinstance(items, Unknown) else [{"item": each[KEY]} for each in items]
     ):
-        answers = (
-            dict(zip(domains, each, strict=True)) for each in islice(product(*domains.values()), MAX_ANSWERS)
-        )
-        examples = (Example(fields, say | item, (), at) for say in answers)
-        yield [_pair(old, new, act, each) for each in examples]
+        plain = (dict(zip(domains, each, strict=True)) | item for each in product(*domains.values()))
+        answers = (each for say in plain for each in with_rows(say, [*over_rows], act, moments))
+        yield [_pair(old, new, act, Example(fields, say, (), at)) for say in islice(answers, MAX_ANSWERS)]
 
 
 def _around_limits(old: Book, new: Book, name: str) -> tuple[str | None, ...]:
-    """No answer, then the numbers at a changed `min` or `max` that only one of the books admits."""
+    """No answer, then the numbers or texts at a changed `min` or `max` that only one of the books admits."""
     if name not in old.questions or name not in new.questions:
         return ()
     one, other = old.questions[name], new.questions[name]
     limits = {each for each in (one.least, one.most, other.least, other.most) if each is not None}
     near = sorted({limit + step for limit in limits for step in (-1, 0, 1)})
+    if one.is_text and other.is_text:
+        texts = ("x" * int(length) for length in near if 0 < length < MAX_TEXT_TRIED)
+        return (None, *(each for each in texts if one.admits(each) != other.admits(each)))
     return (None, *(f"{Decimal(each):f}" for each in near if one.admits(each) != other.admits(each)))
 
 
