@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from policy.book import ACCOUNT, Book
+from policy.language.text import Erased
 from policy.language.types import Unknown, declared, read_value
 from policy.mistakes import InputError, quoted, unknown
 
@@ -91,6 +92,8 @@ def row_source(book: Book, given: GivenLookups) -> RowSource:
 
     def rows(name: str, key: str | None) -> Rows | None:
         table, by = given.get(name), book.lookups[name].by
+        if isinstance(table, Mapping) and isinstance(key, Erased):
+            return next((each for given_key, each in table.items() if key == given_key), None)
         if isinstance(table, Mapping):
             return table.get(key or "")
         if table is None or by is None:

@@ -45,7 +45,9 @@ def edges(book: Book, at: datetime) -> Iterator[Edge]:
         for norms in (Norms(translation, each) for each in subjects if each):
             for rule in (each for each in norms.in_force if each not in done):
                 heard = z3.Or(norms.in_range, norms.verdicts["refused"]) if norms.act else norms.in_range
-                goal = z3.And(norms.assumed, norms.has_item, norms.surely_in_force[rule], norms.settled, heard)
+                goal = z3.And(
+                    norms.assumed, norms.has_item, norms.surely_in_force[rule], norms.settled, heard
+                )
                 with suppress(GaveUp):
                     if inside := search.find(
                         goal, names, book.per(request), partial(_is_inside, book, request, rule)
@@ -100,7 +102,9 @@ def _dials(book: Book, example: Example) -> Iterator[tuple[str, Type, Any, Put]]
     def within(name: str, type_: Type, given: Any, put: Put) -> Iterator[tuple[str, Type, Any, Put]]:
         if type_.kind == "list":
             for place, item in enumerate(given):
-                fields = {name: each for name, each in type_.fields.items() if (name, each) != (type_.key, TEXT)}
+                fields = {
+                    name: each for name, each in type_.fields.items() if (name, each) != (type_.key, TEXT)
+                }
                 yield from among(fields, item, partial(_put_at, put, given, place))
         elif type_.of:
             yield from among(dict.fromkeys(given, type_.of), given, put)
@@ -115,7 +119,9 @@ def _dials(book: Book, example: Example) -> Iterator[tuple[str, Type, Any, Put]]
 
     yield from among(book.facts, example.facts, lambda facts: replace(example, facts=facts))
     yield from among(book.account, example.account, lambda account: replace(example, account=account))
-    tables = {name: Type("map", of=each.type) if each.by else each.type for name, each in book.lookups.items()}
+    tables = {
+        name: Type("map", of=each.type) if each.by else each.type for name, each in book.lookups.items()
+    }
     yield from among(tables, example.lookups, lambda lookups: replace(example, lookups=lookups))
     questions = {name: each.type for name, each in book.questions.items() if not each.rows}
     yield from among(questions, example.say, lambda say: replace(example, say=say))

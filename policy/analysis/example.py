@@ -9,7 +9,7 @@ from typing import Any
 from policy.book import ACCOUNT, Book
 from policy.data import row_source
 from policy.evaluate.evaluator import present
-from policy.evaluate.norms import OUT_OF_RANGE, Standing
+from policy.evaluate.norms import OUT_OF_RANGE, PER, Standing
 from policy.evaluate.timeline import Moment
 from policy.language.closures import TABLES
 from policy.language.types import Money, Value
@@ -55,9 +55,12 @@ class Example:
         read = set[tuple[str, str | None]]()
         for book in (each for each in books if each.lookups):
             now = self.moment(book, act)
-            rules = [*book.rules, *book.statements.values()]
+            subjects = [
+                each for each in book.subjects.values() if each.act and each.act.per in (None, now.state[PER])
+            ]
+            rules = {*book.statements.values(), *(rule for each in subjects for rule, _ in each.rules)}
             formulas = [each for rule in rules for each in (rule.when, *rule.values.values())]
-            formulas += [each for one in book.acts.values() for each in one.takes.values() if each]
+            formulas += [each for one in subjects if one.act for each in one.act.takes.values() if each]
             for each in formulas:
                 each.run(now.state)
             for event in filter(now.allows, book.events.values()):

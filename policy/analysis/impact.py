@@ -15,8 +15,8 @@ from policy.book import Book
 from policy.evaluate.norms import Standing
 from policy.evaluate.samples import Say, with_rows
 from policy.evaluate.timeline import Moment
-from policy.load.subjects import names_behind
 from policy.language.types import KEY, Money, Unknown
+from policy.load.subjects import names_behind
 from policy.record import read_record
 
 MAX_ANSWERS = 256

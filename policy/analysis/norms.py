@@ -1,8 +1,8 @@
 """Where an act stands, in the solver's terms. It mirrors `evaluate/norms.py`."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, cached_property
 
 import z3
 
@@ -36,6 +36,11 @@ class Norms:
         self.holds = {rule: translate(rule.when.expression) for rule, _ in subject.rules}
         self.in_force = _not_overridden(self.holds, self.holds)
         """Where an answer is lacking this is arbitrary, and counts only if the standing is `settled`."""
+        # An example has only the rows that were translated, and the evaluator needs a refusal's values too.
+        conditions = filter(None, subject.act.takes.values() if subject.act else ())
+        for each in (*conditions, *(each for rule in self.holds for each in rule.values.values())):
+            if book.lookups and not each.expression.names().isdisjoint(book.lookups):
+                translate(each.expression)
 
     @cached_property
     def surely_holds(self) -> dict[Rule, Term]:
@@ -59,14 +64,24 @@ class Norms:
         """The standing does not wait for a choice over rows that has no answer."""
         return self._settled(z3.BoolVal(False))
 
+    def _surely_one_of(self, rules: Sequence[Rule]) -> Term:
+        """One of them is in force, though which may be open, if one overrides another."""
+
+        @cache
+        def stands(rule: Rule) -> Term:
+            rivals = (each for each in self.holds if rule.id in each.overrides)
+            return z3.And(
+                [z3.Implies(self._may_hold[each], each in rules and stands(each)) for each in rivals]
+            )
+
+        return z3.Or([z3.And(self.surely_holds[rule], stands(rule)) for rule in rules])
+
     def _settled(self, is_spent: Term) -> Term:
         if not self._can_lack:
             return SURE
         sure, maybe = self.surely_in_force, _not_overridden(self._may_hold, self.surely_holds)
-        surely, perhaps = (
-            {norm: z3.Or([force[rule] for rule in self.rules(norm)]) for norm in _DECIDING}
-            for force in (sure, maybe)
-        )
+        surely = {norm: self._surely_one_of(self.rules(norm)) for norm in _DECIDING}
+        perhaps = {norm: z3.Or([maybe[rule] for rule in self.rules(norm)]) for norm in _DECIDING}
         computed = {
             rule: z3.And([self.translation.knows(each.expression) for each in rule.values.values()])
             for rule in sure
@@ -75,7 +90,7 @@ class Norms:
         values = [z3.Implies(maybe[rule], computed[rule]) for rule in self.rules(*_DECIDING)]
         values += [z3.Implies(sure[rule], computed[rule]) for rule in self.rules("notice")]
         for name in self.value_names:
-            is_stated = z3.Or([sure[rule] for rule, _, _ in self.valued(name)])
+            is_stated = self._surely_one_of([rule for rule, _, _ in self.valued(name)])
             is_possible = z3.Or([maybe[rule] for rule, _, _ in self.valued(name)])
             values += [is_stated == is_possible, z3.Not(self._two_values(name, maybe))]
         return z3.Or(

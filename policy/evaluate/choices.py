@@ -56,8 +56,9 @@ def candidates(question: Question, state: State, item: Row | None = None) -> tup
     if type(found) is Unknown or rows.where is None:
         return found  # type: ignore[no-any-return]
     truths = [rows.where.run(state | {ROW: each}) for each in found]
-    # A row that lacks a field is left out. What all the rows wait for is an answer, or a fact of the record.
-    waiting = {name for each in truths if type(each) is Unknown for name in each if name in state}
+    # A row that lacks a field is left out. What all the rows wait for is an answer, a fact or a lookup.
+    missing = {name for each in truths if type(each) is Unknown for name in each}
+    waiting = {name for name in missing if name in state or name in rows.reads}
     return Unknown(waiting) or tuple(each for each, truth in zip(found, truths, strict=True) if truth is True)
 
 

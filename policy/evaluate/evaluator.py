@@ -15,7 +15,7 @@ from policy.evaluate.timeline import MAX_STEPS, Change, Moment, PlanError, chang
 from policy.evaluate.zones import in_any_zone
 from policy.language.closures import GRANTED, TABLES, TURNS, State
 from policy.language.parser import SIGNALS
-from policy.language.text import Withheld
+from policy.language.text import Erased, Withheld
 from policy.language.types import KEY, YEARS, Type, Unknown, read_value
 from policy.mistakes import InputError, unknown
 from policy.record import Record
@@ -179,7 +179,7 @@ def present(
 
 
 def _withheld(type_: Type, value: Any) -> Any:
-    if type(value) is Unknown:
+    if type(value) in (Unknown, Erased):
         return value
     if type_.kind == "list":
         fields = type_.fields.items()

@@ -276,8 +276,11 @@ def _domain(book: Book, subject: Subject, state: State, name: str) -> Sequence[A
         return items if type(items) is tuple else None
     question = book.questions.get(name)
     if question and question.type.kind == "item":
-        rows = candidates(question, state)
-        return rows if type(rows) is tuple and 0 < len(rows) <= MAX_ROWS_TRIED else None
+        rows, pieces = candidates(question, state), question.type.quantity
+        if type(rows) is not tuple or not 0 < len(rows) <= MAX_ROWS_TRIED:
+            return None
+        # A part of a row is an answer too.
+        return None if pieces and any(each[pieces] != 1 for each in rows) else rows
     type_ = question.type if question else book.fact_type(name)
     return (type_ and type_.domain) or None
 

@@ -33,7 +33,10 @@ def sample_decisions(book: Book, records: Iterable[Record], at: datetime) -> Ite
 
 
 def _answers(book: Book, request: Request, record: Record, at: datetime) -> list[Say]:
-    per, questions = book.per(request), [each for each in book.questions.values() if each.name in request.uses]
+    per, questions = (
+        book.per(request),
+        [each for each in book.questions.values() if each.name in request.uses],
+    )
     domains: dict[str, Iterable[object]] = {
         each.name: each.type.domain or [None] for each in questions if not each.rows
     }
@@ -60,7 +63,9 @@ def with_rows(
     One with no rows is left unanswered, and so are all where the act is refused whatever they are.
     """
     nows = moments(say) if names else ()
-    if not names or all(act in each.book.acts and each.standing(act or "").verdict == "refused" for each in nows):
+    if not names or all(
+        act in each.book.acts and each.standing(act or "").verdict == "refused" for each in nows
+    ):
         yield say
         return
     name, *later = names

@@ -15,6 +15,7 @@ from typing import Any, cast
 
 from policy.language.conventions import Conventions, PastCalendar, add_months
 from policy.language.expression import CLOCKS, COMPARISONS, Expression, Unsolvable, turning_clock
+from policy.language.text import Erased
 from policy.language.types import KEY, Unknown, outward
 
 State = dict[str, Any]
@@ -122,7 +123,9 @@ def _closure(expression: Expression, conventions: Conventions) -> Closure | None
 def _looked_up(name: str, key: Closure | None = None) -> Closure:
     def rows(state: State) -> Any:
         value = key and key(state)
-        return value if type(value) is Unknown else state[TABLES](name, None if value is None else str(value))
+        if type(value) is Unknown:
+            return value
+        return state[TABLES](name, value if value is None or type(value) is Erased else str(value))
 
     return rows
 

@@ -14,6 +14,14 @@ class Withheld(FreeText):
 
     __slots__ = ()
 
+    def __eq__(self, other: object) -> bool:
+        return other == self if isinstance(other, Erased) else super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = FreeText.__hash__
+
 
 class Erased(FreeText):
     """The digest of a text that is gone. It equals that text, so a decision on it can be derived again."""

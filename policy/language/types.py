@@ -153,7 +153,7 @@ def _read_items(type_: Type, given: Any, name: str, conventions: Conventions) ->
 
 
 def _label(type_: Type, raw: Mapping[Any, Any], item: Mapping[str, Any], conventions: Conventions) -> str:
-    if not SLOT.search(type_.label or ""):
+    if type_.label in raw or not SLOT.search(type_.label or ""):
         return str(raw.get(type_.label) or "")
 
     def spelled(slot: re.Match[str]) -> str:
@@ -235,7 +235,9 @@ def outward(type_: Type, value: Any, conventions: Conventions) -> Any:
 def declared(type_: Type, given: Any) -> Any:
     """Drops the fields that the book does not name, and writes numbers and dates as text."""
     if isinstance(given, list | tuple):
-        types = {name: type_ for name in (type_.key, *type_.label_fields) if name} | dict(type_.fields)
+        types = {name: type_ for name in (type_.key, type_.label, *type_.label_fields) if name} | dict(
+            type_.fields
+        )
         return [{name: declared(types[name], item[name]) for name in item if name in types} for item in given]
     if isinstance(given, Mapping) and type_.of:
         return {key: declared(type_.of, given[key]) for key in type_.options if key in given}

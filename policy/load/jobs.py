@@ -112,7 +112,7 @@ def with_takes(draft: Draft, act: Act, node: Node, scope: Scope, questions: Mapp
 
 
 def read_shown(draft: Draft, node: Node, scope: Scope) -> tuple[Shown, ...]:
-    shown = []
+    shown: list[Shown] = []
     for entry in node:
         source = entry["value"] if entry.entries else entry
         if (expression := draft.expression(source, scope)) is None:
@@ -124,7 +124,10 @@ def read_shown(draft: Draft, node: Node, scope: Scope) -> tuple[Shown, ...]:
             hint = f"{{value: {source.text}, as: ...}}"
             draft.report.add(source.line, f"{quoted(source.text)} needs a name to be shown under: {hint}")
         label = draft.text(entry["as"]) or Text({draft.languages[0]: name.replace("_", " ")})
-        shown.append(Shown(name or label[draft.languages[0]], label, draft.formula(source.text, expression)))
+        names = (each for each in (name, label[draft.languages[0]], source.text) if each)
+        # Its name is its key in a decision's JSON.
+        if own := next((each for each in names if each not in {other.name for other in shown}), None):
+            shown.append(Shown(own, label, draft.formula(source.text, expression)))
     return tuple(shown)
 
 

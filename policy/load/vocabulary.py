@@ -56,7 +56,8 @@ def read_list(draft: Draft, node: Node, fields: Node, facts: Node) -> Type | Non
         return None
     showable = [*filter(None, [key]), *(name for name, each in known.items() if each.kind not in COMPOUND)]
     for slot in (each for each in SLOT.findall(label or "") if each not in showable):
-        draft.report.add(node["label"].line, unknown("field in the label:", slot, showable))
+        # No mistake, since a label may be the name of any column, braces and all.
+        draft.report.warn(node["label"].line, unknown("field in the label:", slot, showable))
     counts = [name for name, each in known.items() if each == INT]
     quantity = draft.names(node["quantity"], "whole-number field", counts) or {"quantity"} & {*counts}
     return Type("list", fields=known, key=key, label=label, quantity=next(iter(quantity), None))

@@ -32,7 +32,10 @@ def turns_for(book: Book, request: Request, example: Example, reference: str) ->
         now = decided(say | {name: example.say[name]}).moments[0]
         if not isinstance(now.state[name], Unknown) and min(map(len, _keys(example.say[name]))) >= MIN_KEY:
             say[name] = example.say[name]
-    turn: dict[str, Any] = {"customer": _asking(book, request, reference, say), "reads": {"requests": [request.name]}}
+    turn: dict[str, Any] = {
+        "customer": _asking(book, request, reference, say),
+        "reads": {"requests": [request.name]},
+    }
     expect: dict[str, Any] = {"reading": {"requests": [request.name]}}
     is_made = request.act in granted and not book.acts[request.act or ""].repeatable
     while not is_made and (name := next_question(decided(say)) or ""):
@@ -84,8 +87,16 @@ def _answering(decision: Decision, name: str, example: Example) -> tuple[str | N
     if not options:
         return None
     wanted = example.say.get(name, {}).get(open_.item[KEY]) if open_.item else example.say.get(name)
-    picks = [each for each in options if each in (wanted if isinstance(wanted, list) else [wanted])] or options[:1]
-    answer = say.get(name, {}) | {open_.item[KEY]: picks[0]} if open_.item else picks if rows and rows.many else picks[0]
+    picks = [
+        each for each in options if each in (wanted if isinstance(wanted, list) else [wanted])
+    ] or options[:1]
+    answer = (
+        say.get(name, {}) | {open_.item[KEY]: picks[0]}
+        if open_.item
+        else picks
+        if rows and rows.many
+        else picks[0]
+    )
     typed = ", ".join(str(options.index(each) + 1) for each in picks)
     return typed if options[1:] else None, {name: answer}
 
