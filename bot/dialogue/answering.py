@@ -85,10 +85,10 @@ def advance(work: Work, task: Task, *, may_ask: bool, may_wait: bool) -> Progres
     cause = None if scene.conversation.is_flagged else cause
     task = completing.with_what_is_named(work, task, request) if is_new else task
     decision, violations, is_followed = decide_task(task, request, record, scene)
-    while settled := completing.settled(work, task, decision, _question(decision)):
+    while settled := completing.settled(work, task, decision, next_question(decision)):
         task = settled
         decision, violations, is_followed = decide_task(task, request, record, scene)
-    task, lacks = replace(task, promises=()), _question(decision)
+    task, lacks = replace(task, promises=()), next_question(decision)
     work.violations += violations
     if may_wait and not lacks and _waits_for_another(work, task, decision):
         return task, None
@@ -106,7 +106,7 @@ def advance(work: Work, task: Task, *, may_ask: bool, may_wait: bool) -> Progres
     )
 
 
-def _question(decision: Decision) -> str | None:
+def next_question(decision: Decision) -> str | None:
     now = decision.moments[0]
     request, acts = decision.request, decision.book.acts
     offered = (act for act in request.acts if act == request.act or not acts[act].takes)
@@ -132,7 +132,11 @@ def _is_settled_otherwise(work: Work, decision: Decision, *, logs: bool) -> bool
     elif empty := [act for act in decision.request.acts if pays_nothing(decision.moments[0], act)]:
         work.say("cannot_tell")
         cause = Escalate(f'The book obliges "{empty[0]}" for an amount of zero or less')
-    elif (act := decision.request.act) and is_unpriced(decision.moments[0], act) and not _question(decision):
+    elif (
+        (act := decision.request.act)
+        and is_unpriced(decision.moments[0], act)
+        and not next_question(decision)
+    ):
         work.say("cannot_finish")
         cause = Escalate(f'The record lacks a fact that says what "{act}" costs')
     elif _is_overtaken(decision, scene.waited):

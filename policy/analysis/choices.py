@@ -59,6 +59,11 @@ def _candidates(translation: "Translation", question: Question) -> tuple[Items, 
     return rows, z3.And(known)
 
 
+def _whole(rows: Items) -> Items:
+    """A key names the same row in it, and the solver need not prove that where two books' conditions differ."""
+    return Items(rows.length, rows.members)
+
+
 def _named(rows: Items, key: Term) -> list[tuple[Term, Any]]:
     return [(z3.And(counts, row[KEY] == key), row) for counts, row in rows]
 
@@ -71,7 +76,7 @@ def _among(translation: "Translation", question: Question, answer: RowAnswer) ->
     assert question.rows
     rows, is_told = _candidates(translation, question)
     fits = [z3.Implies(counts, _any(_named(rows, key))) for counts, key in answer.keys]
-    picked = rows.keeping(
+    picked = _whole(rows).keeping(
         [z3.Or([z3.And(counts, key == row[KEY]) for counts, key in answer.keys]) for row in rows.members]
     )
     if field := question.type.quantity:
@@ -97,8 +102,8 @@ def _for_each(translation: "Translation", question: Question, answer: RowAnswer)
     value, fits, misfits, answerable = [], [], [], []
     for counts, item in picked.value:
         rows, is_told = _candidates(translation.having({"item": item}), question)
-        named = _named(rows, answer.for_key(item[KEY]))
-        value.append(ForRow(counts, item[KEY], first(named)))
+        named = _named(rows, key := answer.for_key(item[KEY]))
+        value.append(ForRow(counts, item[KEY], first(_named(_whole(rows), key))))
         fits.append(z3.Implies(counts, z3.And(is_told, _any(named))))
         misfits.append(z3.And(counts, is_told, z3.Not(_any(named))))
         answerable.append(z3.Implies(counts, z3.And(is_told, _any(rows))))

@@ -38,13 +38,16 @@ def turns_for(book: Book, request: Request, example: Example, reference: str) ->
     }
     expect: dict[str, Any] = {"reading": {"requests": [request.name]}}
     is_made = request.act in granted and not book.acts[request.act or ""].repeatable
-    while not is_made and (name := next_question(decided(say)) or ""):
-        if (step := _answering(decided(say), name, example)) is None:
+    while not is_made and (name := next_question(decision := decided(say))):
+        step = _answering(decision, name, example)
+        # They hear that it is owed before they are asked for what it takes, and the edge is of the rule.
+        if step is None or (step[0] is not None and decision.standing_now.is_owed):
             break
         typed, answers = step
         if typed is not None:
             yield turn | {"expect": expect | {"state": "awaiting_answer"}}
-            turn, expect = {"customer": typed}, {}
+            is_text = any(each.is_text for each in book.questions.values() if each.name in answers)
+            turn, expect = {"customer": typed} | ({"reads": {"say": answers}} if is_text else {}), {}
         say |= answers
     yield turn | {"expect": expect | _outcome(decided(say), is_made=is_made)}
 
@@ -105,8 +108,8 @@ def _outcome(decision: Decision, *, is_made: bool) -> dict[str, Any]:
     request = decision.request
     acts = {"owed": [act for act in decision.owed if act == request.act]}
     acts["unowed"] = [act for act in request.acts if act not in decision.owed]
-    if not is_made and next_question(decision):
-        # With nothing to offer, the job ends before any grant.
+    if not is_made and decision.verdict == "ask":
+        # With nothing to offer, the job ends with no verdict.
         return {"unowed": acts["unowed"]} if acts["unowed"] else {}
     expect: dict[str, Any] = {"verdict": decision.verdict}
     if not is_made:

@@ -55,10 +55,8 @@ def _scenarios(book: Book, sides: list[tuple[Request, Example]]) -> dict[str, An
             for act in example.granted
         ]
         if book.account:
-            document = {
-                "account": _ACCOUNT,
-                "accounts": [{ACCOUNT_KEY: _ACCOUNT, **example.account}],
-            } | document
+            accounts = [{ACCOUNT_KEY: _ACCOUNT, **example.account}]
+            document = {"as": name, "account": _ACCOUNT, "accounts": accounts} | document
         document = {"lookups": example.lookups} | document
         turns = [{"as": name, **turn} for turn in turns_for(book, request, example, reference)]
         if number > 1:

@@ -15,6 +15,7 @@ from guard.model_wording import draft
 from policy import load_book
 from policy.analysis.edges import edges
 from policy.load.book_file import shipped_books
+from tests.books import bars, owes, source
 from tests.customer import NOW, reads
 
 FLYING = """\
@@ -138,3 +139,26 @@ def test_the_two_sides_of_an_edge_are_one_step_apart():
     assert found["the time"].outside.at - found["the time"].inside.at == timedelta(seconds=1)
     assert f"{found['the time'].outside.at:%H:%M:%S}" == "00:00:00"
     assert found["delivered_on"].inside.facts != found["delivered_on"].outside.facts
+
+
+async def test_edges_replay_where_rules_read_a_text_a_count_and_rows_that_wait_for_a_date(tmp_path):
+    written = source(
+        bars("code == 'none'"),
+        owes("code != 'none' and sum(i.quantity for i in picked) <= 2 and slot.price <= money(50)"),
+        bars("code != 'none' and (sum(i.quantity for i in picked) > 2 or slot.price > money(50))"),
+        facts={"items": {"list": {"quantity": "int"}, "key": "id"}},
+        assume=["all(i.quantity > 0 for i in items)"],
+        lookups={"slots": {"fields": {"day": "date", "price": "money"}, "key": "id"}},
+        choices={
+            "code": {"type": "text", "ask": "Which code?"},
+            "day": {"type": "date", "ask": "Which day?"},
+            "picked": {"from": "items", "many": True, "ask": "Which items?"},
+            "slot": {"from": "slots", "where": "row.day == day", "ask": "Which slot?"},
+        },
+    )
+    (tmp_path / "book.yaml").write_text(written)
+    book = load_book(tmp_path)
+    files = dict(edge_transcripts(book, NOW, tmp_path))
+    assert {"R1", "R2", "R3"} <= {path.stem for path in files}
+    for path, text in files.items():
+        assert (await replayed(parse_transcript(text, path, books=lambda _: book))).failures == [], text
