@@ -12,7 +12,14 @@ ORDER = {
     "paid_with": "visa",
     "address": "1 Elm Street",
     "items": [
-        {"id": "1", "variant": "lamp-white", "product": "lamp", "name": "Lamp", "options": "white", "price": 30},
+        {
+            "id": "1",
+            "variant": "lamp-white",
+            "product": "lamp",
+            "name": "Lamp",
+            "options": "white",
+            "price": 30,
+        },
         {"id": "2", "variant": "mug-red", "product": "mug", "name": "Mug", "options": "red", "price": 20},
     ],
 }
@@ -27,7 +34,13 @@ ACCOUNT = {
 LOOKUPS = {
     "products": [{"id": "lamp", "name": "Lamp"}, {"id": "mug", "name": "Mug"}],
     "variants": [
-        {"id": f"{product}-{colour}", "product": product, "options": colour, "price": price, "available": is_there}
+        {
+            "id": f"{product}-{colour}",
+            "product": product,
+            "options": colour,
+            "price": price,
+            "available": is_there,
+        }
         for product, colour, price, is_there in [
             ("lamp", "white", "30.00", True),
             ("lamp", "blue", "35.00", True),

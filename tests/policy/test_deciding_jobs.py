@@ -79,7 +79,10 @@ def test_it_is_refused_at_once_if_every_row_would_be():
 
 def test_an_option_that_could_only_be_refused_is_not_offered():
     now = asked("return", picked=["1"]).moments[0]
-    assert [each[KEY] for each in worth_offering(now, "return", open_question(now, "pay_with"))] == ["visa", "gift"]
+    assert [each[KEY] for each in worth_offering(now, "return", open_question(now, "pay_with"))] == [
+        "visa",
+        "gift",
+    ]
 
 
 @pytest.mark.parametrize("status", ["pending", "delivered"])
@@ -110,7 +113,8 @@ def test_a_where_that_reads_a_missing_lookup_does_not_take_every_row_for_ruled_o
 
 
 @pytest.mark.parametrize(
-    ("text", "verdict"), [("1" * 4, "ask"), ("1" * 5, "owed"), ("1" * 8, "owed"), ("1" * 9, "ask"), ("x" * 5, "ask")]
+    ("text", "verdict"),
+    [("1" * 4, "ask"), ("1" * 5, "owed"), ("1" * 8, "owed"), ("1" * 9, "ask"), ("x" * 5, "ask")],
 )
 def test_a_text_must_fit_its_length_and_its_pattern(text, verdict):
     book = retail_with("max: 200", "min: 5\n    max: 8\n    pattern: '[0-9]+'")
@@ -130,7 +134,12 @@ MUGS = {"items": [{"id": "mug", "price": "2.50", "pieces": 4}]}
 
 @pytest.mark.parametrize(
     ("count", "amount"),
-    [(None, 10), ("1", Decimal("2.5")), ("4", 10), *((each, None) for each in ("5", "0", "-1", "1.5", "²", "two"))],
+    [
+        (None, 10),
+        ("1", Decimal("2.5")),
+        ("4", 10),
+        *((each, None) for each in ("5", "0", "-1", "1.5", "²", "two")),
+    ],
 )
 def test_a_part_of_a_row_is_from_one_piece_to_all(count, amount):
     book = mugs(owes(values={"amount": "sum(i.price * i.pieces for i in picked)"}))
@@ -170,7 +179,9 @@ def test_a_text_that_is_withheld_or_erased_is_compared_as_before(same, text, ver
     book = retail_with("\nrules:\n", f"\nrules:\n{bar}")
     for record in (by_proof(book), read_record(book, ORDER | PENDING)):
         for answer in (text, erased(text)):
-            assert decide(book, "change_address", record, at=NOW, say={"new_address": answer}).verdict == verdict
+            assert (
+                decide(book, "change_address", record, at=NOW, say={"new_address": answer}).verdict == verdict
+            )
 
 
 def test_an_erased_text_still_finds_its_rows():

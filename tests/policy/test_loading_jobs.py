@@ -5,9 +5,8 @@ import random
 from copy import deepcopy
 from pathlib import Path
 
-import jsonschema
 import pytest
-import yaml
+from ruamel.yaml import YAML
 
 import policy
 from policy import BookError, parse_book
@@ -100,15 +99,31 @@ def test_a_slip_in_a_label_is_a_warning():
 
 
 def as_an_editor_reads(source):
-    """YAML 1.2, in which `on` is a word and no boolean."""
-    return yaml.safe_load(source.replace(" on: ", ' "on": '))
+    """As YAML 1.2, in which `yes` is a word and no boolean."""
+    return YAML(typ="safe", pure=True).load(source)
 
 
-def test_the_editors_schema_accepts_the_retail_book_and_not_a_slip():
-    schema = json.loads(Path(policy.__file__).with_name("book.schema.json").read_text())
-    validator = jsonschema.Draft7Validator(schema)
-    assert list(validator.iter_errors(as_an_editor_reads(RETAIL.source))) == []
-    assert not validator.is_valid(as_an_editor_reads(changed("    many: yes", "    mnay: yes")))
+SCHEMA = json.loads(Path(policy.__file__).with_name("book.schema.json").read_text())
+KINDS = {bool: ["boolean"], int: ["integer", "number"], float: ["number"], list: ["array"], dict: ["object"]}
+
+
+def fits(value, schema):
+    """The loader holds a book to the schema's keys. An editor holds each value to its type too."""
+    if "$ref" in schema:
+        return fits(value, SCHEMA["$defs"][schema["$ref"].rpartition("/")[2]])
+    if "anyOf" in schema or "type" not in schema:
+        return any(fits(value, each) for each in schema["anyOf"]) if "anyOf" in schema else True
+    if not any(kind in schema["type"] for kind in KINDS.get(type(value), ["string"])):
+        return False
+    if isinstance(value, dict):
+        known, others = schema.get("properties", {}), schema["additionalProperties"]
+        return all(fits(each, known.get(key, others)) for key, each in value.items())
+    return all(fits(each, schema["items"]) for each in value) if isinstance(value, list) else True
+
+
+def test_the_editors_schema_accepts_the_retail_book_and_not_a_value_of_another_type():
+    assert fits(as_an_editor_reads(RETAIL.source), SCHEMA)
+    assert not fits(as_an_editor_reads(changed("many: yes", "many: 2")), SCHEMA)
 
 
 def places(node):

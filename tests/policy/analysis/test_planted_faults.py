@@ -116,9 +116,26 @@ assume:
 define:"""
 
 
-def test_the_ceiling_is_proved_once_the_prices_are_assumed_to_add_up():
-    proof = prove_ceiling(retail_with("\ndefine:", SOUND), NOW, patience=150)
-    assert (proof.notes, proof.proved) == ([], ["no order of grants passes the ceiling"])
+@pytest.mark.parametrize(
+    ("kept", "assume"),
+    [("swap[i].price", ("all(each.price >= money(0) for each in stock[...])",)), ("money(1)", None)],
+)
+def test_the_ceiling_on_picked_rows_is_proved_or_the_missing_assumption_is_named(kept, assume):
+    book = small(
+        owes(values={"amount": f"sum(i.price - {kept} for i in picked)"}),
+        record={"called": "order", "reference": "O[0-9]+", "ceiling": "sum(i.price for i in items)"},
+        facts={"items": {"list": {"price": "money"}, "key": "id"}},
+        assume=["all(i.price >= money(0) for i in items)"],
+        lookups={"stock": {"by": "item", "fields": {"price": "money"}, "key": "id"}},
+        choices={
+            "picked": {"from": "items", "many": True, "ask": "Which?"},
+            "swap": {"each": "picked", "from": "stock[item.id]", "ask": "For what?"},
+        },
+        acts={"refund": {"says": "a refund", "pays": "amount"}},
+    )
+    proof = prove_ceiling(book, NOW, patience=150)
+    assert [each.assume for each in proof.notes] == ([assume] if assume else [])
+    assert proof.proved == ([] if assume else ["no order of grants passes the ceiling"])
 
 
 def test_an_order_that_returns_the_same_items_twice_passes_the_ceiling():
@@ -201,7 +218,10 @@ def test_the_impact_on_records_tries_their_rows():
     new = retail_with("sum(i.price for i in picked)}", "sum(i.price - money(1) for i in picked)}")
     by_act, affected = impacts(RETAIL, new, records, NOW)
     assert affected == 1
-    assert (by_act["return"].records, by_act["return"].money) == ({"differs": 1, "unanswered": 1}, {"amount": -2})
+    assert (by_act["return"].records, by_act["return"].money) == (
+        {"differs": 1, "unanswered": 1},
+        {"amount": -2},
+    )
 
 
 def test_sample_decisions_reach_every_act_and_all_that_is_shown():
