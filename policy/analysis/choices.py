@@ -60,7 +60,7 @@ def _candidates(translation: "Translation", question: Question) -> tuple[Items, 
 
 
 def _whole(rows: Items) -> Items:
-    """A key names the same row in it, and the solver need not prove that where two books' conditions differ."""
+    """A key names the same row in it, so two books' rows are the same term, whatever their conditions."""
     return Items(rows.length, rows.members)
 
 

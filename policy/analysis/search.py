@@ -16,6 +16,9 @@ from policy.mistakes import InputError
 PATIENCE = 10.0
 """Seconds for one question."""
 
+_TRIES = ((0.1, False), (0.2, True), (0.7, False))
+"""Shares of that. A solver now and then loses its way on a question that a new one answers at once."""
+
 Case = TypeVar("Case")
 
 
@@ -97,11 +100,15 @@ class Search:
             solver.pop(solver.num_scopes() - scopes)
 
     def _solve(self, patience: int | None = None) -> Any:
-        self._solver.set("timeout", patience or self._patience)
-        result = self._solver.check()
-        if result == z3.unknown:
-            raise GaveUp("the solver ran out of time")
-        return self._solver.model() if result == z3.sat else None
+        """With a `patience` of its own, it is tried only once."""
+        for share, is_afresh in ((1, False),) if patience else _TRIES:
+            solver = z3.Solver() if is_afresh else self._solver
+            if is_afresh:
+                solver.add(self._solver.assertions())
+            solver.set("timeout", int((patience or self._patience) * share) or 1)
+            if (result := solver.check()) != z3.unknown:
+                return solver.model() if result == z3.sat else None
+        raise GaveUp("the solver ran out of time")
 
     def _prefer(self, wanted: Sequence[Term], model: Any) -> Any:
         """Keeps as many as can be had, the earlier first. Each one kept leaves a scope open."""

@@ -42,14 +42,38 @@ SHOWN = "      - total\n"
         ("max: 200", "max: lots", "expected a whole number"),
         ("max: 200", "pattern: '[0-9'", "the pattern is not a regular expression"),
         ("ask: Which items?", "ask: Which of {item}?", "the slot {item} has no value"),
-        ("suggest: [account.address, records.address]", "suggest: [total]", '"suggest" needs text, not money'),
-        ("suggest: [account.address, records.address]", "suggest: [records.total]", 'unknown text fact "total"'),
-        ("difference: sum(replacement[i].price", "difference: sum(replacement.price", "only an item of a list has fields"),
-        ("difference: sum(replacement[i].price", "difference: sum(replacement[total].price", "looked up by a picked row"),
+        (
+            "suggest: [account.address, records.address]",
+            "suggest: [total]",
+            '"suggest" needs text, not money',
+        ),
+        (
+            "suggest: [account.address, records.address]",
+            "suggest: [records.total]",
+            'unknown text fact "total"',
+        ),
+        (
+            "difference: sum(replacement[i].price",
+            "difference: sum(replacement.price",
+            "only an item of a list has fields",
+        ),
+        (
+            "difference: sum(replacement[i].price",
+            "difference: sum(replacement[total].price",
+            "looked up by a picked row",
+        ),
         (TAKES, "takes: [picked, pay_wiht]", 'did you mean "pay_with"?'),
         (TAKES, "takes: [picked, {pay_with: total}]", "a condition needs a yes or no"),
-        ("sets: {paid_with: pay_with}", "sets: {paid_with: picked}", '"paid_with" is text, and "picked" is a list'),
-        ("sets: {paid_with: pay_with}", "sets: {total: pay_with}", '"total" is money, and "pay_with" is an item'),
+        (
+            "sets: {paid_with: pay_with}",
+            "sets: {paid_with: picked}",
+            '"paid_with" is text, and "picked" is a list',
+        ),
+        (
+            "sets: {paid_with: pay_with}",
+            "sets: {total: pay_with}",
+            '"total" is money, and "pay_with" is an item',
+        ),
         ("on: account", "on: acount", 'did you mean "account"?'),
         ("verb: cancel {record}", "verb: cancel {pickde}", 'did you mean "picked"?'),
         (SHOWN, "      - totl\n", 'did you mean "total"?'),
@@ -65,7 +89,7 @@ SHOWN = "      - total\n"
         ("products: {fields: {name: text},", "products: {fields: {name: txet},", 'did you mean "text"?'),
         ("values: {amount: total}", "values: {amount: total, rows: picked}", "a value cannot be a list"),
     ],
-)  # fmt: skip
+)
 def test_a_mistake_is_named_with_its_line(old, new, message):
     line = RETAIL.source[: RETAIL.source.index(old)].count("\n") + 1
     with pytest.raises(BookError) as error:
@@ -83,11 +107,19 @@ ON_ACCOUNT = {"refund": {"says": "it", "on": "account"}}
         (owes(), {"acts": ON_ACCOUNT}, 'add "account" at the top'),
         (owes("len(items) > 0"), {"acts": ON_ACCOUNT, "account": {"name": "text"}}, 'uses the fact "items"'),
         (owes(), {"claims": {"broken": {"from": "items", "ask": "Which?"}}}, 'move it to "choices"'),
-        (owes(), {"requests": {"refund": {"act": "refund", "show": ["items"]}}}, '"show" does not go with "act"'),
+        (
+            owes(),
+            {"requests": {"refund": {"act": "refund", "show": ["items"]}}},
+            '"show" does not go with "act"',
+        ),
         (owes(), {"lookups": {"items": {"fields": {"n": "int"}, "key": "id"}}}, '"items" is already a name'),
-        (owes(), {"choices": {"n": {"type": "int", "ask": "?", "pattern": "1"}}}, '"pattern" is only for text'),
+        (
+            owes(),
+            {"choices": {"n": {"type": "int", "ask": "?", "pattern": "1"}}},
+            '"pattern" is only for text',
+        ),
     ],
-)  # fmt: skip
+)
 def test_keys_that_do_not_go_together_are_a_mistake(rule, parts, message):
     with pytest.raises(BookError, match=message):
         small(rule, **ROWS | parts)

@@ -38,8 +38,8 @@ def turns_for(book: Book, request: Request, example: Example, reference: str) ->
     }
     expect: dict[str, Any] = {"reading": {"requests": [request.name]}}
     is_made = request.act in granted and not book.acts[request.act or ""].repeatable
-    while not is_made and (name := next_question(decision := decided(say))):
-        step = _answering(decision, name, example)
+    while not is_made and (lacks := next_question(decision := decided(say))):
+        step = _answering(decision, lacks, example)
         # They hear that it is owed before they are asked for what it takes, and the edge is of the rule.
         if step is None or (step[0] is not None and decision.standing_now.is_owed):
             break

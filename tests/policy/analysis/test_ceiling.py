@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 
 from adapters.http.situation import decide_line
+from adapters.records import RecordFile
 from policy import load_book
 from policy.analysis.ceiling import prove_ceiling
 from policy.analysis.example import Example
@@ -39,7 +40,7 @@ def order_in(book):
     (note,) = notes
     assert note.kind == "ceiling_passed", note.message
     for step in note.steps:
-        assert decide_line(book, None, step.example, None).standing.is_owed
+        assert decide_line(book, RecordFile([]), step.example, None).standing.is_owed
     total = sum(Decimal(step.amount or 0) for step in note.steps)
     assert Decimal(note.steps[-1].total) == total > Decimal(note.ceiling)
     return note.steps

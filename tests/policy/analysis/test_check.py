@@ -1,7 +1,7 @@
 import pytest
 
 from adapters.http.situation import decide_line
-from adapters.records import samples_of
+from adapters.records import RecordFile, samples_of
 from policy import load_book
 from policy.analysis.check import prove
 from policy.analysis.numbers import stray_numbers
@@ -62,7 +62,7 @@ def test_a_shipped_book_is_sound_and_its_tests_reach_every_rule(name):
 def test_what_holds_for_one_cent_or_one_second_is_found_and_the_evaluator_agrees(owed, barred, kinds):
     book, found = findings(owes(owed), bars(barred))
     assert [each.kind for each in found] == kinds
-    verdicts = [decide_line(book, None, each.example, None).verdict for each in found]
+    verdicts = [decide_line(book, RecordFile([]), each.example, None).verdict for each in found]
     assert verdicts == [{"conflict": "agent", "gap": "not_covered"}[kind] for kind in kinds]
 
 
@@ -119,7 +119,7 @@ def test_an_event_that_breaks_an_assumption_is_found_with_its_plan():
         ["miss"],
         True,
     )
-    assert decide_line(book, None, found.example, None).standing.doubt == "assumption"
+    assert decide_line(book, RecordFile([]), found.example, None).standing.doubt == "assumption"
 
 
 def test_assumptions_that_nothing_meets_prove_nothing():

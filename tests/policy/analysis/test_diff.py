@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 
 from adapters.http.situation import decide_line
+from adapters.records import RecordFile
 from policy import InputError, load_book
 from policy.analysis.diff import compare
 from policy.analysis.impact import impacts
@@ -51,7 +52,10 @@ def test_who_gains_and_who_loses(new, expected):
 def test_an_example_shows_its_difference_under_both_books():
     old, new = window(), window(13)
     (loss,) = compare(old, new, NOW).differences
-    assert [decide_line(book, None, loss.example, None).verdict for book in (old, new)] == ["owed", "refused"]
+    assert [decide_line(book, RecordFile([]), loss.example, None).verdict for book in (old, new)] == [
+        "owed",
+        "refused",
+    ]
     assert loss.message.endswith(": owed (R1, amount 100.00) becomes refused (R2)")
 
 

@@ -35,16 +35,49 @@ def rule(text):
 @pytest.mark.parametrize(
     ("edits", "request_"),
     [
-        (("can_change and pay_with.id == paid_with", "can_change and pay_with.id == paid_with and on_gift_card"), "change_payment"),
-        (("when: can_send_back\n    if: not is_short", "when: can_send_back and difference != money(7)\n    if: not is_short"), "exchange"),
-        (("when: can_send_back\n    if: pay_with", "when: can_send_back and len(picked) < 7\n    if: pay_with"), "return"),
-        (("when: can_change\n    obliged: change_address", "when: can_change and new_address != address\n    obliged: change_address"), "change_address"),
+        (
+            (
+                "can_change and pay_with.id == paid_with",
+                "can_change and pay_with.id == paid_with and on_gift_card",
+            ),
+            "change_payment",
+        ),
+        (
+            (
+                "when: can_send_back\n    if: not is_short",
+                "when: can_send_back and difference != money(7)\n    if: not is_short",
+            ),
+            "exchange",
+        ),
+        (
+            (
+                "when: can_send_back\n    if: pay_with",
+                "when: can_send_back and len(picked) < 7\n    if: pay_with",
+            ),
+            "return",
+        ),
+        (
+            (
+                "when: can_change\n    obliged: change_address",
+                "when: can_change and new_address != address\n    obliged: change_address",
+            ),
+            "change_address",
+        ),
         ((ADR_2, f"{ADR_2}    when: new_address != account.address\n"), "change_account_address"),
-        ((ADR_2, f"{ADR_2}    when: len([m for m in account.methods if m.kind == 'paypal']) < 2\n"), "change_account_address"),
+        (
+            (ADR_2, f"{ADR_2}    when: len([m for m in account.methods if m.kind == 'paypal']) < 2\n"),
+            "change_account_address",
+        ),
         # With no way of payment there is no answer to `pay_with`, and still a gap.
-        (("when: can_send_back\n    if: pay_with", "when: can_send_back and len(account.methods) > 0\n    if: pay_with"), "return"),
+        (
+            (
+                "when: can_send_back\n    if: pay_with",
+                "when: can_send_back and len(account.methods) > 0\n    if: pay_with",
+            ),
+            "return",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_gap_is_found(edits, request_):
     book = retail_with(*edits)
     (finding,) = prove(book, NOW).findings
@@ -56,10 +89,16 @@ def test_a_gap_is_found(edits, request_):
     ("edits", "rules"),
     [
         (("when: can_change and pay_with.id != paid_with", "when: can_change"), {"PAY-1", "PAY-2"}),
-        (rule("forbidden: exchange, when: 'any(replacement[i].price > i.price for i in picked)'"), {"NEW-1", "EXC-1"}),
-        (rule("obliged: return, when: can_send_back and on_gift_card, values: {amount: total}"), {"NEW-1", "RET-2"}),
+        (
+            rule("forbidden: exchange, when: 'any(replacement[i].price > i.price for i in picked)'"),
+            {"NEW-1", "EXC-1"},
+        ),
+        (
+            rule("obliged: return, when: can_send_back and on_gift_card, values: {amount: total}"),
+            {"NEW-1", "RET-2"},
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_conflict_is_found(edits, rules):
     book = retail_with(*edits)
     (finding,) = prove(book, NOW).findings
@@ -162,16 +201,48 @@ LOSES, GAINS, OTHER = ("loses", None), ("gains", None), ("differs", None)
     [
         ((SHORT, "pay_with.balance <= difference"), on("change_items exchange", LOSES), None),
         ((SHORT, "not (difference <= pay_with.balance)"), set(), None),
-        (("sum(i.price for i in picked)}", "sum(i.price for i in picked) - money(1)}"), on("return", ("falls", "amount")), None),
-        ((WHERE, "where: row.id != item.variant"), on("change_items exchange", GAINS, OTHER), "where changed: replacement"),
-        (("from: items\n", "from: '[i for i in items if i.price < money(500)]'\n"), on("change_items exchange", LOSES, OTHER) | on("return", LOSES), "from changed: picked"),
-        (("variants[item.product]", "variants[item.variant]"), on("change_items exchange", GAINS, LOSES, OTHER, ("rises", "charge"), ("falls", "charge")), "from changed: replacement"),
-        (("max: 200", "max: 100"), on("change_address change_account_address", LOSES), "max changed: new_address"),
-        (("max: 200", "max: 200\n    pattern: '.*[0-9]{5}'"), on("change_address change_account_address", LOSES), "pattern changed: new_address"),
-        (("takes: [picked, pay_with]", "takes: [picked, {pay_with: total > money(0)}]"), on("return", ("differs", "takes")), "takes changed: return"),
-        (("    sets: {paid_with: pay_with}", "    sets: {paid_with: gift}"), on("change_payment", ("differs", "sets")), "sets changed: change_payment"),
+        (
+            ("sum(i.price for i in picked)}", "sum(i.price for i in picked) - money(1)}"),
+            on("return", ("falls", "amount")),
+            None,
+        ),
+        (
+            (WHERE, "where: row.id != item.variant"),
+            on("change_items exchange", GAINS, OTHER),
+            "where changed: replacement",
+        ),
+        (
+            ("from: items\n", "from: '[i for i in items if i.price < money(500)]'\n"),
+            on("change_items exchange", LOSES, OTHER) | on("return", LOSES),
+            "from changed: picked",
+        ),
+        (
+            ("variants[item.product]", "variants[item.variant]"),
+            on("change_items exchange", GAINS, LOSES, OTHER, ("rises", "charge"), ("falls", "charge")),
+            "from changed: replacement",
+        ),
+        (
+            ("max: 200", "max: 100"),
+            on("change_address change_account_address", LOSES),
+            "max changed: new_address",
+        ),
+        (
+            ("max: 200", "max: 200\n    pattern: '.*[0-9]{5}'"),
+            on("change_address change_account_address", LOSES),
+            "pattern changed: new_address",
+        ),
+        (
+            ("takes: [picked, pay_with]", "takes: [picked, {pay_with: total > money(0)}]"),
+            on("return", ("differs", "takes")),
+            "takes changed: return",
+        ),
+        (
+            ("    sets: {paid_with: pay_with}", "    sets: {paid_with: gift}"),
+            on("change_payment", ("differs", "sets")),
+            "sets changed: change_payment",
+        ),
     ],
-)  # fmt: skip
+)
 def test_diff_finds_who_gains_and_who_loses(edits, expected, note):
     new = retail_with(*edits)
     comparison = compare(RETAIL, new, NOW)
@@ -203,10 +274,10 @@ def test_diff_notes_what_changes_no_grant():
     ("edits", "message"),
     [
         (("by: product", "by: options"), '"variants" has another type'),
-        (("    key: id\n    label: \"{name} (", "    key: variant\n    label: \"{name} ("), 'another "key"'),
+        (('    key: id\n    label: "{name} (', '    key: variant\n    label: "{name} ('), 'another "key"'),
         (("    on: account\n", ""), 'another "on"'),
     ],
-)  # fmt: skip
+)
 def test_books_whose_rows_cannot_be_matched_are_not_compared(edits, message):
     with pytest.raises(InputError, match=message):
         compare(RETAIL, retail_with(*edits), NOW)

@@ -3,6 +3,7 @@
 import pytest
 
 from adapters.http.situation import decide_line
+from adapters.records import RecordFile
 from policy.analysis.check import prove
 from policy.analysis.diff import compare
 from policy.analysis.edges import edges
@@ -48,7 +49,10 @@ def test_a_narrower_range_is_a_loss_and_a_wider_one_a_gain():
         loss.message
         == "when the customer says that count is 6: owed (R1) becomes ask (count is out of range)"
     )
-    assert [decide_line(book, None, loss.example, None).verdict for book in (old, new)] == ["owed", "ask"]
+    assert [decide_line(book, RecordFile([]), loss.example, None).verdict for book in (old, new)] == [
+        "owed",
+        "ask",
+    ]
     assert (loss.kind, comparison.notes) == ("loses", ["max changed: count"])
     assert [each.kind for each in compare(new, old, NOW).differences] == ["gains"]
     assert impacts(old, new, [{}], NOW)[0]["refund"].records == {"loses": 1, "unanswered": 1}
