@@ -980,3 +980,8 @@ all_of:
   pl: "Dotyczy to całości: {items}."
   es: "Esto abarca todo: {items}."
   fr: "Cela porte sur le tout : {items}."
+these_fit:
+  en: This is what fits what you said.
+  pl: To pasuje do Twojego opisu.
+  es: Esto es lo que encaja con lo que ha dicho.
+  fr: Voici ce qui correspond à ce que vous avez dit.

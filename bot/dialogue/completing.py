@@ -194,7 +194,10 @@ def ask(work: Work, task: Task, decision: Decision, name: str) -> Question | Non
     if not open_.question.rows:
         return questions.for_answer(scene.voice, open_.question, options)
     narrowed = [each for each in options if each[KEY] in work.narrowed.get(open_.question.name, ())]
-    return questions.for_rows(scene.voice, open_, narrowed or options)
+    question = questions.for_rows(scene.voice, open_, narrowed or options)
+    if not narrowed or narrowed == options:
+        return question
+    return replace(question, text=f"{question.text} {scene.voice('these_fit')}")
 
 
 def _lacks_the_account(work: Work, decision: Decision, open_: Open) -> bool:

@@ -20,7 +20,7 @@ _SAYS_NOTHING = frozenset(
     words_of(
         """a an the i id ill im it in on of for to and with my me one is yes no please pls ok okay
         actually sorry like want would take have get give go make use put that this instead then just thanks
-        version option"""
+        version option fine good great sure what whats which about how oh um hmm wait meant mean"""
     )
 )
 _BEFORE_A_NAME = frozenset(words_of("my our the to with on onto via using by use"))

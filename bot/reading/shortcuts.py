@@ -90,6 +90,13 @@ def _typed(book: Book, conversation: Conversation, text: str) -> Settled:
         return (Why(),), None
     if question and question.kind == "withdraw" and (is_yes := withdraws(text)) is not None:
         return picks.plainly(picks.in_reply(question, is_yes=is_yes), text), None
+    if (
+        question
+        and book.record.summary
+        and words_of(text) == ["cancel", "that"]
+        and not _cancels(book, conversation)
+    ):
+        return (Drop(),), None
     found = shortcut(text, " ".join(words_of(book.record.called[book.languages[0]])))
     if not found and question and question.offers:
         rest = shortcut(picks.without_the_acts(book, question, text))
@@ -138,9 +145,23 @@ def _in_context(book: Book, conversation: Conversation, found: Shortcut, text: s
         }:
             # "Suite" turns a page in French, and in English may be what was asked for.
             return ()
+        case AskedStatus() if not agenda.is_fresh and _may_be_of_the_record(book, text):
+            return ()
         case AskedStatus():
             return (AskedStatus(how_long=cues.asks_how_long(text)),)
     return (command,)
+
+
+def _cancels(book: Book, conversation: Conversation) -> bool:
+    """Whether "cancel that" could ask for what is in hand, and not for an end to it."""
+    requests = [book.requests.get(each.request or "") for each in conversation.agenda.tasks]
+    return not requests or any(each is None or cues.mentions(each, "cancel that") for each in requests)
+
+
+def _may_be_of_the_record(book: Book, text: str) -> bool:
+    """Where the book shows a record's facts, "where is it?" may ask for those."""
+    shows = any(each.shows and each.needs_record for each in book.requests.values())
+    return shows and " ".join(words_of(text)).endswith(("where is it", "wheres it"))
 
 
 def _may_answer(book: Book, question: Question, text: str) -> bool:

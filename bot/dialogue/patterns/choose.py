@@ -7,10 +7,11 @@ from typing import Any
 from bot.commitments.commitment import Answers
 from bot.conversation import Task
 from bot.dialogue.deciding import moment_of
+from bot.dialogue.patterns.clarify import not_understood
 from bot.dialogue.work import Work
 from bot.reading import cues
-from bot.reading.commands import Answer
-from bot.reading.describing import by_features, by_key, by_mention, by_name, count_of
+from bot.reading.commands import Answer, NotUnderstood
+from bot.reading.describing import Fitting, by_features, by_key, by_mention, by_name, count_of
 from policy import Book
 from policy.book import ACCOUNT, Question, Request
 from policy.evaluate.choices import candidates, items_of
@@ -32,6 +33,8 @@ def choose(work: Work, commands: Sequence[Answer]) -> None:
         given = [each for each in commands if (each.name, each.task) == (name, which)]
         for task in _tasks_for(work, given[0]):
             revised = replace(task, say=_answered(work, task, given), offers=())
+            if work.is_misheard:
+                continue
             if work.is_open(task) and work.is_new(task):
                 work.swap(task, revised)
             else:
@@ -95,7 +98,7 @@ def _described(work: Work, task: Task, question: Question, command: Answer) -> d
         keys = [*dict.fromkeys(each for each in (*before, *keys) if each not in excluded)]
     work.narrowed[name] = ()
     if not (keys or excluded):
-        keys = _by_features(work, question, moment.state, text)
+        keys = _sure(work, question, _fitting(question, moment.state, text), text)
     return say | with_rows(question, rows, keys, text)
 
 
@@ -104,22 +107,31 @@ def _for_a_row(
 ) -> Any:
     asked = work.question.row if work.question and work.question.about[:1] == (question.name,) else None
     items, about, text = items_of(question, moment.state), command.about or asked, str(command.value)
-    for item in () if isinstance(items, Unknown) else (each for each in items if about in (None, each[KEY])):
-        # Until they have seen the options, "the blue one" may leave out what they take for granted.
-        has_seen = chosen.pop(item[KEY], None) or item[KEY] == asked
-        if has_seen and (about or len(items) == 1):
-            keys = _by_features(work, question, moment.state | {"item": item}, text)
-            chosen |= {item[KEY]: keys[0]} if keys else {}
+    meant = [] if isinstance(items, Unknown) else [each for each in items if about in (None, each[KEY])]
+    # Until they have seen the options, "the blue one" may leave out what they take for granted.
+    seen = (each for each in meant if each[KEY] in (*chosen, asked))
+    fits = {each[KEY]: _fitting(question, moment.state | {"item": each}, text) for each in seen}
+    hits = {key: each for key, each in fits.items() if each != Fitting()}
+    if not (hits or about) and text == work.scene.text:
+        # Code took the message for a description only because it was nothing else.
+        not_understood(work, NotUnderstood())
+        return chosen
+    chosen = {key: each for key, each in chosen.items() if key not in (hits or fits)}
+    for key, fitting in (hits or fits).items() if len(hits or fits) == 1 else ():
+        chosen |= {key: keys[0]} if (keys := _sure(work, question, fitting, text)) else {}
     return chosen
 
 
-def _by_features(work: Work, question: Question, state: dict[str, Any], text: str) -> list[str]:
-    """The one row that they describe, if that is sure."""
+def _fitting(question: Question, state: dict[str, Any], text: str) -> Fitting:
     assert question.rows
     rows, allowed = question.rows.source.run(state), candidates(question, state)
     if isinstance(allowed, Unknown):
-        return []
-    fitting = by_features(rows, allowed, question.type.of or question.type, text)
+        return Fitting()
+    return by_features(rows, allowed, question.type.of or question.type, text)
+
+
+def _sure(work: Work, question: Question, fitting: Fitting, text: str) -> list[str]:
+    """The one row that they describe. Otherwise they hear why they are asked again."""
     work.narrowed[question.name] = fitting.keys
     if fitting.is_unavailable:
         work.say("not_an_option")

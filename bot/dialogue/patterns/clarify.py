@@ -64,7 +64,11 @@ def not_understood(work: Work, command: NotUnderstood) -> None:
     work.is_misheard = not work.is_flagged
     if work.is_misheard and work.before.misheard + 1 >= MAX_MISHEARD:
         work.escalate(MISHEARD)
-    elif question and question.kind == "reference":
+    elif (
+        question
+        and question.kind == "reference"
+        and not (question.options and work.scene.book.record.summary)
+    ):
         work.question = replace(
             questions.for_reference(work.scene, "not_a_reference"), options=question.options
         )

@@ -22,7 +22,7 @@ _LEAD_IN = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _AFTER_TO = re.compile(
-    r"\bto:?\s+(?P<text>\d+\w? \S.*?)(?:[,.]? (?:please|thanks|thank you))*[.!?]?$", re.I | re.S
+    r"\bto:?\s+(?P<text>\d+\w? \S.*?)(?:[,.]? (?:please|instead|thanks|thank you))*[.!?]?$", re.I | re.S
 )
 _TALK = re.compile(
     r"(i|im|id|ill|ive|we|you|can|could|would|will|do|does|did|is|are|what|whats|which|why|how|when|where|who"
@@ -114,9 +114,17 @@ def describing_rows(said: Utterance, commands: Sequence[Command]) -> tuple[Comma
     starts = [each for each in of_kind(Start, commands) if each.request not in in_hand]
     if any(cues.mentions(said.book.requests[each.request or ""], said.text) for each in starts):
         return ()
-    if any(not isinstance(each, Start | SmallTalk) for each in commands):
+    if any(not isinstance(each, Start | SmallTalk) for each in commands) or cues.regrets(
+        said.text, is_done=False
+    ):
         return ()
     names = [each.name for each in _over_rows(said) if _is_described(said, each)]
+    if not names and cues.corrects(said.text) and "?" not in said.text:
+        # "Actually red": only the lookup can tell whether that describes a row.
+        given = said.agenda.tasks[0].say if said.agenda.tasks else {}
+        names = [
+            each.name for each in _over_rows(said) if each.rows and each.rows.each and each.name in given
+        ]
     return tuple(Answer(name, said.text, form="description") for name in names)
 
 

@@ -100,14 +100,15 @@ acts:
     takes: [new_address]
     repeatable: yes
     sets: {address: new_address}
-    words: [delivery address, shipping address, order address, address on, address of, address for, ship to, deliver to]
+    words: [delivery address, shipping address, order address, address on, address of, address for, ship to, deliver to,
+            send it to, ship it to, deliver it to]
   change_payment:
     says: a change of payment
     verb: pay for {record} in another way
     takes: [pay_with]
     sets: {paid_with: pay_with}
     next: What you paid before goes back at once to a gift card, and in 5 to 7 business days otherwise.
-    words: [change payment, change the payment, change my payment, switch the payment, another card, different card]
+    words: [change payment, change the payment, change my payment, switch the payment, pay with, pay for]
   change_items:
     says: a change of items
     verb: change items on {record}
@@ -174,6 +175,9 @@ requests:
       - I ordered the wrong size and it has not shipped yet.
       - Can I change the colour of something in my pending order?
       - I want to modify my order.
+      - Can I change the jacket to a large?
+      - Change the mug to the green one.
+      - Switch the shirt that I ordered for a smaller one.
   exchange:
     act: exchange
     says: an exchange of delivered items
@@ -201,24 +205,28 @@ requests:
       - What did I order, and how much did I pay?
       - Which address is it going to?
       - Has it shipped yet?
+      - Where is it?
+      - When will my parcel arrive?
   item_prices:
     says: what some of your items cost together
     show:
       - {value: picked, as: items}
       - {value: sum(i.price for i in picked), as: together}
+    words: [how much were, how much was]
     examples: [How much did I pay for the two lamps together?, What do those items add up to?]
   account_details:
     says: your address and ways of payment
     show: [account.address, {value: account.methods, as: ways of payment}]
     words: [balance, on file]
-    examples: [What is the balance on my gift card?, Which address do you have for me?, Which cards are on my account?]
+    examples: [What is the balance on my gift card?, Which address is on file for me?, Which cards are on my account?]
   catalogue:
     says: what is in stock
     show:
       - product
       - {value: "[v for v in variants[product.id] if v.available]", as: available}
-    words: [in stock, available, do you sell]
-    examples: [Which T-shirts do you have?, How many kinds of lamp are available?, What are your cheapest and most expensive keyboards?]
+    words: [in stock, available, do you sell, do you have]
+    examples: [Which T-shirts do you have?, Do you have any hats?,
+               How many kinds of lamp are available?, What are your cheapest and most expensive keyboards?]
   refund_time:
     says: when money goes back
     tell: [PAY-9]
@@ -252,6 +260,12 @@ rules:
     forbidden: [cancel, change_address, change_payment, change_items]
     values: {status: status}
     text: An order can be cancelled or changed only while it is pending. This one is {status}.
+
+  - id: ORD-4
+    title: What to do after delivery
+    when: can_send_back
+    notice: [cancel, change_items]
+    text: You can ask about a return or an exchange.
 
   - id: CAN-1
     title: Cancelling
@@ -304,6 +318,12 @@ rules:
     forbidden: [exchange, return]
     values: {status: status}
     text: Items can be returned or exchanged only from a delivered order. This one is {status}.
+
+  - id: RET-3
+    title: What to do before it ships
+    when: can_change
+    notice: [exchange, return]
+    text: You can ask about a change of items or a cancellation.
 
   - id: EXC-1
     title: Exchanging items

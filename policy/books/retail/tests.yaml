@@ -133,3 +133,5 @@ tests:
   - {name: Taking an item off, request: add_or_remove, expect: told, rules: ORD-2}
   - {name: Undoing a cancellation, request: order_again, expect: told, rules: ORD-3}
   - {name: Splitting a payment, request: payment_rules, expect: told, rules: PAY-8}
+  - {name: Cancelling what has come, request: cancel, record: W1000002, expect: refused, rules: [ORD-1, ORD-4]}
+  - {name: Returning what has not shipped, request: return, record: W1000001, expect: refused, rules: [RET-1, RET-3]}

@@ -133,7 +133,7 @@ async def test_an_old_file_holds_commitments_unless_that_risk_is_accepted(stem, 
 
 async def test_real_records_never_get_the_books_sample_accounts_or_lookups(monkeypatch):
     path = own_data() / "records.json"
-    with pytest.raises(InputError, match=r"(?s)OWED_ACCOUNTS.*OWED_LOOKUP_PRODUCTS.*OWED_LOOKUP_VARIANTS"):
+    with pytest.raises(InputError, match=r"(?s)OWED_ACCOUNTS.*OWED_LOOKUP_VARIANTS"):
         opened(path=path)
     for name in ("ACCOUNTS", "LOOKUP_PRODUCTS", "LOOKUP_VARIANTS"):
         monkeypatch.setenv(f"OWED_{name}", "none")
@@ -146,12 +146,12 @@ async def test_real_records_never_get_the_books_sample_accounts_or_lookups(monke
 
 def test_a_folder_that_lacks_a_file_or_has_it_twice_is_refused():
     data = own_data()
-    (data / "products.csv").write_text("id,name\n")
-    with pytest.raises(InputError, match=r"both products\.csv and products\.json"):
+    (data / "variants.csv").write_text("id,name\n")
+    with pytest.raises(InputError, match=r"both variants\.csv and variants\.json"):
         opened(data=data)
-    for each in data.glob("products.*"):
+    for each in data.glob("variants.*"):
         each.unlink()
-    with pytest.raises(InputError, match=r"data has no products\.json"):
+    with pytest.raises(InputError, match=r"data has no variants\.json"):
         opened(data=data)
 
 

@@ -346,3 +346,18 @@ async def test_a_row_that_they_do_not_have_is_not_passed_over_in_silence(read):
     await read.ask_for("return", DELIVERED, "1", "maya-visa")
     assert "cannot tell which" in await read.write("Put it on my amex", answer("pay_with", "my amex"))
     assert read.question == "pay_with"
+
+
+async def test_a_replacement_can_be_corrected_with_no_model(maya):
+    await maya.ask_for("change_items", PENDING, ("1", "2"), "lamp-black-usb", "tshirt-blue-l", "maya-visa")
+    await maya.write("actually red")
+    assert maya.offered[0][1]["replacement"] == {"1": "lamp-black-usb", "2": "tshirt-red-m"}
+    assert "did not get that" in await maya.write("actually hmm whatever")
+    assert maya.offered[0][1]["replacement"] == {"1": "lamp-black-usb", "2": "tshirt-red-m"}
+
+
+@pytest.mark.parametrize("text", ["cancel that", "never mind", "forget it", "none of those"])
+async def test_a_job_can_be_dropped_at_a_question(maya, text):
+    await maya.ask_for("return", DELIVERED, "1")
+    assert "have not requested" in await maya.write(text)
+    assert not maya.turn.conversation.agenda.tasks

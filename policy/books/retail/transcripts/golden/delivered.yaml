@@ -1,6 +1,26 @@
 name: A delivered order has one return or exchange
 account: maya
 turns:
+  - customer: "Cancel #W1000002"
+    reads: {requests: cancel}
+    expect:
+      state: idle
+      verdict: refused
+      rules: [ORD-1, ORD-4]
+      text: |-
+        I am sorry, you cannot cancel order #W1000002. An order can be cancelled or changed only while it is pending. This one is delivered. (ORD-1) You can ask about a return or an exchange. (ORD-4)
+
+        If that looks wrong, shall I pass it to an agent?
+  - customer: "Return the lamp from #W1000001"
+    reads: {requests: return}
+    expect:
+      state: idle
+      verdict: refused
+      rules: [RET-1, RET-3]
+      text: |-
+        I am sorry, you cannot return items from order #W1000001. Items can be returned or exchanged only from a delivered order. This one is pending. (RET-1) You can ask about a change of items or a cancellation. (RET-3)
+
+        If that looks wrong, shall I pass it to an agent?
   - customer: "Return the backpack from #W1000003"
     reads: {requests: return}
     expect:
