@@ -158,6 +158,8 @@ class Act:
     takes: Mapping[str, Formula | None] = field(default_factory=dict)
     """The answers that it cannot be carried out without, each with any condition under which that is so."""
     on_account: bool = False
+    draws: Mapping[tuple[str, str], Formula] = field(default_factory=dict)
+    """What it takes from a balance, by the choice whose row has that balance, and the field."""
 
     @property
     def is_counted(self) -> bool:

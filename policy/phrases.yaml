@@ -985,3 +985,8 @@ these_fit:
   pl: To pasuje do Twojego opisu.
   es: Esto es lo que encaja con lo que ha dicho.
   fr: Voici ce qui correspond à ce que vous avez dit.
+drawn_already:
+  en: That balance does not cover this as well as what you have already asked for.
+  pl: To saldo nie wystarczy na to i na Twoje wcześniejsze zgłoszenia.
+  es: Ese saldo no cubre esto además de lo que ya ha pedido.
+  fr: Ce solde ne couvre pas cela en plus de ce que vous avez déjà demandé.

@@ -42,6 +42,16 @@ class Terms:
 
 
 @dataclass(frozen=True, slots=True)
+class Draw:
+    """What an act takes from a row's balance."""
+
+    row: str
+    balance: Decimal
+    """As its source showed it."""
+    amount: Decimal
+
+
+@dataclass(frozen=True, slots=True)
 class Offer:
     terms: Terms
     at: datetime
@@ -60,6 +70,7 @@ class Offer:
     currency: str = ""
     details: tuple[str, ...] = ()
     """What the act takes, as it is read back: a sentence for each answer."""
+    draws: tuple[Draw, ...] = ()
 
     @property
     def amounts(self) -> dict[str, Decimal]:

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from bot.commitments.commitment import Answers, Commitment, Offer, Terms
+from bot.commitments.drawing import draws_of
 from bot.commitments.ledger import Ledger
 from guard.wording.acts import named
 from guard.wording.answers import answers, brief_names, clauses
@@ -64,6 +65,7 @@ def offers_in(decision: Decision, ledger: Ledger, voice: Voice, at: datetime) ->
                 sums_in(standing.values),
                 book.conventions.currency,
                 details_of(now, act, voice),
+                draws_of(now, act),
             )
         )
     return offers

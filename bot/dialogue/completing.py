@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from bot.commitments.drawing import draws_of, overdraws
 from bot.conversation import Question, Task
 from bot.dialogue import identifying, questions
 from bot.dialogue.deciding import moment_of
@@ -116,15 +117,38 @@ def settled(work: Work, task: Task, decision: Decision, name: str | None) -> Tas
             return _turned_down(work, task, asked, now)
     if decision.standing_now.verdict == "refused":
         return _with_another_way(work, task, decision)
+    if (act := decision.request.act) and _overdraws(work, task, now, act):
+        work.say("drawn_already")
+        drawn_on = {each for each, _ in book.acts[act].draws}
+        return replace(task, say={other: each for other, each in task.say.items() if other not in drawn_on})
     if name is None or not is_of_a_job(book, name) or name not in book.questions:
         return None
     open_ = open_question(now, name)
-    options = [] if open_.missing else worth_offering(now, decision.request.act, open_)
+    options = [] if open_.missing else _options(work, task, now, act, open_)
     if len(options) != 1 or open_.question.name in now.state[OUT_OF_RANGE]:
         return None
     rows, lone = open_.question.rows, options[0]
     answer = lone if not rows else {open_.item[KEY]: lone[KEY]} if open_.item else lone[KEY]
     return _with(work, task, {open_.question.name: [answer] if rows and rows.many else answer})
+
+
+def _overdraws(work: Work, task: Task, now: Moment, act: str) -> bool:
+    """With their commitments, and with the offers that would be confirmed together with it."""
+    if not (draws := draws_of(now, act)):
+        return False
+    offers = (each for other in work.tasks for each in other.offers)
+    return overdraws(draws, [*work.scene.drawn(), *(draw for each in offers for draw in each.draws)])
+
+
+def _options(work: Work, task: Task, now: Moment, act: str | None, open_: Open) -> list[Any]:
+    options, name = worth_offering(now, act, open_), open_.question.name
+    if act is None or all(each != name for each, _ in now.book.acts[act].draws):
+        return options
+    return [
+        each
+        for each in options
+        if not _overdraws(work, task, Moment(now.book, now.state | {name: each}), act)
+    ]
 
 
 def _turned_down(work: Work, task: Task, asked: Choice, now: Moment) -> Task:
@@ -187,7 +211,7 @@ def ask(work: Work, task: Task, decision: Decision, name: str) -> Question | Non
         return None
     if open_.question.is_text:
         return questions.for_text(scene.voice, open_.question, _suggestions(work, open_.question, decision))
-    options = worth_offering(now, act, open_)
+    options = _options(work, task, now, act, open_)
     if not options and (open_.question.rows or open_.question.type.domain):
         _nothing_to_offer(work, decision, open_)
         return None
@@ -218,7 +242,10 @@ def _nothing_to_offer(work: Work, decision: Decision, open_: Open) -> None:
         first: Any = (open_.rows[0],) if question.rows.many else open_.rows[0]
         if open_.item:
             first = now.state[PARTLY].get(question.name, {}) | {open_.item[KEY]: first}
-        work.quote_refusal(Moment(now.book, now.state | {question.name: first}), act)
+        tried = Moment(now.book, now.state | {question.name: first})
+        work.quote_refusal(tried, act) if tried.standing(act).verdict == "refused" else work.say(
+            "drawn_already"
+        )
     work.way_out = "offer_agent"
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Literal
 
 from bot.commitments.commitment import Commitment, Offer
+from bot.commitments.drawing import overdraws
 from bot.commitments.offers import repeated, what_follows
 from bot.commitments.ordering import Trial, ended_by, in_order
 from bot.conversation import Option, Question, Task
@@ -169,7 +170,8 @@ def confirm(work: Work, command: Confirm) -> None:
         if fresh is None and _has_lapsed(offer, scene.trial(fields)):
             work.decisions.append(decision)
             return _lapsed(work, offer, is_alone=len(command.offers) == 1)
-        if fresh is None or not offer.is_same_as(fresh):
+        drawn = [*scene.drawn(), *(draw for each in made for draw in each.offer.draws)]
+        if fresh is None or not offer.is_same_as(fresh) or overdraws(fresh.draws, drawn):
             return _afresh(work, command.offers, is_told=True)
         trials[key] = trial.after(fresh)
         made.append(trials[key].ledger.commitments[-1])

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from bot.commitments.commitment import Asker, Commitment
+from bot.commitments.commitment import Asker, Commitment, Draw
 from bot.commitments.ledger import Ledger
 from bot.commitments.ordering import Trial
 from bot.conversation import Conversation
@@ -112,6 +112,13 @@ class Scene:
         """With the key of its ledger."""
         found = ((key, each.get(number)) for key, each in self.fetched.ledgers.items())
         return next(((key, each) for key, each in found if each), None)
+
+    def drawn(self) -> list[Draw]:
+        """By the commitments on any of their records."""
+        standing = (
+            each for ledger in self.fetched.ledgers.values() for each in ledger.commitments if each.counts
+        )
+        return [draw for each in standing if each.outcome is None for draw in each.offer.draws]
 
     def trial(self, fields: Fields) -> Trial:
         conversation, owners = self.conversation, read_record(self.book, fields).owners

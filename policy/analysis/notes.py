@@ -81,6 +81,7 @@ def _act_keys(act: Act) -> dict[str, object]:
         "charges": act.charges,
         "sets": act.sets,
         "takes": [(name, _formula(when)) for name, when in act.takes.items()],
+        "draws": [(balance, _formula(amount)) for balance, amount in act.draws.items()],
     }
 
 

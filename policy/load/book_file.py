@@ -86,6 +86,7 @@ def _read_book(draft: Draft, node: Node, source: str) -> Book:
     statements = provisions.read_statements(draft, node["statements"], scopes.book)
     for name, act in acts.items():
         act = jobs.with_takes(draft, act, node["acts"][name], scopes.per(act.per), questions)
+        act = jobs.with_draws(draft, act, node["acts"][name], scopes.per(act.per), questions)
         acts[name] = with_money(draft, act, node["acts"][name], rules, scopes.book, facts, questions, account)
     subjects = subjects_by_act(acts, rules, events)
     assumptions = tuple(

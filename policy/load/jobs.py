@@ -8,7 +8,7 @@ from policy.language.closures import ROW
 from policy.language.expression import Expression
 from policy.language.operators import expect, noun
 from policy.language.parser import Scope
-from policy.language.types import BOOL, TEXT, Type
+from policy.language.types import BOOL, MONEY, TEXT, Type
 from policy.load.document import Node
 from policy.load.draft import Draft
 from policy.load.vocabulary import read_list, read_question, read_type
@@ -109,6 +109,24 @@ def with_takes(draft: Draft, act: Act, node: Node, scope: Scope, questions: Mapp
             else:
                 takes[name] = draft.formula(when.text, draft.condition(when, scope)) if when else None
     return replace(act, takes=takes)
+
+
+def with_draws(
+    draft: Draft, act: Act, node: Node, scope: Scope, questions: Mapping[str, Question | None]
+) -> Act:
+    rows = (each for name in act.takes if (each := questions[name]) and each.type.kind == "item")
+    balances = [
+        f"{each.name}.{field}" for each in rows for field, type_ in each.type.fields.items() if type_ == MONEY
+    ]
+    draws = {}
+    for balance, amount in node["draws"].entries.items():
+        with draft.at(amount):
+            if balance not in balances:
+                raise InputError(unknown("sum of a row that the act takes:", balance, balances))
+            if expression := draft.expression(amount, scope):
+                name, _, field = balance.partition(".")
+                draws[name, field] = draft.formula(amount.text, expect(expression, '"draws"', MONEY))
+    return replace(act, draws=draws)
 
 
 def read_shown(draft: Draft, node: Node, scope: Scope) -> tuple[Shown, ...]:

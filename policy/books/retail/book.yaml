@@ -106,6 +106,7 @@ acts:
     says: a change of payment
     verb: pay for {record} in another way
     takes: [pay_with]
+    draws: {pay_with.balance: total}
     sets: {paid_with: pay_with}
     next: What you paid before goes back at once to a gift card, and in 5 to 7 business days otherwise.
     words: [change payment, change the payment, change my payment, switch the payment, pay with, pay for]
@@ -114,6 +115,7 @@ acts:
     verb: change items on {record}
     takes: [picked, replacement, pay_with]
     charges: charge
+    draws: {pay_with.balance: difference}
     sets: {status: locked}
     words: [change item, change an item, change the item, modify item, modify the item]
   exchange:
@@ -121,6 +123,7 @@ acts:
     verb: exchange items from {record}
     takes: [picked, replacement, pay_with]
     charges: charge
+    draws: {pay_with.balance: difference}
     sets: {status: locked}
     next: We will e-mail you about sending the items back.
     words: [exchange, swap]

@@ -361,3 +361,34 @@ async def test_a_job_can_be_dropped_at_a_question(maya, text):
     await maya.ask_for("return", DELIVERED, "1")
     assert "have not requested" in await maya.write(text)
     assert not maya.turn.conversation.agenda.tasks
+
+
+@pytest.mark.parametrize("is_confirmed", [True, False])
+async def test_one_gift_card_does_not_cover_two_requests_that_together_pass_its_balance(maya, is_confirmed):
+    await maya.ask_for("change_payment", OTHER_PENDING, "maya-gift")
+    if is_confirmed:
+        await maya.write("yes")
+    await maya.write("I want to exchange the shoes")
+    await maya.pick("shoes-green-9")
+    assert maya.options == ["maya-visa", "maya-paypal"]
+    assert "does not cover this as well" in await maya.write("gift card")
+    assert maya.question == "pay_with"
+
+
+@pytest.mark.parametrize(("balance", "covers"), [("40.00", True), ("39.99", True), ("12.00", False)])
+async def test_a_gift_card_covers_what_is_left_on_it_and_nothing_is_taken_off_twice(maya, balance, covers):
+    maya.shop.row("variants", "shoes-green-9")["price"] = "91.90" if balance == "40.00" else "94.90"
+    await maya.ask_for("change_payment", OTHER_PENDING, "maya-gift")
+    await maya.write("yes")
+    maya.shop.row("accounts", "maya")["methods"][1]["balance"] = balance
+    await maya.ask_for("exchange", DELIVERED, "1", "shoes-green-9")
+    assert ("maya-gift" in maya.options) == covers
+
+
+async def test_a_balance_that_another_chat_has_drawn_on_since_the_offer_is_not_overdrawn(maya, memory):
+    await maya.ask_for("exchange", DELIVERED, "1", "shoes-green-9", "maya-gift")
+    elsewhere = await Shopper(memory, name="other").link()
+    await elsewhere.ask_for("change_payment", OTHER_PENDING, "maya-gift")
+    await elsewhere.write("yes")
+    await maya.write("yes")
+    assert (maya.made, maya.question) == ([], "pay_with")
