@@ -309,6 +309,7 @@ class Book:
     account: Mapping[str, Type] = field(default_factory=dict, repr=False)
     lookups: Mapping[str, Lookup] = field(default_factory=dict, repr=False)
     disputes: Literal["open_case", "offer_agent"] = field(default="open_case", repr=False)
+    has_row_choices: bool = field(default=False, repr=False)
 
     def fact_type(self, name: str) -> Type | None:
         """A record's fact, or under `account.` the account's."""

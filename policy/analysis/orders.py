@@ -76,7 +76,6 @@ class Orders:
         )
         self.facts = [name for name in world.types if name in read and book.fact_type(name)]
         """All that an example needs, of the record and the account."""
-        self._has_rows = any(each.rows for each in book.questions.values())
         self._moving = [fact for act in book.acts.values() if act.on_account for fact in act.sets]
 
     @property
@@ -127,7 +126,7 @@ class Orders:
 
     def preferences(self, length: int) -> list[Term]:
         steps = self._first(length)
-        wanted = [each.is_whole for each in steps if self._has_rows]
+        wanted = [each.is_whole for each in steps if self._book.has_row_choices]
         wanted += [*self._world.plain, self._ceiling > 0, self.each_is_within(length)]
         wanted += [
             z3.And([z3.Not(z3.And(one.grants[act], other.grants[act])) for act in one.grants])

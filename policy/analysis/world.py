@@ -188,9 +188,7 @@ def _parts(book: Book) -> Iterator[Expression]:
 
 def _reads_keys(book: Book) -> bool:
     """If not, an entry's place can serve as its key."""
-    return any(each.rows for each in book.questions.values()) or any(
-        part.op == "field" and part.value == KEY for part in _parts(book)
-    )
+    return book.has_row_choices or any(part.op == "field" and part.value == KEY for part in _parts(book))
 
 
 def _check_keys(books: Sequence[Book]) -> None:

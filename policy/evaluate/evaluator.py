@@ -172,7 +172,7 @@ def present(
     state["item"] = _item(state[per], say.get("item")) if per else _NO_ITEM
     state["now"] = now = conventions.instant(at)
     state["today"] = conventions.day_of(now)
-    if any(each.rows for each in book.questions.values()):
+    if book.has_row_choices:
         state[TURNS] = set()
         state[OUT_OF_RANGE] += choose_rows(book, state, say)
     return Moment(book, state)

@@ -144,6 +144,7 @@ def _read_book(draft: Draft, node: Node, source: str) -> Book:
         account={name: type_ for name, type_ in account.items() if type_},
         lookups={name: lookup for name, lookup in lookups.items() if lookup},
         disputes="offer_agent" if node["disputes"].text == "offer_agent" else "open_case",
+        has_row_choices=any(each and each.rows for each in questions.values()),
     )
 
 
