@@ -34,7 +34,7 @@ class BookReloader:
     def __init__(self, name: str, source: Source) -> None:
         self._file = book_file(name)
         self._source = source
-        self._seen = self._stamps()
+        self._seen, self._samples_seen = self._stamps(), self._sample_stamps()
         self.current: LoadedBook | None = None
         self.rejected: str | None = None
         """Why the files as they stand are not in force."""
@@ -53,9 +53,11 @@ class BookReloader:
         """Until cancelled. `adopt` prepares for a book, before that comes into force."""
         while True:
             await asyncio.sleep(interval)
-            if (stamps := self._stamps()) == self._seen:
+            stamps, samples = self._stamps(), self._sample_stamps()
+            # Sample accounts and lookups reload by themselves, but a book's tests may have failed on them.
+            if stamps == self._seen and not (self.rejected and samples != self._samples_seen):
                 continue
-            self._seen = stamps
+            self._seen, self._samples_seen = stamps, samples
             try:
                 loaded = await asyncio.to_thread(self.load)
                 await check_book(loaded.book)
@@ -79,6 +81,9 @@ class BookReloader:
             stamp(path)
             for path in (self._file, *(self._file.with_name(each) for each in ("tests.yaml", "records.json")))
         ]
+
+    def _sample_stamps(self) -> set[tuple[int, int, int] | None]:
+        return {stamp(path) for path in self._file.parent.glob("*.json")}
 
 
 async def check_book(book: Book) -> None:

@@ -7,6 +7,7 @@ from adapters.records.source import Source
 from adapters.settings import Settings
 from tests.customer import AIRLINE
 from tests.fakes.discord import until
+from tests.policy.retail import RETAIL, changed
 
 
 async def test_a_changed_book_is_checked_by_oweds_own_code_whatever_the_working_folder_holds():
@@ -22,3 +23,20 @@ async def test_a_changed_book_is_checked_by_oweds_own_code_whatever_the_working_
     watching.cancel()
     assert reloader.rejected is None
     assert "on any fare at all" in reloader.current.book.source
+
+
+async def test_a_book_that_failed_on_a_sample_lookup_is_tried_again_once_that_is_mended():
+    async def adopt(loaded):
+        pass
+
+    folder = Path(shutil.copytree(RETAIL.folder, "book"))
+    reloader, variants = BookReloader("book", Source(Settings(), print)), folder / "variants.json"
+    sound = variants.read_bytes()
+    variants.write_text("[]")
+    (folder / "book.yaml").write_text(changed("Which items?", "Which of them?"), "utf-8")
+    watching = asyncio.create_task(reloader.watch(adopt, interval=0))
+    await until(lambda: reloader.rejected, 60)
+    variants.write_bytes(sound)
+    await until(lambda: reloader.current, 60)
+    watching.cancel()
+    assert (reloader.rejected, "Which of them?" in reloader.current.book.source) == (None, True)
