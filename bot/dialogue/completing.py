@@ -15,7 +15,7 @@ from bot.reading.describing import by_key, codes_in, count_of, has_code
 from policy import Decision
 from policy.book import ACCOUNT, Request
 from policy.book import Question as Choice
-from policy.evaluate.asking import Open, open_count, open_question, taken_by, worth_offering
+from policy.evaluate.asking import Open, is_owed_in_part, open_count, open_question, taken_by, worth_offering
 from policy.evaluate.choices import PARTLY, candidates
 from policy.evaluate.norms import OUT_OF_RANGE
 from policy.evaluate.timeline import Moment
@@ -115,7 +115,7 @@ def settled(work: Work, task: Task, decision: Decision, name: str | None) -> Tas
     for asked in (book.questions[each] for each in now.state[OUT_OF_RANGE]):
         if asked.rows or asked.is_text:
             return _turned_down(work, task, asked, now)
-    if decision.standing_now.verdict == "refused":
+    if decision.standing_now.verdict == "refused" and not count_lacking(decision):
         return _with_another_way(work, task, decision)
     if (act := decision.request.act) and _overdraws(work, task, now, act):
         work.say("drawn_already")
@@ -188,10 +188,12 @@ def _with_another_way(work: Work, task: Task, decision: Decision) -> Task | None
 
 def count_lacking(decision: Decision) -> str | None:
     now, act = decision.moments[0], decision.request.act
-    if not act or decision.plan or now.standing(act).verdict not in ("ask", "owed", "owed_if"):
-        return None
     open_ = open_count(now, [name for name in now.book.questions if name in decision.request.uses])
-    return open_.question.count_name if open_ else None
+    if not (act and open_) or decision.plan:
+        return None
+    verdict = now.standing(act).verdict
+    is_open = is_owed_in_part(now, act, open_.question.name) if verdict == "refused" else verdict != "agent"
+    return open_.question.count_name if is_open and verdict != "not_covered" else None
 
 
 def ask(work: Work, task: Task, decision: Decision, name: str) -> Question | None:

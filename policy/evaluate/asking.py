@@ -60,6 +60,18 @@ def open_count(moment: Moment, names: Sequence[str]) -> Open | None:
     return None
 
 
+def is_owed_in_part(moment: Moment, act: str, name: str) -> bool:
+    """Whether it might be, with one piece of each picked row whose number has not been given."""
+    if (open_ := open_count(moment, [name])) is None:
+        return False
+    picked, field = moment.state[name], open_.question.type.quantity
+    rows = tuple(
+        row if TAKEN in row else row | {field: 1} for row in (picked if type(picked) is tuple else [picked])
+    )
+    fewest = Moment(moment.book, moment.state | {name: rows if type(picked) is tuple else rows[0]})
+    return fewest.standing(act).verdict != "refused"
+
+
 def worth_offering(moment: Moment, act: str | None, asked: Open) -> list[Any]:
     """Its rows or options, less those that could only lead to a refusal."""
     question, state = asked.question, moment.state
@@ -72,7 +84,8 @@ def worth_offering(moment: Moment, act: str | None, asked: Open) -> list[Any]:
     state = state | {each: Unknown([each]) for each in later if moment.book.questions[each].rows}
 
     def may_be_owed(answer: object) -> bool:
-        return Moment(moment.book, state | {name: answer}).standing(act).verdict != "refused"
+        tried = Moment(moment.book, state | {name: answer})
+        return tried.standing(act).verdict != "refused" or is_owed_in_part(tried, act, name)
 
     if asked.item:
         chosen, items = state[PARTLY].get(name, {}), items_of(question, state)

@@ -230,7 +230,12 @@ async def test_a_return_and_an_exchange_of_one_order_are_not_both_requested(maya
 
 @pytest.fixture
 async def with_mugs(memory):
+    return await owner_of_mugs(memory)
+
+
+async def owner_of_mugs(memory, *changes):
     book = retail_with(
+        *changes,
         'options: text, price: money}\n    key: id\n    label: "{name}',
         'options: text, price: money, quantity: int}\n    key: id\n    label: "{name}',
         "sum(i.price for i in picked)",
@@ -392,3 +397,14 @@ async def test_a_balance_that_another_chat_has_drawn_on_since_the_offer_is_not_o
     await elsewhere.write("yes")
     await maya.write("yes")
     assert (maya.made, maya.question) == ([], "pay_with")
+
+
+async def test_a_row_that_is_refused_whole_can_still_be_taken_in_part(memory):
+    rule = "if: pay_with.id == paid_with or on_gift_card"
+    maya = await owner_of_mugs(memory, rule, "if: all(i.quantity <= 2 for i in picked if i.name == 'Mug')")
+    assert "How many" in await maya.ask_for("return", DELIVERED, "2")
+    assert "not possible" in await maya.write("3")
+    await maya.pick("2")
+    await maya.write("2")
+    await maya.pick("maya-visa")
+    assert maya.offered[0][1]["picked.quantity"] == {"2": "2"}
