@@ -23,6 +23,8 @@ class Words:
     files: tuple[Attachment, ...] = ()
     for_reader: str | None = field(default=None, repr=False)
     """As a model was given it, which is how a model may be reminded of it."""
+    typed: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """The typed answers that its entry has only the digests of, by those digests."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,8 @@ class Change:
     """Those that it alters, each of another record."""
     subject: str | None = None
     """The card that it was made on, whose thread gets the entry even if its case is closed."""
+    holds_typed: bool | None = None
+    """Whether the conversation may now hold typed text. None leaves that as it was."""
 
     @property
     def commitments(self) -> list[Commitment]:

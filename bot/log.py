@@ -13,8 +13,11 @@ from bot.dialogue.escalation import PAUSED
 from bot.reading.logged import logged_reading
 from bot.reading.reading import ModelCall
 from bot.turn import Turn
+from bot.typed_apart import set_apart, texts_in_play
 from guard.model_wording.draft import Draft
+from policy.book import ACCOUNT
 from policy.evaluate.evaluator import VERSION
+from policy.record import account_in
 
 _ONCE_CALLED = {
     "Mumbled": "NotUnderstood", "Strayed": "OffTopic", "Chased": "AskedStatus", "Alarmed": "Escalate",
@@ -90,19 +93,25 @@ def heard_in(logged: Entry) -> list[str]:
 
 
 def change_of(turn: Turn) -> Change:
-    message, words = turn.message, turn.words
+    message, scene, words = turn.message, turn.scene, turn.words
+    conversations, says = (scene.conversation, turn.conversation), (each.say for each in turn.decisions)
+    texts = texts_in_play(scene.book, conversations, turn.ledgers.values(), says)
+    logged, typed = set_apart(scene.book, entry(turn), texts)
+    for_reader = turn.heard.for_reader if words is not None or message.files else None
     return Change(
         message.person,
-        turn.scene.now,
-        entry(turn),
-        Words(words, message.files, turn.heard.for_reader) if words is not None or message.files else None,
+        scene.now,
+        logged,
+        Words(words, message.files, for_reader, typed) if words is not None or message.files or typed else None,
         turn.conversation,
         () if turn.is_draft else turn.posts,
         tuple(each for each in turn.ledgers.values() if each.is_altered),
+        holds_typed=True if texts else None,
     )
 
 
 def entry(turn: Turn) -> dict[str, Any]:
+    """With its typed text, which `change_of` sets apart."""
     case, heard = turn.conversation.case, None if turn.heard.is_secret else turn.heard.reading
     calls, drafts = _OF_MODELS.dump_python((turn.calls, turn.drafts), mode="json")
     return summary(turn) | {
@@ -116,12 +125,8 @@ def entry(turn: Turn) -> dict[str, Any]:
         "language": turn.scene.voice.language,
         "evaluator": VERSION,
         "inputs": [decision.inputs() for decision in turn.decisions],
-        "lagging": {
-            reference: ledger.lag.facts(())
-            for reference, ledger in turn.ledgers.items()
-            if any(each.record and each.record.reference.upper() == reference for each in turn.decisions)
-            and ledger.lag.pending
-        },
+        "lagging": _lagging(turn),
+        "account": turn.conversation.account,
         "reading": heard and logged_reading(heard),
         "fallback": turn.heard.fallback,
         "calls": calls,
@@ -135,6 +140,16 @@ def entry(turn: Turn) -> dict[str, Any]:
         "records_down": turn.records_down,
         "attachments": turn.message.attachments,
         "files_sent": len(turn.message.files),
+    }
+
+
+def _lagging(turn: Turn) -> dict[str, Any]:
+    """What the sources still show, where a decision saw what a commitment has set."""
+    decided = {each.record.reference.upper() for each in turn.decisions if each.record}
+    return {
+        ACCOUNT if account_in(reference) else reference: ledger.lag.facts(())
+        for reference, ledger in turn.ledgers.items()
+        if ledger.lag.pending and (reference in decided or (decided and account_in(reference)))
     }
 
 

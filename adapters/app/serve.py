@@ -31,6 +31,7 @@ from adapters.redis.bookmarks import RedisBookmarks
 from adapters.redis.books import Books
 from adapters.redis.cards import Cards
 from adapters.redis.dispatch import Dispatcher
+from adapters.redis.typed_text import TypedText
 from adapters.settings import SettingError, Settings, reveal
 from adapters.webhook.callback import callback_route
 from adapters.webhook.endpoint import Endpoint
@@ -150,6 +151,7 @@ async def serve(
             webhook = WebhookSender(parts.store.cases, endpoint, count=metrics.count_webhook_call)
             jobs.append(partial(_every, ERRANDS_POLL, webhook.round))
             jobs.append(partial(_every, SWEEP_POLL, desk.sweep))
+            jobs.append(partial(_every, SWEEP_POLL, lambda: TypedText(parts.database).expire(desk.clock())))
         jobs += (
             await answering(parts, reloader, gateways)
             if "workers" in roles

@@ -156,15 +156,20 @@ def archive(
 
 @app.command()
 def erase(person: Annotated[str, typer.Argument(metavar="PERSON", help="Such as slack:T1:U1.")]) -> None:
-    """Erase a person's words, and what agents wrote to and about them. The decisions stay."""
+    """Erase a person's words and typed answers, and what agents wrote to and about them. The decisions stay."""
     from adapters.redis.log import Log
 
     if (erased := with_redis("words", lambda database: Log(database).erase(person.strip()))) is None:
         raise InputError(f"the log has nobody called {quoted(person)}; `owed audit` shows identities")
     print(
-        f"Erased {erased:,} texts. The platform's own copies, in their DMs and on the desk, are not "
+        f"Erased {erased.texts:,} texts. The platform's own copies, in their DMs and on the desk, are not "
         f"Owed's to erase."
     )
+    if erased.needed:
+        print(
+            f"Typed text stays in {', '.join(erased.needed)}, which cannot be carried out without it. "
+            "`owed serve` erases it within an hour of when that is done, or the commitment is voided."
+        )
 
 
 @app.command()

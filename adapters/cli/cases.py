@@ -166,8 +166,10 @@ def _do(
     verb: str, number: str | None, words: list[str], name: str | None, records: Path | None, as_json: bool
 ) -> None:
     """Exits 1 if a reply is held."""
+    from bot.typed_apart import restored
+
     change = act(verb, number, " ".join(words), name, records)
-    entry = change.entry or {}
+    entry = restored(change.entry or {}, change.words.typed if change.words else {})
     said = [
         f"Case {entry['case']}: " * (verb in ("next", "contact")) + entry["summary"],
         *entry.get("reasons", ()),

@@ -10,6 +10,7 @@ from bot.case import PRIORITIES, Case
 from bot.change import Change
 from bot.commitments.commitment import Commitment
 from bot.commitments.ledger import Ledger
+from bot.commitments.typed_text import typed_in
 from bot.desk.entries import is_turn
 from bot.records import spellings
 
@@ -31,6 +32,7 @@ def encoded(change: Change, words_kept: int, **conditions: object) -> str:
         "words_kept": words_kept,
         "was_read": bool(change.words and change.words.for_reader),
         "conversation": conversation and pack_conversation(conversation),
+        "holds_typed": change.holds_typed,
         "is_linked": conversation and bool(conversation.account),
         "case": case and _case(case),
         "is_turn": bool(change.entry and is_turn(change.entry)),
@@ -84,6 +86,7 @@ def _commitment(commitment: Commitment) -> dict[str, Any]:
         "person": commitment.person,
         "is_followed": commitment.may_need_agent,
         "needs_agent": commitment.needs_agent,
+        "holds_typed": bool(typed_in(commitment)) if commitment.typed else None,
         "open_since": str(commitment.made_at.timestamp()) if is_open else None,
     }
     return _present(fields)

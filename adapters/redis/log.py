@@ -7,6 +7,7 @@ from typing import Any
 from adapters.redis.cases import Cases
 from adapters.redis.codec import fields_of
 from adapters.redis.database import Database
+from adapters.redis.typed_text import Erasure, TypedText
 from adapters.redis.words import with_words
 from bot.change import Change
 from bot.desk.events import WordsErased
@@ -57,9 +58,11 @@ class Log:
             batch = self._redis.pipeline(transaction=False).xdel(self._key("log"), *ids)
             await batch.delete(*(self._key("words", each) for each in ids)).execute()
 
-    async def erase(self, person: str) -> int | None:
-        """How many texts were erased, or None if the log does not know the person. The decisions stay."""
-        erased, is_known = 0, False
+    async def erase(self, person: str) -> Erasure | None:
+        """None if the person is not known. The decisions stay."""
+        # First, so that no turn meanwhile reads it back into new words.
+        erased, needed = await TypedText(self._database).erase(person, datetime.now(UTC))
+        is_known = bool(erased or needed)
         async for page in self.pages():
             if theirs := [each for each in page if each["conversation"] == person]:
                 is_known = True
@@ -74,4 +77,4 @@ class Log:
             conversation = handed(view.conversation, *step(case, WordsErased()))
             change = Change(person, datetime.now(UTC), conversation=conversation)
             await cases.store(change, revision=view.revision)
-        return erased if is_known else None
+        return Erasure(erased, needed) if is_known else None

@@ -148,6 +148,8 @@ class Commitment:
     """When it was released or voided. None for a request that was never held."""
     turned_away: bool = False
     """It became a card with no call, since the webhook had asked for no more."""
+    typed: tuple[str, ...] = ()
+    """Which of its answers are typed text."""
 
     @property
     def terms(self) -> Terms:

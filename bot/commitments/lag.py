@@ -6,10 +6,11 @@ from decimal import Decimal
 
 from bot.records import Fields
 from policy import Book
+from policy.language.text import erased
 from policy.language.types import Unknown, as_json, outward, read_value
 
-Spelled = bool | str | None
-"""A fact's value, spelled one way however its source spells it. None is unknown."""
+Spelled = bool | str | dict[str, str] | None
+"""A fact's value, spelled one way however its source spells it. None is unknown, and a dict `erased` text."""
 
 
 def spelled(book: Book, fact: str, given: object) -> Spelled:
@@ -77,7 +78,7 @@ class Lag:
             [each for each in self.pending if each.fact == fact],
             spelled(book, fact, source.get(fact)),
         )
-        values = [each.value for each in chain]
+        values = [shown if isinstance(shown, str) and each.value == erased(shown) else each.value for each in chain]
         if shown not in (*values, chain[0].was) and _is_typed(book, fact):
             # A system respells an address as it stores it.
             values[0] = shown

@@ -113,6 +113,9 @@ class Ledger:
             ceiling=_ceiling(earlier, book, record),
             basis=basis_of(act.name, book, record),
             demo=oversight.demo,
+            typed=tuple(
+                name for name, each in book.questions.items() if each.is_text and name in {*offer.say, *terms.answers}
+            ),
         )
         approval = approval_for(Proposal(new, earlier, ledger.lag, asker, book, source, oversight))
         lag = ledger.lag.querying(new.number) if new.holds_money else ledger.lag

@@ -18,6 +18,7 @@ from bot.desk.refusal import Refusal
 from bot.messages import Post
 from bot.oversight import Oversight
 from bot.records import Fields
+from bot.typed_apart import set_apart, texts_in_play
 from guard.wording.voice import Voice, voice_for
 from policy import Book, Record, read_record
 
@@ -146,7 +147,9 @@ class ActionContext:
             ],
             **details,
         }
-        kept = Words(words) if words else None
+        ledgers = [*filter(None, [ledger]), *(each.ledger for each in self.case_records)]
+        logged, typed = set_apart(self.book, entry, texts_in_play(self.book, [self.conversation], ledgers))
+        kept = Words(words or None, typed=typed) if words or typed else None
         return Change(
-            self.person, self.at, entry, kept, conversation, tuple(posts), (ledger,) if ledger else ()
+            self.person, self.at, logged, kept, conversation, tuple(posts), (ledger,) if ledger else ()
         )

@@ -136,6 +136,9 @@ class TimedOut:
 class WordsErased:
     """A held reply is an agent's words to the customer, so it goes with the rest."""
 
+    drafts_too: bool = False
+    """The bot's may read typed text back."""
+
 
 @dataclass(frozen=True, slots=True)
 class Forgotten:

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from bot.case import Case
 from bot.commitments.commitment import Commitment
 from bot.conversation import Conversation
-from bot.desk.events import Effect, HandOver
-from bot.dialogue.events import CaseMoved, HandedBack, Located, Reported, TakenOver
+from bot.desk.events import Effect, HandOver, WordsErased
+from bot.desk.machine import step
+from bot.dialogue.events import CaseMoved, Expired, HandedBack, Located, Reported, TakenOver
 from bot.dialogue.machine import run
 
 
@@ -24,6 +25,14 @@ def reachable(conversation: Conversation, commitment: Commitment) -> Conversatio
     return run(conversation, [] if conversation.place else [Located(commitment.place, commitment.language)])[
         0
     ]
+
+
+def without_tasks(conversation: Conversation) -> Conversation:
+    """As after a day of silence, and with nothing held in its case. So it has no typed text."""
+    conversation = run(conversation, [Expired()])[0]
+    if (case := conversation.case) and case.held:
+        return handed(conversation, *step(case, WordsErased(drafts_too=True)))
+    return conversation
 
 
 def answers_on(conversation: Conversation, reference: str) -> Mapping[str, object]:

@@ -188,8 +188,9 @@ def _apply(case: Case, event: Event, before: Status | None) -> tuple[Case, list[
             return _without(case if still_waits else _answered(case, at), held), []
         case HeldDiscarded(id=wanted):
             return _without(case, held_reply(case, wanted)), []
-        case WordsErased():
-            return replace(case, held=tuple(held for held in case.held if held.author is None)), []
+        case WordsErased(drafts_too):
+            kept = tuple(held for held in case.held if held.author is None and not drafts_too)
+            return replace(case, held=kept), []
         case Forgotten():
             return replace(case, agent=None, held=()), []
         case _:

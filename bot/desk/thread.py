@@ -6,7 +6,7 @@ from bot.change import Entry
 from bot.desk.actions import Subject
 from bot.desk.cards import blocked_lines, message_line
 from bot.desk.commands import button
-from bot.desk.entries import commitments_in, is_turn
+from bot.desk.entries import commitments_in, is_turn, subject_in
 from bot.desk.pages import Line, Page
 from bot.messages import Attachment
 
@@ -39,7 +39,7 @@ def _turn(entry: Entry) -> Iterator[Line]:
     if entry["text"]:
         yield Line("Bot's draft" if entry.get("draft") else "Bot", entry["text"], quoted=True)
     for each in commitments_in(entry):
-        yield Line("Commitment", f"{each['number']}, {each['act']} on {each['record']}")
+        yield Line("Commitment", f"{each['number']}, {each['act']} on {subject_in(each)}")
 
 
 def _action(entry: Entry) -> Iterator[Line]:

@@ -19,7 +19,7 @@ from policy.evaluate.asking import Open, is_owed_in_part, open_count, open_quest
 from policy.evaluate.choices import PARTLY, candidates
 from policy.evaluate.norms import OUT_OF_RANGE
 from policy.evaluate.timeline import Moment
-from policy.language.text import Withheld
+from policy.language.text import Erased, Withheld
 from policy.language.types import KEY, LABEL, TAKEN, Unknown
 
 MAX_SUGGESTIONS = 8
@@ -262,6 +262,6 @@ def _suggestions(work: Work, question: Choice, decision: Decision) -> list[str]:
         texts += [str(fields.get(name) or "").strip() for name in question.suggest_from_records]
     sets = scene.book.acts[act].sets.items() if act else ()
     present = [now.state[fact] for fact, each in sets if each.answer == question.name]
-    usable = (each for each in texts if isinstance(each, str) and each and not isinstance(each, Withheld))
+    usable = (each for each in texts if isinstance(each, str) and each and not isinstance(each, Withheld | Erased))
     fitting = (str(each) for each in usable if each not in present and question.admits(each))
     return [*dict.fromkeys(fitting)][:MAX_SUGGESTIONS]

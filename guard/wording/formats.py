@@ -13,7 +13,7 @@ from babel.numbers import format_currency, format_decimal
 from babel.units import format_unit
 
 from policy.book import SLOT, Book
-from policy.language.text import FreeText, Withheld
+from policy.language.text import Erased, FreeText, Withheld
 from policy.language.types import Money, Value
 
 
@@ -29,6 +29,8 @@ def show(value: Value, book: Book, language: str) -> str:
             return book.phrases["yes" if value else "no"][language]
         case Withheld():
             return book.phrases["withheld"][language]
+        case Erased():
+            return book.phrases["erased"][language]
         case FreeText():
             return str(value)
         case str():

@@ -62,6 +62,10 @@ local function keep_in(set, member, score)
   if score then redis.call('ZADD', prefix .. set, score, member) else redis.call('ZREM', prefix .. set, member) end
 end
 
+-- Typed text goes when the words do. A commitment's time runs from when it was made.
+local typed_until = string.format('%.0f', change.at + change.words_kept)
+if change.holds_typed ~= nil then keep_in(':typed', 'conversation:' .. person, change.holds_typed and typed_until) end
+
 -- The bot's own posts go, and news of a status waits until the agent leaves (G9).
 local function silence_the_bot()
   local head = redis.call('LINDEX', queue('outbox'), 0)
@@ -96,6 +100,8 @@ for _, ledger in ipairs(change.ledgers) do
     local subject = 'commitment:' .. commitment.number
     touch(subject, redis.call('HSET', key, commitment.number, commitment.value) == 1)
     redis.call('HSET', prefix .. ':' .. subject, 'reference', ledger.reference, 'rank', commitment.rank)
+    if commitment.holds_typed then redis.call('ZADD', prefix .. ':typed', 'NX', typed_until, subject) end
+    if commitment.holds_typed == false then keep_in(':typed', subject, nil) end
     keep_in(':commitments', commitment.number, commitment.open_since)
     keep_in(':commitments-for-agents', commitment.number, commitment.needs_agent and commitment.open_since)
     keep_in(':followed:' .. commitment.person, commitment.number, commitment.is_followed and commitment.open_since)

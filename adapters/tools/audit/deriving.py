@@ -9,10 +9,11 @@ from adapters.records import RecordFile
 from adapters.redis.log import Entry
 from adapters.tools.audit.history import History, Query
 from adapters.tools.explanation import explain
-from bot.desk.entries import commitments_in
+from bot.desk.entries import commitments_in, subject_in
 from policy import Book, Decision, InputError
 from policy.book import Rule
 from policy.evaluate.evaluator import VERSION
+from policy.language.text import digest_of
 
 _NO_RECORDS = RecordFile([])
 _OUTCOME = ("verdict", "owed", "values", "conditions", "rules", "question", "lapses")
@@ -28,10 +29,32 @@ def difference(logged: Entry, given: Entry, book: Book) -> str:
         again = derived(book, given).as_json()
     except InputError as error:
         return f"it cannot be decided: {error}"
-    differing = [key for key in _OUTCOME if again[key] != logged[key]]
+    differing = [key for key in _OUTCOME if not _agrees(logged[key], again[key])]
+    # A fact that was withheld from the customer is logged as null.
+    told = {name: each for name, each in logged.get("shown", {}).items() if _is_whole(each)}
+    facts = again.get("shown", {})
+    if not differing and (other := [name for name in told if not _agrees(told[name], facts.get(name))]):
+        return "; ".join(f"{name} {_plain(told[name])} -> {_plain(facts.get(name))}" for name in other)
     # With another verdict, it goes without saying that the rest differs.
     shown = [key for key in differing if key in ("verdict", "values", "rules")] or differing
     return "; ".join(f"{key} {_plain(logged[key])} -> {_plain(again[key])}" for key in shown)
+
+
+def _is_whole(shown: object) -> bool:
+    parts = shown.values() if isinstance(shown, dict) else shown if isinstance(shown, list) else None
+    return shown is not None if parts is None else all(map(_is_whole, parts))
+
+
+def _agrees(logged: object, again: object) -> bool:
+    """Either may be the digest of the other."""
+    match logged, again:
+        case {"digest": str() as digest}, str():
+            return digest in (again, digest_of(again))
+        case dict(), dict():
+            return logged.keys() == again.keys() and all(_agrees(logged[key], again[key]) for key in logged)
+        case str(), str():
+            return again in (logged, digest_of(logged))
+    return logged == again
 
 
 @dataclass(slots=True)
@@ -60,6 +83,8 @@ async def differences(
 
 def _plain(value: object) -> str:
     match value:
+        case {"digest": str() as digest}:
+            return f"[typed text {digest}]"
         case dict():
             return (
                 " ".join(f"{name}={_plain(each)}" for name, each in value.items() if each is not None)
@@ -69,7 +94,7 @@ def _plain(value: object) -> str:
             return f"[{', '.join(map(_plain, value))}]"
         case bool():
             return "yes" if value else "no"
-    return "unknown" if value is None else str(value)
+    return "unknown" if value is None else " ".join(str(value).split())
 
 
 def appeal(entry: Entry, book: Book) -> Iterator[str]:
@@ -89,7 +114,7 @@ def appeal(entry: Entry, book: Book) -> Iterator[str]:
     for violation in entry.get("violations", ()):
         yield f"Blocked: {violation['reason']}"
     for each in commitments_in(entry):
-        what = f"{each['act']} on {each['record']}, {_plain(each['values'])}"
+        what = f"{each['act']} on {subject_in(each)}, {_plain(each['values'])}"
         yield f"Commitment {each['number']}: {what}, {each['status']}"
     if entry["text"]:
         yield from ("", *_quoted("The bot's draft" if entry.get("draft") else "The reply", entry["text"]))
@@ -98,6 +123,7 @@ def appeal(entry: Entry, book: Book) -> Iterator[str]:
 def _decision(logged: Entry, given: Entry, book: Book) -> Iterator[str]:
     facts = {name: each for name, each in (given["record"] or {}).items() if name != "reference"}
     yield f"Facts, from the record: {_plain(facts)}"
+    yield from [f"Facts, from the account: {_plain(given['account'])}"] if "account" in given else ()
     yield f"The customer's word: {_plain(given['say'])}"
     yield f"Granted before: {', '.join(given['granted']) or 'nothing'}"
     if differs := difference(logged, given, book):

@@ -12,7 +12,7 @@ from adapters.printing import printable
 from adapters.redis.codec import pack
 from adapters.redis.log import Entry
 from adapters.tools.audit.history import History, Query, Stored
-from bot.desk.entries import commitments_in
+from bot.desk.entries import commitments_in, subject_in
 from policy import InputError
 
 COLUMNS = (
@@ -58,7 +58,7 @@ def rows_of(entry: Entry) -> Iterator[dict[str, str]]:
     numbers = (each["number"] for each in commitments_in(entry))
     for decision, given in zip(entry.get("decisions", ()), entry.get("inputs", ()), strict=True):
         yield common | {
-            "record": given["record"]["reference"] if given["record"] else "",
+            "record": given["record"]["reference"] if given["record"] else _account(entry, given),
             "request": given["request"],
             "plan": " ".join(given["plan"]),
             "verdict": decision["verdict"],
@@ -70,7 +70,7 @@ def rows_of(entry: Entry) -> Iterator[dict[str, str]]:
         common |= {"agent": entry["agent"]["id"], "exception": " ".join(entry.get("exception") or ())}
         for each in commitments_in(entry):
             own = {
-                "record": each["record"],
+                "record": subject_in(each),
                 "request": each["act"],
                 "verdict": each["status"],
                 "commitment": each["number"],
@@ -80,8 +80,13 @@ def rows_of(entry: Entry) -> Iterator[dict[str, str]]:
             yield common | {"verdict": "sent"}
 
 
+def _account(entry: Entry, given: Entry) -> str:
+    is_of_it = "account" in given or any(each["record"] is None for each in commitments_in(entry))
+    return f"account {entry['account']}" if is_of_it and entry.get("account") else ""
+
+
 def _pairs(values: Entry) -> str:
-    return " ".join(f"{name}={value}" for name, value in values.items())
+    return " ".join(f"{name}={'(typed)' if isinstance(each, dict) else each}" for name, each in values.items())
 
 
 async def write_csv(

@@ -41,7 +41,7 @@ class Query:
 
 def references_in(entry: Entry) -> list[str]:
     decided = (each["record"]["reference"] for each in entry.get("inputs", ()) if each["record"])
-    return [each.upper() for each in (*decided, *(each["record"] for each in commitments_in(entry)))]
+    return [each.upper() for each in (*decided, *(each["record"] for each in commitments_in(entry))) if each]
 
 
 def rules_in(entry: Entry) -> list[str]:

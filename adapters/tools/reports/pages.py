@@ -81,7 +81,7 @@ async def audit_page(history: History, query: Query, *, with_words: bool) -> str
         if "book" in entry:
             latest.append(entry)
     by_person: dict[str, list[Shown]] = {}
-    for entry in await history.with_words(list(latest)):
+    for entry in await history.with_words(list(latest)) if with_words else latest:
         name = entry["agent"]["name"] if "agent" in entry else "Customer"
         who = f"{name} · {entry['at'][:19].replace('T', ' ')} · {entry['id']}"
         book, said = await history.book(entry["book"]), entry["words"] if with_words else None
