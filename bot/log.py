@@ -102,7 +102,9 @@ def change_of(turn: Turn) -> Change:
         message.person,
         scene.now,
         logged,
-        Words(words, message.files, for_reader, typed) if words is not None or message.files or typed else None,
+        Words(words, message.files, for_reader, typed)
+        if words is not None or message.files or typed
+        else None,
         turn.conversation,
         () if turn.is_draft else turn.posts,
         tuple(each for each in turn.ledgers.values() if each.is_altered),

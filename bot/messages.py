@@ -43,6 +43,8 @@ class Message:
     """The `value` of the button that was pressed, if this message is a press. Several are joined by ","."""
     files: tuple[Attachment, ...] = ()
     """Those of its `attachments` that are files, and not stickers or previews."""
+    verbatim: str = field(default="", repr=False)
+    """`text` with its marks of emphasis, code and headings left in, if it had any."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,6 +35,7 @@ from bot.reading.grounding import Grounded, ground
 from bot.reading.message import Heard, Readers
 from bot.reading.own_records import OwnRecords
 from bot.reading.reading import ModelCall, of_kind
+from bot.reading.verbatim import as_typed
 from bot.replies.drafts import draft_of
 from bot.replies.model_wording import ModelWording
 from bot.replies.posts import posts_for, text_of
@@ -138,6 +139,7 @@ class Bot:
         fetched = await self._fetcher.fetch(known, message, heard, own, lookups)
         grounded = ground(book, conversation, heard, message.text, {**fetched.own, **fetched.records})
         grounded = screening.with_evidence(grounded, conversation, message)
+        grounded = replace(grounded, commands=as_typed(grounded.commands, message))
 
         scene = replace(self._scene(conversation, message, heard, fetched), mailed=mailed)
         scene = await mailing.issue(scene, message, grounded, own) if mailing else scene

@@ -156,7 +156,7 @@ def archive(
 
 @app.command()
 def erase(person: Annotated[str, typer.Argument(metavar="PERSON", help="Such as slack:T1:U1.")]) -> None:
-    """Erase a person's words and typed answers, and what agents wrote to and about them. The decisions stay."""
+    """Erase a person's words and typed text, and what agents wrote to and about them. Decisions stay."""
     from adapters.redis.log import Log
 
     if (erased := with_redis("words", lambda database: Log(database).erase(person.strip()))) is None:

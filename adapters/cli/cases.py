@@ -33,7 +33,10 @@ _ACTIONS = {
     "handback": ("", "Give the conversation back to the bot. The case stays open."),
     "requeue": ("", "Return a case to the queue."),
     "close": ("", "Close a case, and give its conversation back to the bot."),
-    "grant": ("ACT [AMOUNT] [record=REFERENCE] [item=KEY]", "Record a commitment of your own."),
+    "grant": (
+        "ACT [AMOUNT] [record=REFERENCE] [item=KEY] [CHOICE=ANSWER]",
+        "Record a commitment of your own.",
+    ),
     "verify": ("", "Say that a commitment's claim is true."),
     "approve": ("", "Approve a commitment that is held for that."),
     "done": ("", "Say that a commitment has been carried out."),
@@ -59,7 +62,7 @@ def list_cases(as_json: AsJson = False) -> None:
 
     cases, commitments, paused = with_cases(read)
     if as_json:
-        print(_json([asdict(case) for case in cases]))
+        print(_json([*map(_case_fields, cases)]))
         return
     print("\n".join(map(_case_line, cases)) or "No case is open.")
     if commitments:
@@ -71,14 +74,17 @@ def list_cases(as_json: AsJson = False) -> None:
 @app.command()
 def commitments(
     reference: Annotated[
-        str | None, typer.Argument(metavar="[REFERENCE]", help="All of one record's.")
+        str | None, typer.Argument(metavar="[REFERENCE]", help="All of one record's, or of account:ID.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
     """List the commitments that are still open."""
     from bot.commitments.commitment import description
+    from policy.record import account_reference
 
     async def read(cases: "Cases") -> list["Commitment"]:
+        if reference and reference.startswith("account:"):
+            return await cases.commitments_on(account_reference(reference.removeprefix("account:")))
         if reference:
             return await cases.commitments_on(reference)
         return await cases.open_commitments()
@@ -94,7 +100,7 @@ def show(number: Number, as_json: AsJson = False) -> None:
     """Show a case or a commitment, with its conversation."""
     from bot.commitments.commitment import description
     from bot.desk.actions import subject_of
-    from bot.desk.cards import follow_up_lines
+    from bot.desk.cards import answer_lines, follow_up_lines
     from bot.desk.follow_up import follow_up_of
     from bot.desk.thread import lines_of
 
@@ -106,7 +112,8 @@ def show(number: Number, as_json: AsJson = False) -> None:
         if subject.kind == "commitment":
             commitment = await cases.commitment(subject.number)
             follow_up = await follow_up_of(commitment, entries, cases)
-            head = "\n".join([_commitment_line(commitment), *map(_shown, follow_up_lines(follow_up))])
+            lines = [*answer_lines(commitment), *follow_up_lines(follow_up)]
+            head = "\n".join([_commitment_line(commitment), *map(_shown, lines)])
             file = {
                 "commitment": description(commitment),
                 "withdrawn": commitment.withdrawn,
@@ -115,7 +122,7 @@ def show(number: Number, as_json: AsJson = False) -> None:
             }
         else:
             case = await cases.case(subject.number)
-            head, file = _case_line(case), {"case": asdict(case)}
+            head, file = _case_line(case), {"case": _case_fields(case)}
         return head, file | {"turns": entries, "parked": await cases.parked(subject)}
 
     head, file = with_cases(read)
@@ -168,7 +175,7 @@ def _do(
     """Exits 1 if a reply is held."""
     from bot.typed_apart import restored
 
-    change = act(verb, number, " ".join(words), name, records)
+    change = act(verb, number, " ".join(map(_requoted, words) if verb == "grant" else words), name, records)
     entry = restored(change.entry or {}, change.words.typed if change.words else {})
     said = [
         f"Case {entry['case']}: " * (verb in ("next", "contact")) + entry["summary"],
@@ -181,23 +188,39 @@ def _do(
         raise typer.Exit(1)
 
 
+def _requoted(word: str) -> str:
+    """The shell has taken the quotes off `new_address="12 Elm Road"`."""
+    name, is_pair, text = word.partition("=")
+    if not (is_pair and name.isidentifier()) or name in ("record", "item"):
+        return word
+    return name + '="' + text.replace('"', '""') + '"'
+
+
 def _json(value: object) -> str:
     from pydantic_core import to_jsonable_python
 
     return json.dumps(value, default=to_jsonable_python)
 
 
+def _case_fields(case: "Case") -> dict[str, Any]:
+    from bot.desk.cards import called
+
+    return asdict(case) | {"reference": case.reference and called(case.reference)}
+
+
 def _case_line(case: "Case") -> str:
-    from bot.desk.cards import case_status
+    from bot.desk.cards import called, case_status
 
     parts = (f"{case.number:<5}", f"{case.priority:<6}", f"{case.opened_at:%Y-%m-%d %H:%M %Z}", case.person)
-    return _one_line(*parts, case.reference or "-", f"{case.reason} ({case_status(case)})")
+    return _one_line(*parts, called(case.reference or "-"), f"{case.reason} ({case_status(case)})")
 
 
 def _commitment_line(commitment: "Commitment") -> str:
     from bot.desk.cards import commitment_status
+    from policy.record import account_in
 
     made, what = f"{commitment.made_at:%Y-%m-%d %H:%M %Z}", commitment.offer.what
+    what += f" (account {account})" if (account := account_in(commitment.terms.reference)) else ""
     why = commitment.by_hand or (commitment.approval if commitment.is_held else "")
     status = commitment_status(commitment) + (f" ({why})" if why else "")
     return _one_line(commitment.number, made, commitment.person, f"{what}: {status}")

@@ -63,7 +63,13 @@ class Store:
             replace(each, name=clean(each.name, MAX_FILE_NAME), url=clean(each.url)) for each in message.files
         )
         button = message.button and clean(message.button)
-        message = replace(message, text=clean(message.text), button=button, files=tuple(files))
+        message = replace(
+            message,
+            text=clean(message.text),
+            button=button,
+            files=tuple(files),
+            verbatim=clean(message.verbatim),
+        )
         return bool(await self._database.run("accept", message.person, message.id, pack(message)))
 
     async def take(self, ticket: Ticket) -> Head | None:

@@ -45,7 +45,10 @@ class TypedText:
             places += await self._of_person(person, now, even_if_open=True)
         for member in await self._redis.zrange(self._key, 0, -1):
             number = subject_of(member).number
-            if not member.startswith("commitment:") or (await self._cases.commitment(number)).person != person:
+            if (
+                not member.startswith("commitment:")
+                or (await self._cases.commitment(number)).person != person
+            ):
                 continue
             if await self._of_commitment(number, now):
                 places += 1

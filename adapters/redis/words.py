@@ -16,5 +16,6 @@ async def with_words(
     stored = await database.redis.mget([database.key("words", each) for each in ids]) if ids else []
     words = (unpack(Words, str(each)) if each else Words(None) for each in stored)
     return [
-        restored(entry, each.typed) | {"words": each.text, "files": each.files} for entry, each in zip(entries, words, strict=True)
+        restored(entry, each.typed) | {"words": each.text, "files": each.files}
+        for entry, each in zip(entries, words, strict=True)
     ]

@@ -78,7 +78,9 @@ class Lag:
             [each for each in self.pending if each.fact == fact],
             spelled(book, fact, source.get(fact)),
         )
-        values = [shown if isinstance(shown, str) and each.value == erased(shown) else each.value for each in chain]
+        values = [
+            shown if isinstance(shown, str) and each.value == erased(shown) else each.value for each in chain
+        ]
         if shown not in (*values, chain[0].was) and _is_typed(book, fact):
             # A system respells an address as it stores it.
             values[0] = shown

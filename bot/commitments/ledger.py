@@ -114,7 +114,9 @@ class Ledger:
             basis=basis_of(act.name, book, record),
             demo=oversight.demo,
             typed=tuple(
-                name for name, each in book.questions.items() if each.is_text and name in {*offer.say, *terms.answers}
+                name
+                for name, each in book.questions.items()
+                if each.is_text and name in {*offer.say, *terms.answers}
             ),
         )
         approval = approval_for(Proposal(new, earlier, ledger.lag, asker, book, source, oversight))

@@ -13,7 +13,7 @@ UNMISTAKABLE = 12
 """A text of this length is swapped wherever it stands. A shorter one, such as "1", only where answers do."""
 
 MARK = re.compile(r"\[typed text ([0-9a-f]{32})\]")
-_QUOTE = "[\"'“”„‘’‚«»‹›「」]"  # noqa: RUF001
+_QUOTE = "[\"'“”„‘’‚«»‹›「」]"
 
 
 def marked(sentence: str, texts: Collection[str], found: dict[str, str], told: Collection[str] = ()) -> str:

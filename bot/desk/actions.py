@@ -135,6 +135,7 @@ class ActionContext:
             "case": case and case.number,
             "on": str(self.action.subject),
             "book": self.book.digest,
+            "account": self.conversation.account,
             "agent": asdict(self.action.agent),
             "summary": summary,
             "text": "\n\n".join(post.text for post in posts if post.kind != "agent"),
@@ -143,7 +144,7 @@ class ActionContext:
             "records": [
                 self._logged(each)
                 for each in self.case_records
-                if ledger and each.ledger.reference == ledger.reference
+                if ledger and each.ledger.reference == ledger.reference and not each.record.is_account
             ],
             **details,
         }

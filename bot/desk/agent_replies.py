@@ -33,7 +33,7 @@ def reply(context: ActionContext) -> Change:
     violations = unowed_promises(context.book, action.text, positions, at=context.at)
     reasons = [action.doubt] if action.doubt else []
     reasons += dict.fromkeys(each.reason for each in violations)
-    if violations and not positions:
+    if violations and all(each.record.is_account for each in positions):
         reasons.append("No record of this customer's was found, or shown to be theirs.")
     if not reasons:
         sent, _ = context.step(Replied(action.agent, context.at))

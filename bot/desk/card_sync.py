@@ -11,7 +11,7 @@ from bot.case import Case
 from bot.change import Entry, token_for
 from bot.commitments.commitment import Commitment
 from bot.desk.actions import CaseRecord, Subject
-from bot.desk.cards import as_demo, case_card, commitment_card, follow_up_lines
+from bot.desk.cards import as_demo, called, case_card, commitment_card, follow_up_lines
 from bot.desk.desk import Desk, person_of
 from bot.desk.follow_up import follow_up_of
 from bot.desk.pages import Line, Page, shortened, split
@@ -20,6 +20,8 @@ from bot.desk.thread import thread_of
 from bot.messages import Attachment, platform_of
 from bot.ports import Board, CardGone, CardStore, CustomerPlatform, SendLater, Undeliverable
 from bot.records import RecordsDown
+from policy.data import NO_DATA
+from policy.record import account_in
 
 FILE_WAIT = timedelta(minutes=1)
 """For so long, a file that cannot be had may hold up its thread."""
@@ -188,11 +190,18 @@ class CardSync:
         if case.reference is None:
             return "none named"
         conversation = (await self._cases.view(case.person)).conversation
+        records, name = (
+            self._desk.records_of(case.person, conversation, NO_DATA.source),
+            called(case.reference),
+        )
         try:
-            case_records = await self._desk.case_records(case.person, conversation, case.reference)
+            if account := account_in(case.reference):
+                found = [await records.account()] if account == conversation.account else []
+            else:
+                found = [*await records.named([case.reference], None)]
         except RecordsDown:
-            return f"{case.reference} (the record source is down)"
-        return case_records[0] if case_records else f"{case.reference} (not found, or not readable)"
+            return f"{name} (the record source is down)"
+        return next(filter(None, found), f"{name} (not found, or not readable)")
 
 
 def _not_copied(subject: Subject, file: Attachment, reason: str) -> Page:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.case import Agent, Case
 from bot.change import Entry
 from bot.commitments.commitment import Commitment
+from bot.commitments.typed_text import MARK, marked, typed_in
 from bot.desk.actions import CaseRecord, Subject
 from bot.desk.commands import button
 from bot.desk.entries import is_turn
@@ -13,12 +14,17 @@ from bot.desk.events import Closed, Event, HandedBack, Requeued, TakenOver
 from bot.desk.follow_up import FollowUp
 from bot.desk.machine import allows
 from bot.desk.pages import Line, Page
+from guard.wording.voice import capital
 from policy import Book
+from policy.evaluate.choices import Answer
+from policy.language.types import KEY, LABEL, TEXT, Type, declared
+from policy.record import account_in
 
 QUEUE_SHOWN = 10
 OWN_SHOWN = 40
 EXCERPT = 300
 LATER_SHOWN = 5
+ERASED = "(erased)"
 
 _CASE_BUTTONS: dict[str, type[Event]] = {
     "take": TakenOver,
@@ -59,7 +65,7 @@ def case_card(
     turns = [each for each in entries if is_turn(each)]
     lines = [Line("Not delivered", case.undelivered)] if case.undelivered else []
     lines += [Line("Why", case.reason), Line("Opened", at=case.opened_at), Line("Customer", customer)]
-    lines += [Line("Record", record)] if isinstance(record, str) else _record(record)
+    lines += [Line("Record", record)] if isinstance(record, str) else _record(record, book)
     if decided := next((each for each in reversed(turns) if each["decisions"]), None):
         lines += _decisions(decided, book)
     if blocked := next((each for each in reversed(turns) if each["violations"]), None):
@@ -101,29 +107,56 @@ def blocked_lines(entry: Entry) -> list[Line]:
     ]
 
 
-def _record(case_record: CaseRecord) -> list[Line]:
+def called(reference: str) -> str:
+    """A ledger's reference, as agents know it."""
+    return f"account {account}" if (account := account_in(reference)) else reference
+
+
+def _record(case_record: CaseRecord, book: Book) -> list[Line]:
     record, ledger, is_theirs, _ = case_record
     whose = "" if is_theirs else " (NOT shown to be this customer's)"
-    lines = [Line("Record", f"{record.reference}{whose}: {_shown(record.given)}")]
+    types, given, facts = book.facts, record.given, record.facts
+    if record.is_account:
+        types, held = book.account, record.data.account or {}
+        given = {name: declared(each, held[name]) for name, each in types.items() if name in held}
+        facts = {name.partition(".")[2]: each for name, each in record.data.account_facts(book).items()}
+    apart = [name for name, each in given.items() if each and _has_text(types[name])]
+    plain = _shown({name: each for name, each in given.items() if name not in apart})
+    lines = [Line("Record", f"{called(record.reference)}{whose}" + f": {plain}" * bool(plain))]
+    for name in apart:
+        rows = facts[name] if types[name].kind == "list" else ()
+        listed = "\n".join(_shown(f"{each[KEY]}: {each[LABEL]}") for each in rows)
+        lines.append(Line(_label(name), listed or _shown(given[name]), quoted=True))
     lines += [Line("Left open", each) for each in record.doubts.values()]
     for pending in ledger.lag.pending:
-        lines.append(
-            Line("Not in the record yet", f"{_shown({pending.fact: pending.value})}, by {pending.number}")
-        )
+        is_text = book.fact_type(pending.fact) == TEXT and isinstance(pending.value, str)
+        value = f"“{pending.value}”" if is_text else pending.value
+        lines.append(Line("Not in the record yet", f"{_shown({pending.fact: value})}, by {pending.number}"))
     for each in ledger.commitments[-3:]:
         lines.append(Line("Commitment", f"{each.number}, {each.offer.what}: {commitment_status(each)}"))
     return lines
 
 
+def _has_text(type_: Type) -> bool:
+    return TEXT in (type_, *type_.fields.values())
+
+
+def _label(name: str) -> str:
+    return capital(name.replace("_", " "))
+
+
 def _shown(given: object) -> str:
+    """On one line."""
     match given:
+        case {"digest": str()}:
+            return ERASED
         case bool():
             return "yes" if given else "no"
         case Mapping():
             return ", ".join(f"{name.replace('_', ' ')} {_shown(each)}" for name, each in given.items())
         case list():
             return " ".join(f"({_shown(each)})" for each in given)
-    return "unknown" if given is None else str(given)
+    return "unknown" if given is None else " ".join(str(given).split())
 
 
 def _decisions(entry: Entry, book: Book) -> Iterator[Line]:
@@ -157,6 +190,31 @@ def follow_up_lines(follow_up: FollowUp, case_address: str | None = None) -> lis
     return lines
 
 
+def answer_lines(commitment: Commitment) -> list[Line]:
+    """All that is needed to carry it out: whose account, the keys, the rows in words, and the typed text."""
+    terms, typed = commitment.terms, typed_in(commitment)
+    is_needed = commitment.account and (terms.rows or account_in(terms.reference))
+    lines = [Line("For", f"account {commitment.account}")] if is_needed else []
+    if plain := {name: each for name, each in terms.answers.items() if name not in commitment.typed}:
+        lines.append(Line("Answers", _shown({name: _keys(each) for name, each in plain.items()})))
+    if terms.rows:
+        read_back = (each for each in commitment.offer.details if not MARK.search(marked(each, typed, {})))
+        lines.append(Line("Rows", "\n".join(map(_shown, read_back)) or _shown(terms.rows), quoted=True))
+    for name in commitment.typed:
+        if isinstance(text := terms.answers.get(name), str):
+            lines.append(Line(f"{_label(name)}, as typed", f"“{text}”", quoted=True))
+        elif text:
+            lines.append(Line(_label(name), ERASED))
+    return lines
+
+
+def _keys(answer: Answer) -> bool | str:
+    """As `!grant` takes them."""
+    if isinstance(answer, dict):
+        return ",".join(f"{row}:{each}" for row, each in answer.items())
+    return ",".join(answer) if isinstance(answer, list) else answer
+
+
 def commitment_card(commitment: Commitment, customer: str, later: Sequence[Line] = ()) -> Page:
     """`later` are its `follow_up_lines`. They stand last, next to the buttons."""
     terms, offer = commitment.terms, commitment.offer
@@ -166,7 +224,7 @@ def commitment_card(commitment: Commitment, customer: str, later: Sequence[Line]
         Line("Customer", customer),
         Line("Grounds", ", ".join(offer.rules) or f"the exception of {commitment.granted_by}"),
     ]
-    lines += [Line("Answers", _shown(terms.answers))] if terms.answers else []
+    lines += answer_lines(commitment)
     verbs: list[str] = []
     if commitment.status == "unverified":
         lines.append(Line("Verify", f"the customer was told: provided that {offer.condition}"))

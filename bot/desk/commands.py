@@ -31,7 +31,8 @@ HELP = """\
 In a case's thread, what you write goes to the customer, and takes the case if nobody has it.
 Start with "note:" or "//" for a note that only agents see.
 !take, !handback, !requeue, !close: as the buttons.
-!grant ACT [AMOUNT] [record=REFERENCE] [item=KEY]: records a commitment of your own.
+!grant ACT [AMOUNT] [record=REFERENCE] [item=KEY] [CHOICE=ANSWER]: records a commitment of your own.
+Rows go by their keys (picked=1,2 replacement=1:a,2:b), and text in quotes (new_address="12 Elm Road").
 !verify, !approve, !done, !reject, !void, !contact: in a commitment's thread, or with its number.
 !queue, !next, !pause, !resume: anywhere in this channel."""
 PAUSED = "The bot is paused everywhere. Each new message becomes a case."

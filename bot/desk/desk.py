@@ -6,21 +6,24 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from bot.change import Change, View
-from bot.commitments.spellings import ledger_of
+from bot.commitments.commitment import Commitment
 from bot.conversation import Conversation
 from bot.desk import agent_replies, assignment, commitment_actions, grants
 from bot.desk.actions import OWED, Action, ActionContext, CaseRecord, Subject
+from bot.desk.case_records import CaseRecords
 from bot.desk.events import RaisedOnCommitment, TimedOut
 from bot.desk.handover import handed, reachable
 from bot.desk.machine import held_reply, is_overdue, needs_number, step
 from bot.desk.refusal import Refusal
-from bot.identity.proof import may_hear
+from bot.lookups import Lookups
 from bot.messages import Post
 from bot.oversight import Oversight
 from bot.ports import CaseStore, Records
 from bot.reading.references import spot
-from bot.records import RecordsDown, key_of, meant_by, owned
-from policy import Book, InputError, read_record
+from bot.records import RecordsDown
+from policy import Book, InputError
+from policy.data import RowSource
+from policy.record import account_in
 
 ON_CASES = {
     "take": assignment.take,
@@ -96,26 +99,8 @@ class Desk:
                 with suppress(Refusal):
                     await self.act(Action(f"timeout:{subject}:{now}", OWED, "timeout", subject))
 
-    async def case_records(
-        self, person: str, conversation: Conversation, *references: str | None
-    ) -> list[CaseRecord]:
-        """Those that exist and can be read. Raises `RecordsDown`."""
-        book, records = self.loaded()
-        if book.record.reference:
-            found = [await records.find(each) for each in dict.fromkeys(references) if each]
-        else:
-            own = await owned(records, conversation.identities(person))
-            keys = (meant_by(each, own) for each in references if each)
-            found = [own[each] for each in keys if each] or [*own.values()]
-        case_records = []
-        for key, fields in {key_of(each): each for each in found if each}.items():
-            with suppress(InputError):
-                is_theirs = may_hear(conversation, fields, person)
-                ledger = (await ledger_of(key, book, records, self.store.ledger)).seeing(book, fields)
-                case_records.append(
-                    CaseRecord(ledger.applied(book, read_record(book, fields)), ledger, is_theirs, fields)
-                )
-        return case_records
+    def records_of(self, person: str, conversation: Conversation, lookups: RowSource) -> CaseRecords:
+        return CaseRecords(*self.loaded(), self.store, person, conversation, lookups)
 
     async def _person(self, action: Action) -> str:
         subject = action.subject
@@ -154,9 +139,16 @@ class Desk:
     async def _change(self, action: Action, person: str, view: View) -> Change:
         book, conversation = self.loaded()[0], view.conversation
         context = ActionContext(action, self.clock(), book, self.oversight, person, conversation, view.unsent)
+        lookups = Lookups(self.loaded()[1])
+        if action.verb in _NEED_RECORDS:
+            try:
+                found = await self._in_question(context, self.records_of(person, conversation, lookups))
+                return await _looking_up(lookups, ON_CASES[action.verb], replace(context, case_records=found))
+            except RecordsDown as error:
+                if action.verb == "grant":
+                    raise Refusal(f"Nothing was granted, since a source is down: {error}") from None
+                # With no record nothing is owed, so ordinary talk passes and a promise is held (G6).
         if action.verb in ON_CASES:
-            if action.verb in _NEED_RECORDS:
-                context = replace(context, case_records=await self._in_question(context))
             return ON_CASES[action.verb](context)
         assert action.subject
         ledger = await self.store.ledger((await self.store.commitment(action.subject.number)).terms.reference)
@@ -169,14 +161,14 @@ class Desk:
                 context, f"About {commitment.number}", ledger.reference, "normal"
             )
             return assignment.take(replace(context, conversation=conversation))
-        if action.verb in ("verify", "approve"):
-            try:
-                context = replace(
-                    context, case_records=await self.case_records(person, conversation, ledger.reference)
-                )
-            except RecordsDown as error:
-                raise Refusal(f"The record cannot be checked, since its source is down: {error}") from None
-        change = ON_COMMITMENTS[action.verb](context, commitment, ledger)
+        try:
+            if action.verb in ("verify", "approve"):
+                context = replace(context, case_records=await self._behind(commitment, context, lookups))
+            change = await _looking_up(
+                lookups, lambda each: ON_COMMITMENTS[action.verb](each, commitment, ledger), context
+            )
+        except RecordsDown as error:
+            raise Refusal(f"The record cannot be checked, since its source is down: {error}") from None
         if trouble := commitment_actions.trouble_with(change, commitment, context):
             # Nobody is refused what the book grants without a person looking at it.
             conversation, told = await self._raise(context, trouble, ledger.reference, "high")
@@ -192,7 +184,19 @@ class Desk:
         case, effects = step(context.conversation.case, event)
         return handed(context.conversation, case, effects), context.notices(case, effects)
 
-    async def _in_question(self, context: ActionContext) -> list[CaseRecord]:
+    async def _behind(self, made: Commitment, context: ActionContext, lookups: Lookups) -> list[CaseRecord]:
+        """With the account that was linked when it was made, which they may have left since."""
+        book, reference = context.book, made.terms.reference
+        as_it_was = replace(context.conversation, account=made.account or context.conversation.account)
+        records = self.records_of(context.person, as_it_was, lookups)
+        if account_in(reference):
+            return [*filter(None, [await records.account()] if made.holds_money else [])]
+        request = book.requests.get(made.offer.request)
+        is_needed = made.holds_money and request and request.uses_account
+        found = await records.named([reference], None)
+        return await records.named([reference], await records.account()) if found and is_needed else found
+
+    async def _in_question(self, context: ActionContext, records: CaseRecords) -> list[CaseRecord]:
         action, conversation, case = context.action, context.conversation, context.case
         references = [case.reference, conversation.agenda.reference, *case.mentioned]
         if action.verb == "grant":
@@ -204,8 +208,20 @@ class Desk:
         else:
             kind = context.book.record
             references += spot(kind.reference, action.text, "", kind.called.values()).references
+        account = await records.account()
+        return [*await records.named(references, account), *filter(None, [account])]
+
+
+async def _looking_up(
+    lookups: Lookups, action: Callable[[ActionContext], Change], context: ActionContext
+) -> Change:
+    """An action does no I/O, so it is run again until it has every row that it reads."""
+    while True:
         try:
-            return await self.case_records(context.person, conversation, *references)
-        except RecordsDown:
-            # With no record nothing is owed, so ordinary talk passes and a promise is held (G6).
-            return []
+            change = action(context)
+        except InputError:
+            if not await lookups.fetch_wanted():
+                raise
+        else:
+            if not await lookups.fetch_wanted():
+                return change

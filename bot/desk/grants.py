@@ -1,15 +1,17 @@
 """An agent's own grant. The book need not oblige it; where it does not, it is that agent's exception."""
 
 import re
+from dataclasses import replace
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.change import Change
 from bot.commitments.commitment import Asker, Offer, Terms
 from bot.commitments.ledger import NeverRequested
-from bot.commitments.offers import item_of, status_of, sums_in, what_follows
+from bot.commitments.offers import details_of, item_of, rows_for, status_of, sums_in, what_follows
 from bot.desk.actions import ActionContext, CaseRecord
 from bot.desk.events import Granted
+from bot.desk.grant_answers import check_answers
 from bot.desk.handover import handed
 from bot.desk.machine import step
 from bot.desk.refusal import Refusal
@@ -21,11 +23,15 @@ from guard.wording.money import priced
 from policy import Book, Money
 from policy.book import Act
 from policy.evaluate.evaluator import present
-from policy.evaluate.norms import OUT_OF_RANGE
-from policy.language.types import Value, as_json
+from policy.evaluate.timeline import Moment
+from policy.language.closures import TABLES
+from policy.language.types import Value, as_json, declared
 from policy.mistakes import quoted, unknown
+from policy.record import account_in
 
 USAGE = "grant ACT [AMOUNT] [record=REFERENCE] [item=KEY] [CHOICE=ANSWER]"
+_WORD = re.compile(r'([^\s=]*)=(?:"((?:[^"]|"")*)"(?!\S)|[“„](.*?)[”“](?!\S)|(\S*))|(\S+)', re.DOTALL)
+"""A phone turns straight quotes into curly ones."""
 _AMOUNT = re.compile(r"-?\d{1,12}(\.\d{1,4})?", re.ASCII)
 
 
@@ -37,11 +43,22 @@ class Grant(NamedTuple):
 
 
 def read_grant(book: Book, text: str) -> Grant:
-    act, *words = text.split() or [""]
+    act, rest = [*text.split(maxsplit=1), "", ""][:2]
     if act.lower() not in book.acts:
         raise Refusal(f"{unknown('act', act, book.acts)} Write: {USAGE}" if act else f"Write: {USAGE}")
-    pairs = {name.lower(): value for name, _, value in (each.partition("=") for each in words if "=" in each)}
-    bare = [each for each in words if "=" not in each and each.upper() != book.conventions.currency]
+    pairs, bare, unquoted = {}, [], ""
+    for name, straight, curly, plain, word in _WORD.findall(rest):
+        if word and unquoted:
+            # Or the 2 of "Flat 2" would be an amount.
+            raise Refusal(f'Put a text of several words in quotes: {unquoted}="..."')
+        if word:
+            bare += [word] * (word.upper() != book.conventions.currency)
+        elif plain.startswith(tuple('"“„')):
+            raise Refusal(f"The quotes after {name}= are not closed. Write: {USAGE}")
+        else:
+            pairs[name.lower()] = straight.replace('""', '"') or curly or plain
+            question = book.questions.get(name.lower())
+            unquoted = name if plain and question and question.is_text else ""
     amount = Decimal(bare[0]) if len(bare) == 1 and _AMOUNT.fullmatch(bare[0]) else None
     # With more decimals than the currency has, "1.250" may be a thousand and a quarter.
     if bare and (amount is None or _decimals(amount) > _decimals(book.conventions.unit)):
@@ -58,23 +75,29 @@ def grant(context: ActionContext) -> Change:
     wanted = read_grant(book, context.action.text)
     case, effects = step(context.case, Granted(agent, context.at))
     act = book.acts[wanted.act]
-    record, ledger, is_theirs, source = _case_record(wanted.reference or case.reference, context)
+    on = (
+        _account(wanted, context)
+        if act.on_account
+        else _case_record(wanted.reference or case.reference, context)
+    )
+    record, ledger, is_theirs, source = on
     if not (is_theirs or wanted.reference):
         raise Refusal(
             f"{ledger.reference} has not been shown to be this customer's. "
             f"If you have checked that it is, add record={ledger.reference}."
         )
-    now = present(book, record, at=context.at, say=wanted.say, granted=ledger.granted(), per=act.per)
-    if misfits := now.state[OUT_OF_RANGE]:
-        name = misfits[0]
-        raise Refusal(f"{name} cannot be {quoted(wanted.say[name])}: it is outside the book's range.")
+    data = replace(record.data, by_proof=False)
+    now = present(
+        book, record, at=context.at, say=wanted.say, granted=ledger.granted(), per=act.per, data=data
+    )
     item = item_of(now, act.name)
     if act.per and item is None:
         raise Refusal("Say which item it is for, with item=KEY.")
     for earlier in ledger.of(Terms(ledger.reference, act.name, item).grant):
         if earlier.counts and not act.repeatable:
             raise Refusal(f"That has been committed already, as {earlier.number}.")
-    standing = now.standing(act.name)
+    check_answers(now, act.name, wanted.say)
+    standing, answers = now.standing(act.name), usable_answers(book, wanted.say)
     owed = standing.values if standing.is_owed else {}
     values = _values(wanted, owed, book)
     terms = Terms(
@@ -82,7 +105,8 @@ def grant(context: ActionContext) -> Change:
         act.name,
         item,
         {name: as_json(value) for name, value in values.items()},
-        usable_answers(book, wanted.say),
+        answers,
+        rows=rows_for(answers, now),
     )
     is_exception = not standing.is_owed or values != owed
     amounts = [abs(each.amount) for each in values.values() if isinstance(each, Money)]
@@ -96,6 +120,7 @@ def grant(context: ActionContext) -> Change:
         () if is_exception else standing.rules,
         sums=sums_in(values),
         currency=book.conventions.currency,
+        details=details_of(now, act.name, voice),
     )
     asker = Asker(
         context.person,
@@ -115,7 +140,10 @@ def grant(context: ActionContext) -> Change:
         *(["The book does not oblige this."] if is_exception else []),
         *([] if is_theirs else ["The record has not been shown to be the customer's."]),
     ]
-    status = context.oversight.marked(f"{status_of(made, voice)} {what_follows(made, voice)}".strip(), voice)
+    # They have had no read-back, so this is where they can see a mistake.
+    details = (f"• {each}" for each in offer.details if is_theirs and not record.data.by_proof)
+    status = "\n".join([f"{status_of(made, voice)} {what_follows(made, voice)}".strip(), *details])
+    status = context.oversight.marked(status, voice)
     told = Post(f"{context.token}s", made.person, made.place, status, private=True, kind="status")
     held = [f"It waits for another agent's approval. {made.approval}."] if made.approval else []
     return context.change(
@@ -125,6 +153,30 @@ def grant(context: ActionContext) -> Change:
         ledger=ledger,
         exception=exception or None,
         reasons=[*exception, *held],
+        data=_read(now),
+    )
+
+
+def _read(now: Moment) -> dict[str, Any]:
+    """The account and the rows that it was made on, as a decision's input has them."""
+    if (tables := now.state.get(TABLES)) is None:
+        return {}
+    given, types = tables.data.account or {}, now.book.account
+    account = {name: declared(each, given[name]) for name, each in types.items() if name in given}
+    return {"account": account, "lookups": tables.used()}
+
+
+def _account(wanted: Grant, context: ActionContext) -> CaseRecord:
+    if wanted.reference:
+        raise Refusal(f"{wanted.act} is on the customer's account, so it takes no record=.")
+    for each in context.case_records:
+        if each.record.is_account:
+            return each
+    linked = context.conversation.account
+    raise Refusal(
+        f"Account {quoted(linked)} cannot be found, or cannot be read."
+        if linked
+        else f"{wanted.act} is on the customer's account, and they have not linked one."
     )
 
 
@@ -135,7 +187,8 @@ def _is_part_of(values: dict[str, Value], owed: dict[str, Value], act: Act) -> b
 
 
 def _case_record(reference: str | None, context: ActionContext) -> CaseRecord:
-    case_records = {key_of(each.source): each for each in context.case_records}
+    case_records = {key_of(each.source): each for each in context.case_records if not each.record.is_account}
+    reference = None if reference and account_in(reference) else reference
     if key := reference and meant_by(reference, case_records):
         return case_records[key]
     raise Refusal(

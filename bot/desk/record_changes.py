@@ -10,6 +10,7 @@ from bot.desk.actions import ActionContext
 from policy import InputError, read_record
 
 CHANGED = "The record has changed since this was requested"
+DATA_CHANGED = "The account or a lookup has changed since this was requested"
 
 
 def news_of(commitment: Commitment, context: ActionContext) -> str:
@@ -19,10 +20,13 @@ def news_of(commitment: Commitment, context: ActionContext) -> str:
     if case_record is None or not commitment.holds_money or terms.act not in book.acts:
         return ""
     source = read_record(book, case_record.source)
-    if commitment.basis == basis_of(terms.act, book, source):
+    is_same = commitment.basis == basis_of(terms.act, book, source)
+    request = book.requests.get(commitment.offer.request)
+    # A price in the catalogue, or a gift card's balance, is no fact of the record.
+    if is_same and not (request and (request.uses_account or not request.uses.isdisjoint(book.lookups))):
         return ""
     since = dropwhile(lambda each: each.number != commitment.number, case_record.ledger.commitments)
-    news, before = CHANGED, case_record.ledger.without(since)
+    news, before = DATA_CHANGED if is_same else CHANGED, case_record.ledger.without(since)
     with suppress(InputError):
         decision = decide_again(commitment.offer, book, source, before, commitment.made_at)
         offers = offers_in(decision, before, context.voice, context.at)

@@ -262,6 +262,8 @@ def _suggestions(work: Work, question: Choice, decision: Decision) -> list[str]:
         texts += [str(fields.get(name) or "").strip() for name in question.suggest_from_records]
     sets = scene.book.acts[act].sets.items() if act else ()
     present = [now.state[fact] for fact, each in sets if each.answer == question.name]
-    usable = (each for each in texts if isinstance(each, str) and each and not isinstance(each, Withheld | Erased))
+    usable = (
+        each for each in texts if isinstance(each, str) and each and not isinstance(each, Withheld | Erased)
+    )
     fitting = (str(each) for each in usable if each not in present and question.admits(each))
     return [*dict.fromkeys(fitting)][:MAX_SUGGESTIONS]

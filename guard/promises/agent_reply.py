@@ -75,7 +75,8 @@ class _Judge:
             return
         # Each record that is named must bear the promise. With none named, any one may.
         named = self._named(promise.clause)[1] or self._named(promise.sentence)[1]
-        everyone: list[int | None] = [*range(len(self._positions))] or [None]
+        records = [place for place, each in enumerate(self._positions) if not each.record.is_account]
+        everyone: list[int | None] = [*records] or [None]
         for places in [[each] for each in named] or [everyone]:
             acts = self._book.acts if promise.act == SUM else [promise.act]
             cases = [case for act in acts for place in places for case in self._cases(act, place, promise)]
@@ -112,6 +113,9 @@ class _Judge:
         return self._names[text]
 
     def _cases(self, act: str, place: int | None, promise: Promised) -> list[_Case]:
+        if self._book.acts[act].on_account:
+            accounts = (at for at, each in enumerate(self._positions) if each.record.is_account)
+            return [_Case(act, next(accounts, None), None)]
         per = self._book.acts[act].per
         items = self._positions[place].record.facts[per] if per and place is not None else ()
         if not items or isinstance(items, Unknown):
@@ -157,7 +161,7 @@ class _Judge:
             if not owed:
                 return f"{when}, {self._refusal(standing, case)}"
             if (name := self._unstated(standing, promise)) is not None:
-                ask = self._voice.text(self._book.questions[name].ask)
+                ask = self._voice.asked(self._book.questions[name])
                 return f"{when} with no condition, but it depends on the answer to this: {ask}"
             faults = [self._amount_fault(each, promise) for each in owed]
             if has_amount and all(faults):
@@ -246,7 +250,7 @@ class _Judge:
             each for name, each in sums.items() if name.split("_")[-1] in WORDS["charges"] and each > 0
         ]
         if standing.question and (promise.is_free or promise.amounts):
-            ask = self._voice.text(self._book.questions[standing.question].ask)
+            ask = self._voice.asked(self._book.questions[standing.question])
             return f" at a price that depends on the answer to this: {ask}"
         if promise.is_free and charges:
             return f" for nothing, but it costs {self._money(charges)} ({', '.join(standing.rules)})."

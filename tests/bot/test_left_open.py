@@ -5,6 +5,7 @@ from benchmarks.long_lists import subscription
 from bot.desk.cards import case_card
 from policy import load_book
 from policy.record import DOUBTS
+from policy.data import NO_DATA
 from tests.customer import Customer, reads, samples_with
 
 WHY = "orders.csv:2: price may be in cents; set OWED_RECORDS_MONEY"
@@ -16,7 +17,7 @@ async def test_the_case_and_its_card_say_why(memory):
     turn = await me.say("refund CXL777", reads("refund"))
     case = turn.conversation.case
     assert (case.reason, "cents" in turn.text) == (f"The record lacks a fact: price. {WHY}", False)
-    (case_record,) = await me.desk.case_records(me.person, turn.conversation, "CXL777")
+    (case_record,) = await me.desk.records_of(me.person, turn.conversation, NO_DATA.source).named(["CXL777"], None)
     card = case_card(case, "me", [], me.bot.book, case_record)
     assert [each.text for each in card.lines if each.label == "Left open"] == [*doubts.values()]
 

@@ -29,8 +29,9 @@ def from_event(message: discord.Message, room: Room, bot: discord.abc.Snowflake 
         log.info("discord.text_withheld", channel=message.channel.id, id=message.id)
         return None
     text = text_of(message, bot, room.guild)
+    verbatim = text_of(message, bot, room.guild, verbatim=True)
     if room.title and message.id == message.channel.id and room.title not in text:
-        text = f"{room.title}\n{text}".strip()
+        text, verbatim = (f"{room.title}\n{each}".strip() for each in (text, verbatim))
     return Message(
         id=f"discord:{message.id}",
         person=person_of(author),
@@ -40,6 +41,7 @@ def from_event(message: discord.Message, room: Room, bot: discord.abc.Snowflake 
         place=room.origin(message.channel.id, message.id).place,
         attachments=attachments_in(message),
         files=files_in(message),
+        verbatim="" if verbatim == text else verbatim,
     )
 
 
@@ -68,7 +70,13 @@ def attachments_in(message: discord.Message) -> int:
     return sum(len(each.attachments) + len(each.stickers) for each in holders) + (message.poll is not None)
 
 
-def text_of(message: discord.Message, bot: discord.abc.Snowflake | None, guild: discord.Guild | None) -> str:
+def text_of(
+    message: discord.Message,
+    bot: discord.abc.Snowflake | None,
+    guild: discord.Guild | None,
+    *,
+    verbatim: bool = False,
+) -> str:
     """What it forwards comes last, as a quotation, which is never a yes to an offer or a desk's command."""
     names = {each.id: each.display_name for each in message.mentions}
     names |= {each.id: each.name for each in message.role_mentions}
@@ -76,7 +84,7 @@ def text_of(message: discord.Message, bot: discord.abc.Snowflake | None, guild: 
     own = _own_ids(bot, guild)
     forwarded = (plain(text, names, own) for each in message.message_snapshots for text in texts_in(each))
     quoted = (f"> {line}" for text in forwarded for line in text.splitlines() if line.strip())
-    return "\n".join([plain(message.content, names, own), *quoted]).strip()
+    return "\n".join([plain(message.content, names, own, verbatim=verbatim), *quoted]).strip()
 
 
 def _own_ids(bot: discord.abc.Snowflake | None, guild: discord.Guild | None) -> set[int]:

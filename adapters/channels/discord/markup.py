@@ -40,16 +40,18 @@ _UNWRAPPED = (
     (re.compile(r"<(/[\w -]+):\d+>"), r"\1"),
     (re.compile(r"<(https?://[^\s<>]+)>"), r"\1"),
     (re.compile(r"\[([^\[\]\n]+)\]\((https?://[^\s\[)]+)\)"), r"\1 (\2)"),
+)
+_DECORATIONS = (
     (re.compile(r"^(?:-#|#{1,3}) ", re.MULTILINE), ""),
     (re.compile(r"(?<!\\)(`{1,3})(.+?)\1", re.DOTALL), r"\2"),
     # Twice, for italics inside bold.
     *((emphasis, r"\2") for emphasis in _EMPHASES * 2),
-    (re.compile(r"\\([^\w\s]|_)"), r"\1"),
 )
+_ESCAPED = (re.compile(r"\\([^\w\s]|_)"), r"\1")
 
 
-def plain(content: str, names: Mapping[int, str], own: set[int]) -> str:
-    """`content` without decoration. A mention of an id in `own` goes, and any other becomes a name."""
+def plain(content: str, names: Mapping[int, str], own: set[int], *, verbatim: bool = False) -> str:
+    """Decoration goes, unless `verbatim`. So does a mention of an id in `own`, and others become names."""
 
     def name(mention: re.Match[str]) -> str:
         sigil, mentioned = mention[1], int(mention[2])
@@ -61,7 +63,7 @@ def plain(content: str, names: Mapping[int, str], own: set[int]) -> str:
     text = _TIMESTAMP.sub(lambda at: f"{datetime.fromtimestamp(int(at[1]), UTC):%Y-%m-%d %H:%M} UTC", text)
     # Escaped until the last pattern, so that no part of its name passes for italics.
     text = _EMOJI.sub(lambda emoji: emoji[1].replace("_", r"\_"), text)
-    for pattern, replacement in _UNWRAPPED:
+    for pattern, replacement in (*_UNWRAPPED, *(() if verbatim else _DECORATIONS), _ESCAPED):
         text = pattern.sub(replacement, text)
     return text.strip()
 

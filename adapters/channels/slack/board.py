@@ -94,7 +94,9 @@ class SlackBoard:
             workspace = self.account.url if self.account else WORKSPACE_URL
             url = f"{workspace}archives/{channel}/p{ts.replace('.', '')}"
             head = [{"type": "link", "url": url, "text": line.label}, words(": ")]
-        head += [words(line.text)] if line.text and not line.quoted else []
+        # Only the desk's own notices, which have no label, may run over several lines.
+        text = " ".join(line.text.split()) if line.label else line.text
+        head += [words(text)] if text and not line.quoted else []
         if line.at:
             age = {"type": "date", "timestamp": int(line.at.timestamp()), "format": "{ago}"}
             head += [words(" · ")] * bool(line.text) + [age | {"fallback": f"{line.at:%Y-%m-%d %H:%M %Z}"}]

@@ -22,6 +22,8 @@ class Content(NamedTuple):
     """Attachments that gave neither text nor a file, such as a page's preview."""
     shares: bool
     """Whether `text` has another message in it."""
+    verbatim: str = ""
+    """As `Message` has it."""
 
 
 def content_of(message: Json, bot: str) -> Content:
@@ -42,7 +44,9 @@ def content_of(message: Json, bot: str) -> Content:
             found = [] if attachment.get("from_url") else _tables(attachment.get("blocks"), bot)
             unread += not found
         parts += found
-    return Content(_lines(*dict.fromkeys(parts)), files, unread, shares)
+    marked = plain(str(message.get("text") or ""), bot, emoji, verbatim=True)
+    verbatim = _lines(marked, *[*dict.fromkeys(parts)][1:]) if marked and marked != typed else ""
+    return Content(_lines(*dict.fromkeys(parts)), files, unread, shares, verbatim)
 
 
 def _original(share: Json) -> Json:

@@ -47,6 +47,7 @@ def from_event(event: Json, account: Account) -> Arrival | None:
         place=place_of(channel, ts, event.get("thread_ts"), direct),
         attachments=len(content.files) + content.unread,
         files=tuple(map(attachment, content.files)),
+        verbatim=content.verbatim,
     )
     addressed = event["type"] == "app_mention" or mentions(event.get("text") or "", account.user)
     return Arrival(message, addressed, bool(event.get("bot_id")), content.shares)

@@ -35,13 +35,13 @@ def mentions(markup: str, user: str) -> bool:
     return _mention(user).search(markup) is not None
 
 
-def plain(markup: str, bot: str, emoji: Mapping[str, str] | None = None) -> str:
-    """What the writer saw, without bold, italics, code or any mention of the user `bot`."""
+def plain(markup: str, bot: str, emoji: Mapping[str, str] | None = None, *, verbatim: bool = False) -> str:
+    """What the writer saw, with no mention of `bot`. Bold, italics and code go, unless `verbatim`."""
     text = _mention(bot).sub("", markup)
     text = _TOKEN.sub(lambda token: _shield(escape(_shown(token[1], token[2], bot))), text)
-    text = _CODE.sub(lambda code: _shield(code[1] or code[2]), text)
+    text = _CODE.sub(lambda code: _shield(code[0] if verbatim else code[1] or code[2]), text)
     text = SHORTCODE.sub(lambda code: _shield(character(code, emoji or {})), text)
-    for emphasis in _EMPHASES:
+    for emphasis in () if verbatim else _EMPHASES:
         text = emphasis.sub(r"\1", text)
     return unescape(text).strip()
 

@@ -86,7 +86,9 @@ def _account(entry: Entry, given: Entry) -> str:
 
 
 def _pairs(values: Entry) -> str:
-    return " ".join(f"{name}={'(typed)' if isinstance(each, dict) else each}" for name, each in values.items())
+    return " ".join(
+        f"{name}={'(typed)' if isinstance(each, dict) else each}" for name, each in values.items()
+    )
 
 
 async def write_csv(

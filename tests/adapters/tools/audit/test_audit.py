@@ -147,7 +147,7 @@ async def test_erasing_a_person_leaves_their_decisions_and_the_words_of_others(l
     me = Customer(database)
     await me.say("agent")
     await me.agent("Have a voucher, Ada.")
-    assert (await log.log.erase("terminal:me"), await log.log.erase("terminal:you")) == (5, None)
+    assert (await log.log.erase("terminal:me"), await log.log.erase("terminal:you")) == ((5, []), None)
     kept = await everything_in(database)
     assert ("Ada" in kept, "Eve" in kept, (await differing(log))[1]) == (False, True, 4)
 
