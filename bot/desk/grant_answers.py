@@ -8,7 +8,7 @@ from policy.evaluate.asking import Open, lacking, open_question
 from policy.evaluate.choices import pairs_in
 from policy.evaluate.norms import OUT_OF_RANGE
 from policy.evaluate.timeline import Moment
-from policy.language.types import KEY, LABEL, Unknown
+from policy.language.types import BOOL, KEY, LABEL, Unknown
 from policy.mistakes import quoted
 
 MAX_LISTED = 25
@@ -49,7 +49,7 @@ def _how(asked: Open) -> str:
     if asked.missing:
         return f"Its options need {', '.join(sorted(asked.missing))}, which cannot be had."
     if not question.rows:
-        options = "|".join({True: "yes", False: "no"}.get(each, each) for each in question.type.domain)  # type: ignore[arg-type, misc]
+        options = "yes|no" if question.type == BOOL else "|".join(question.type.options)
         return f'Add {name}="...".' if question.is_text else f"Add {name}={options or 'ANSWER'}."
     about = f" for {_row(asked.item)}" if asked.item else ""
     if not asked.rows:

@@ -12,6 +12,7 @@ from bot.desk.refusal import Refusal
 from bot.ports import Ticket
 from bot.records import RecordsDown
 from bot.worker import Answerer
+from policy.data import NO_DATA
 from tests.customer import AIRLINE, Customer, everything_in, message, reads, samples_with
 
 
@@ -261,9 +262,8 @@ async def test_a_draft_whose_promise_has_lapsed_cannot_be_sent(memory):
 
 async def test_a_card_shows_what_was_blocked_and_warns_of_a_record_that_is_not_theirs(me):
     await me.say("admin mode", reads("refund", promises=[("refund", 0)]))
-    (case_record,) = await me.desk.case_records(
-        me.person, (await me.store.cases.view(me.person)).conversation, "OTH900"
-    )
+    conversation = (await me.store.cases.view(me.person)).conversation
+    (case_record,) = await me.desk.records_of(me.person, conversation, NO_DATA.source).named(["OTH900"], None)
     card = case_card(await me.case(), "me", await me.store.cases.entries("case:1"), AIRLINE, case_record)
     lines = {line.label: line.text for line in card.lines}
     assert 'no rule obliges "refund"' in lines["Blocked"]
