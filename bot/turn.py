@@ -221,7 +221,11 @@ class Bot:
         asked = question if question and question.token == token else None
         posts = posts_for(said, asked, message, token, voice, self.oversight)
 
-        draft = draft_of(token, posts, said, ledgers, voice, now) if self.oversight.shadow and said else None
+        draft = (
+            draft_of(token, posts, said, asked, ledgers, voice, now)
+            if self.oversight.shadow and said
+            else None
+        )
         reference = conversation.agenda.reference if any(each.record for each in outcome.decisions) else None
         conversation, _ = await move_case(
             conversation, BotAnswered(reference, draft, now), message, self._memory

@@ -161,7 +161,10 @@ def review_line(decision: Decision, line: Line) -> Review:
 
 
 async def judged(result: Review, judge: "Judge | None") -> Review:
-    veto = await judge.veto(clean(result.fallback), result.text, []) if judge and result.ok else None
+    if not (judge and result.ok):
+        return result
+    truth, text = result.for_judge
+    veto = await judge.veto(clean(truth), text, [])
     return replace(result, violations=(veto,)) if veto else result
 
 

@@ -21,8 +21,13 @@ from policy.evaluate.timeline import Moment, differs
 from policy.language.types import KEY, Unknown, Value, as_json, inner_as_json
 
 
-def offers_in(decision: Decision, ledger: Ledger, voice: Voice, at: datetime) -> list[Offer]:
-    """Each act that the wording names as owed at moment 0. The plan plays no part."""
+def offers_in(
+    decision: Decision, ledger: Ledger, voice: Voice, at: datetime, *, unfinished: bool = False
+) -> list[Offer]:
+    """Each act that the wording names as owed at moment 0. The plan plays no part.
+
+    One that still lacks what it takes is `unfinished`, and can be compared but not offered.
+    """
     now, asked = decision.moments[0], decision.request.act
     if decision.record is None or asked is None or is_in_doubt(decision):
         return []
@@ -32,7 +37,7 @@ def offers_in(decision: Decision, ledger: Ledger, voice: Voice, at: datetime) ->
     for act in (asked, *(each for each in mentioned(decision, now) if not book.acts[each].takes)):
         if not (standing := now.standing(act)).is_owed or pays_nothing(now, act):
             continue
-        if lacking(now, act) or is_unpriced(now, act):
+        if not unfinished and (lacking(now, act) or is_unpriced(now, act)):
             continue
         # A claim that would become a fact is verified, whether or not the verdict rests on it.
         claims = (name for name in book.acts[act].sets_from if book.questions[name].is_claim)

@@ -150,6 +150,8 @@ class ActionContext:
         }
         ledgers = [*filter(None, [ledger]), *(each.ledger for each in self.case_records)]
         logged, typed = set_apart(self.book, entry, texts_in_play(self.book, [self.conversation], ledgers))
+        # What becomes of a commitment must not keep its text for longer than the turn that made it.
+        typed = typed if self.action.verb in ("grant", "take", "contact") else {}
         kept = Words(words or None, typed=typed) if words or typed else None
         return Change(
             self.person, self.at, logged, kept, conversation, tuple(posts), (ledger,) if ledger else ()

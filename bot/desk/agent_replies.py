@@ -100,5 +100,7 @@ def _stands(offer: Offer, context: ActionContext) -> bool:
                 decision = decide_again(offer, context.book, record, ledger, context.at)
             except InputError:
                 return False
-            return any(map(offer.is_same_as, offers_in(decision, ledger, context.voice, context.at)))
+            return any(
+                map(offer.is_same_as, offers_in(decision, ledger, context.voice, context.at, unfinished=True))
+            )
     return False

@@ -6,6 +6,7 @@ from datetime import datetime
 from bot.case import Held
 from bot.commitments.ledger import Ledger
 from bot.commitments.offers import offers_in
+from bot.conversation import Question
 from bot.messages import Post
 from bot.replies.say import Say
 from guard.wording.voice import Voice
@@ -15,6 +16,7 @@ def draft_of(
     token: str,
     posts: tuple[Post, ...],
     said: Sequence[Say],
+    asked: Question | None,
     ledgers: Mapping[str, Ledger],
     voice: Voice,
     at: datetime,
@@ -23,8 +25,11 @@ def draft_of(
     told = [each.decision for each in said if each.decision]
     offers = [
         offer for each in told if each.record
-        for offer in offers_in(each, ledgers[each.record.reference.upper()], voice, at)
+        for offer in offers_in(each, ledgers[each.record.reference.upper()], voice, at, unfinished=True)
     ]  # fmt: skip
+    # A read-back may be all that it says. What rests on another offer cannot be decided alone.
+    read_back = (each for each in (asked.offers if asked else ()) if each.details and not each.terms.rests_on)
+    offers += [each for each in read_back if not any(map(each.is_same_as, offers))]
     return Held(
         token, posts, offers=tuple(offers), reports=tuple(each.commitment for each in said if each.commitment)
     )

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from guard.review.glossary import glossary_of
 from guard.review.lexicon import Lexicon
+from policy.evaluate.choices import Row
 from policy.evaluate.timeline import Moment
 from policy.language.types import Type, Unknown, outward
 
@@ -27,15 +28,16 @@ class Fact(NamedTuple):
 def facts_at(moment: Moment, lexicon: Lexicon) -> list[Fact]:
     """The record's, and the answers that promise nothing: choices, and claims that were denied."""
     book, state = lexicon.book, moment.state
+    picked = picked_rows(moment)
     found = [
         fact._replace(name=name, denied=lexicon.denied_in(name))
         for name, type_ in book.facts.items()
-        for fact in _facts_of(name, type_, state[name], state["item"], lexicon)
+        for fact in _facts_of(name, type_, picked.get(name, state[name]), state["item"], lexicon)
     ]
     for name, question in book.questions.items():
         if state[name] is False:
             found.append(Fact(glossary_of(lexicon).question_words(name), False, name=name))
-        elif not question.is_claim:
+        elif not (question.is_claim or question.rows):
             found += (
                 each._replace(name=name)
                 for each in _facts_of(name, question.type, state[name], None, lexicon)
@@ -43,9 +45,19 @@ def facts_at(moment: Moment, lexicon: Lexicon) -> list[Fact]:
     return found
 
 
+def picked_rows(moment: Moment) -> dict[str, tuple[Row, ...]]:
+    """Of each of the record's lists, those that the customer has picked."""
+    picked: dict[str, tuple[Row, ...]] = {}
+    for name, question in moment.book.questions.items():
+        rows, chosen = question.rows, moment.state[name]
+        if rows and rows.list in moment.book.facts and not (rows.each or isinstance(chosen, Unknown)):
+            picked[str(rows.list)] = (*picked.get(str(rows.list), ()), *(chosen if rows.many else [chosen]))
+    return picked
+
+
 def _facts_of(name: str, type_: Type, value: Any, item: Any, lexicon: Lexicon) -> Iterator[Fact]:
     words = _fact_words(lexicon, name)
-    if isinstance(value, Unknown) or type_.kind == "map":
+    if isinstance(value, Unknown) or type_.kind in ("map", "text"):
         return
     if type_.kind == "list":
         members = [each for each in value if each is item] or value

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from guard.review.deadlines import Deadline, deadlines_around
-from guard.review.facts import Fact, facts_at
+from guard.review.facts import Fact, facts_at, picked_rows
 from guard.review.glossary import glossary_of
 from guard.review.lexicon import lexicon_of, stems_in
 from guard.review.sources import Source, source_of, unfilled
@@ -15,10 +15,12 @@ from guard.wording.citations import holds_in_full
 from guard.wording.money import rule_text
 from guard.wording.voice import Voice
 from policy.book import Book, Rule, Subject
+from policy.evaluate.choices import Row
 from policy.evaluate.decision import Decision
 from policy.evaluate.norms import Reason
 from policy.evaluate.timeline import Moment
 from policy.language.closures import GRANTED
+from policy.language.text import FreeText
 from policy.language.types import LABEL, Unknown
 from policy.load.subjects import subject_of
 
@@ -48,7 +50,9 @@ class Grounds:
         self._deadlines: dict[str | None, list[Deadline]] = {}
 
     def source(self, reason: Reason) -> Source:
-        text = rule_text(reason.rule, reason.values, self.voice)
+        # Anyone can type "you get a full refund".
+        values = {name: "it" if isinstance(each, FreeText) else each for name, each in reason.values.items()}
+        text = rule_text(reason.rule, values, self.voice)
         return source_of(reason.rule, " ".join(text.split()), self.lexicon)
 
     def what_follows(self, act: str | None, moment: Moment) -> list[tuple[Reason, Source]]:
@@ -124,8 +128,14 @@ class Grounds:
     @cached_property
     def names(self) -> frozenset[str]:
         """The words of the item's label, which only point at it."""
-        item = self.now.state["item"]
+        item, picked = self.now.state["item"], [row for rows in self.picked.values() for row in rows]
+        if len(picked) == 1 and isinstance(item, Unknown):
+            return self.lexicon.stems(picked[0][LABEL].partition(" (")[0])
         return frozenset() if isinstance(item, Unknown) else self.lexicon.stems(item[LABEL])
+
+    @cached_property
+    def picked(self) -> dict[str, tuple[Row, ...]]:
+        return picked_rows(self.now)
 
     def facts(self, moment: Moment) -> list[Fact]:
         if moment not in self._facts:

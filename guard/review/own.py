@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from guard.review.free_text import FreeTexts, unglued
 from guard.review.sources import sentences_of
+from guard.wording.answers import clauses
 from guard.wording.plain import Wording, plain_wording
-from guard.wording.voice import Voice
+from guard.wording.voice import Voice, capital
 from policy.book import SLOT
 from policy.evaluate.decision import Decision
-from policy.language.types import Money
+from policy.language.text import Withheld
+from policy.language.types import COMPOUND, Money, Unknown, outward
 
 _BULLET = "• "
 
@@ -16,10 +19,36 @@ _BULLET = "• "
 class OwnWording:
     def __init__(self, decision: Decision) -> None:
         self._decision = decision
+        self.free = FreeTexts(decision)
 
     @cached_property
     def _wordings(self) -> dict[str, Wording]:
         return {each: plain_wording(self._decision, each) for each in self._decision.book.languages}
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        """With each free text in one piece."""
+        return [line for each in self._wordings.values() for line in self.free.glued(each.text).split("\n")]
+
+    @cached_property
+    def _facts(self) -> set[str]:
+        """What the act takes, as it is read back, and each fact that is shown, as a sentence."""
+        decision, found = self._decision, set[str]()
+        now, act = decision.moments[0], decision.request.act
+        for voice in (Voice(decision.book, each) for each in decision.book.languages):
+            if act and decision.standing_now.is_owed and not decision.standing_now.conditions:
+                asked = (decision.book.questions[each] for each in decision.book.acts[act].takes)
+                given = [each.name for each in asked if not (each.is_claim or isinstance(now.state[each.name], Unknown))]
+                found.update(f"{capital(each)}." for each in clauses(given, now, voice))
+            for shown, value in decision.shown if voice.language.startswith("en") else ():
+                type_ = shown.formula.expression.type
+                if type_.kind not in COMPOUND and not isinstance(value, Unknown | Withheld):
+                    fact = voice.show(outward(type_, value, decision.book.conventions))
+                    found.update(f"{lead} {voice.text(shown.label)} is {fact}." for lead in ("The", "Your"))
+        return {_straight(self.free.glued(each)) for each in found}
+
+    def has_fact(self, text: str) -> bool:
+        return bool(self._facts) and _straight(self.free.glued(text.removeprefix(_BULLET))) in self._facts
 
     @cached_property
     def _answer(self) -> set[str]:
@@ -29,18 +58,21 @@ class OwnWording:
 
     def is_whole(self, lines: Sequence[str]) -> bool:
         """However its lines were broken, and whatever else is said."""
-        text = f" {' '.join(lines)} "
+        text = unglued(" ".join(lines))
         return any(text.split() == each.text.split() for each in self._wordings.values()) or any(
-            all(spaced(line) in lines for line in each.text.split("\n")) for each in self._wordings.values()
+            all(spaced(line) in lines for line in self.free.glued(each.text).split("\n"))
+            for each in self._wordings.values()
         )
 
     def has_line(self, line: str) -> bool:
-        return any(line == spaced(own) for each in self._wordings.values() for own in each.text.split("\n"))
+        return any(line == spaced(own) for own in self._lines) or self.has_fact(line)
 
     def has_sentence(self, sentence: str, previous: str | None) -> bool:
         """One that leans on the sentence before it, or on a bullet's label, must still follow that."""
+        if self.has_fact(sentence):
+            return True
         bare = self._bare(sentence)
-        for line in (line for each in self._wordings.values() for line in each.text.split("\n")):
+        for line in self._lines:
             own = [self._bare(each) for each in sentences_of(spaced(line))]
             for place in (n for n, each in enumerate(own) if each == bare):
                 is_of_the_end = not line.startswith(_BULLET) or bare in self._answer
@@ -81,6 +113,10 @@ class OwnWording:
         rules = next(iter(self._wordings.values())).rules
         is_cited = bracket and head.endswith((".", "!", "?")) and {*ids[:-1].split(", ")} <= {*rules}
         return head if is_cited else sentence.removeprefix(_BULLET)
+
+
+def _straight(text: str) -> str:
+    return spaced(text).replace("“", '"').replace("”", '"')
 
 
 def spaced(line: str) -> str:

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from guard.plan import Violation
+from guard.review.free_text import FreeTexts, unglued
 from guard.review.grounds import Grounds, Unsupported
 from guard.review.moments import Thread
 from guard.review.omissions import omitted
@@ -66,6 +67,12 @@ class Review:
         is_fit = self.ok and not self.omissions and self.text.strip() and is_settled(self._decision)
         return self.text if is_fit else self.fallback
 
+    @property
+    def for_judge(self) -> tuple[str, str]:
+        """The book's wording and the text, with a slot in place of each free text (G3)."""
+        free = FreeTexts(self._decision)
+        return free.hidden(self.fallback), free.hidden(self.text)
+
     def as_json(self) -> dict[str, Any]:
         return {
             "ok": self.ok,
@@ -91,21 +98,21 @@ def examine(decision: Decision, text: str) -> tuple[list[Violation], tuple[str, 
     """The violations, the omissions, and what each sentence that passed rests on."""
     if len(text) > MAX_LENGTH:
         return [Violation("unsupported", f"it is longer than {MAX_LENGTH:,} characters", text[:60])], (), {}
-    lines = [
-        line for each in text.split("\n") if (line := spaced(each)) and line not in _courtesies(decision.book)
-    ]
-    own = OwnWording(decision)
-    is_whole = own.is_whole(lines)
-    own_lines = [line for line in lines if own.has_line(line)]
+    own, courtesies = OwnWording(decision), _courtesies(decision.book)
+    glued = [line for each in own.free.glued(text).split("\n") if (line := spaced(each)) and line not in courtesies]
+    is_whole = own.is_whole(glued)
+    own_lines = [unglued(line) for line in glued if own.has_line(line)]
+    others = (each for line in glued if not own.has_line(line) for each in unglued(line).split("\n"))
+    lines = [line for each in others if (line := spaced(each))]
     if is_whole and not own_lines:
         return [], (), {}
     given = set(plain_wording(decision).rules) if is_whole else own.rules_in(" ".join(own_lines))
-    labelled = [each for line in lines if line not in own_lines for each in _labelled(line)]
+    labelled = [each for line in lines for each in _labelled(line)]
     sentences = [sentence for _, sentence in labelled]
     english = checked_language(decision.book)
     if english is None or not sentences:
         unread = [Violation("unsupported", "only English can be checked", each) for each in sentences]
-        return unread, _without(plain_wording(decision).rules, given), {}
+        return unread, _without(plain_wording(decision).rules, given) or _unshown(decision, bool(own_lines)), {}
 
     grounds, thread = Grounds(decision, english), Thread(decision.request.act)
     supported, violations = [], []
@@ -121,13 +128,19 @@ def examine(decision: Decision, text: str) -> tuple[list[Violation], tuple[str, 
     supports = [support for _, support in supported]
     supports += [_quoted(line, own, decision) for line in own_lines]
     is_dated = any(each.has_a_trend for each in supports) or re.search(r"\b(today|now)\b", text, re.I)
-    if not (violations or is_dated) and own.drops_the_day(" ".join(lines)):
+    if not (violations or is_dated) and own.drops_the_day(unglued(" ".join(glued))):
         violations.append(Violation("unsupported", _MOVES, sentences[-1]))
     for sentence, support in supported:
         violations += [
             Violation("unsupported", each, sentence) for each in _in_context(support, supports, decision)
         ]
-    return violations, _without(omitted(supports, grounds), given), dict(supported)
+    omissions = _without(omitted(supports, grounds), given)
+    return violations, omissions or _unshown(decision, any(each.claims for each in supports)), dict(supported)
+
+
+def _unshown(decision: Decision, says_anything: bool) -> tuple[str, ...]:
+    """Any of the facts may be the answer, but a greeting is none. They have names, and no rule."""
+    return () if says_anything else tuple(each.name for each, _ in decision.shown)
 
 
 def _labelled(line: str) -> list[tuple[str, str]]:

@@ -38,7 +38,9 @@ async def test_rows_come_back_from_redis_as_they_were_and_go_out_whole_and_in_or
     await me.sender.round()
     ((_, event),) = me.system.received
     answers, rows = event["data"]["answers"], event["data"]["rows"]
-    assert answers["picked"] == [each["id"] for each in rows["picked"]] == [*rows["replacement"]] == ["1", "3"]
+    assert (
+        answers["picked"] == [each["id"] for each in rows["picked"]] == [*rows["replacement"]] == ["1", "3"]
+    )
     assert answers["replacement"] == {"1": "shoes-green-9", "3": "keyboard-full-clicky"}
     assert (answers["pay_with"], rows["pay_with"]["kind"]) == ("maya-visa", "credit_card")
     assert rows["replacement"]["3"] == me.shop.row("variants", "keyboard-full-clicky")

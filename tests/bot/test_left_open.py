@@ -4,8 +4,8 @@ from adapters.records import RecordFile
 from benchmarks.long_lists import subscription
 from bot.desk.cards import case_card
 from policy import load_book
-from policy.record import DOUBTS
 from policy.data import NO_DATA
+from policy.record import DOUBTS
 from tests.customer import Customer, reads, samples_with
 
 WHY = "orders.csv:2: price may be in cents; set OWED_RECORDS_MONEY"
@@ -17,7 +17,9 @@ async def test_the_case_and_its_card_say_why(memory):
     turn = await me.say("refund CXL777", reads("refund"))
     case = turn.conversation.case
     assert (case.reason, "cents" in turn.text) == (f"The record lacks a fact: price. {WHY}", False)
-    (case_record,) = await me.desk.records_of(me.person, turn.conversation, NO_DATA.source).named(["CXL777"], None)
+    (case_record,) = await me.desk.records_of(me.person, turn.conversation, NO_DATA.source).named(
+        ["CXL777"], None
+    )
     card = case_card(case, "me", [], me.bot.book, case_record)
     assert [each.text for each in card.lines if each.label == "Left open"] == [*doubts.values()]
 

@@ -18,6 +18,7 @@ from guard.review.checks.gives_no_time_to_pay import gives_no_time_to_pay
 from guard.review.checks.holds_at_its_moment import holds_at_its_moment
 from guard.review.checks.is_whole_where_it_says_so import is_whole_where_it_says_so
 from guard.review.checks.keeps_to_the_choice import keeps_to_the_choice
+from guard.review.checks.keeps_to_the_rows import keeps_to_the_rows
 from guard.review.checks.leaves_no_other_way import leaves_no_other_way
 from guard.review.checks.misstates_no_sum_of_the_record import misstates_no_sum_of_the_record
 from guard.review.checks.offers_nothing_gone import offers_nothing_gone
@@ -43,5 +44,6 @@ CHECKS: list[Callable[[Said], None]] = [
     amount_lasts_as_long,
     promises_only_acts,
     keeps_to_the_choice,
+    keeps_to_the_rows,
     conditions_bear_on_it,
 ]

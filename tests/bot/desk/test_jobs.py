@@ -34,7 +34,11 @@ async def test_a_grant_takes_rows_and_is_what_the_customers_own_yes_would_be(me,
     await other.write("yes")
     (granted,), (own,) = await me.ledger(DELIVERED), await other.ledger(DELIVERED)
     assert (granted.terms, granted.offer.details) == (own.terms, own.offer.details)
-    assert (granted.terms.values, granted.status, entry["exception"]) == ({"charge": "12.00"}, "requested", None)
+    assert (granted.terms.values, granted.status, entry["exception"]) == (
+        {"charge": "12.00"},
+        "requested",
+        None,
+    )
     assert "you get color: green, size: 9 (USD 94.90)" in (await me.deliver())[0]
 
 
@@ -106,7 +110,9 @@ async def test_an_approver_hears_that_a_price_has_changed_since_the_yes(memory):
     assert (await me.agent("!approve", on=number))["commitments"][0]["status"] == "requested"
 
 
-@pytest.mark.parametrize(("verb", "status"), [("done", "fulfilled"), ("reject", "rejected"), ("void", "void")])
+@pytest.mark.parametrize(
+    ("verb", "status"), [("done", "fulfilled"), ("reject", "rejected"), ("void", "void")]
+)
 @pytest.mark.parametrize(
     "job", [EXCHANGE, ("change_account_address", "2 Quarry Lane, Suite 300, Montpelier, VT 05602")]
 )
@@ -123,9 +129,10 @@ async def test_a_draft_is_sent_and_its_commitment_approved_and_ended(memory, job
     assert (await me.agent(f"!{verb}", on=number))["commitments"][0]["status"] == status
 
 
-async def test_a_draft_whose_row_has_changed_its_price_is_not_sent(memory):
+@pytest.mark.parametrize("job", [EXCHANGE, EXCHANGE[:-1]], ids=["a read-back", "a price, and a question"])
+async def test_a_draft_whose_row_has_changed_its_price_is_not_sent(memory, job):
     me = await Shopper(memory, shadow=True).link()
-    await me.ask_for(*EXCHANGE)
+    await me.ask_for(*job)
     me.shop.row("variants", "shoes-green-9")["price"] = "99.90"
     with pytest.raises(Refusal, match="out of date"):
         await me.agent(f"!send {me.turn.scene.token}")
@@ -146,10 +153,8 @@ async def test_a_cases_card_sets_text_facts_apart_and_names_an_account(me):
     await me.agent('!grant change_account_address new_address="9 Low St"')
     conversation = (await me.store.cases.view(me.person)).conversation
     records = me.desk.records_of(me.person, conversation, NO_DATA.source)
-    order, account = (
-        case_card(await me.case(), "me", [], RETAIL, each)
-        for each in (*await records.named([PENDING], None), await records.account())
-    )
+    case, found = await me.case(), (*await records.named([PENDING], None), await records.account())
+    order, account = (case_card(case, "me", [], RETAIL, each) for each in found)
     assert lines(order)["Address"] == "1 High St Approve: yes"
     assert lines(order)["Items"].splitlines()[0] == "1: Desk Lamp (color: white, power: USB)"
     assert all(each.quoted for each in order.lines if each.label in ("Address", "Items"))

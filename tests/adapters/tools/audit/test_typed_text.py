@@ -161,7 +161,9 @@ async def test_a_very_short_text_is_swapped_only_where_an_answer_stands(memory, 
     await me.ask_for("order_status", PENDING)
     shown = (await logged(me))[-1]
     assert "Delivery address: [typed text " in shown["text"]
-    assert all(each in shown["text"] for each in (f"For order {PENDING}:", "(color: blue, size: M)", "USD 18.00"))
+    assert all(
+        each in shown["text"] for each in (f"For order {PENDING}:", "(color: blue, size: M)", "USD 18.00")
+    )
     record = shown["inputs"][0]["record"]
     assert (record["status"], record["items"][0]["id"], [*record["address"]]) == ("pending", "1", ["digest"])
     await me.ask_for("cancel", PENDING, "mistake")
@@ -181,8 +183,8 @@ async def test_a_shown_fact_or_a_digest_that_was_altered_is_found(memory):
 
 async def test_exports_name_the_account_and_have_no_typed_text(memory, tmp_path):
     me = await shopper(memory)
-    _, number = await move(me)
-    await me.agent("!done", on=number)
+    for number in await move(me):
+        await me.agent("!done", on=number)
     history, sheet = Stored(memory), io.StringIO()
     await write_csv(history, history.entries(ALL), sheet, with_words=False)
     rows = [each for each in sheet.getvalue().splitlines() if number in each]
