@@ -196,7 +196,7 @@ def answer_lines(commitment: Commitment) -> list[Line]:
     is_needed = commitment.account and (terms.rows or account_in(terms.reference))
     lines = [Line("For", f"account {commitment.account}")] if is_needed else []
     if plain := {name: each for name, each in terms.answers.items() if name not in commitment.typed}:
-        lines.append(Line("Answers", _shown({name: _keys(each) for name, each in plain.items()})))
+        lines.append(Line("Answers", _shown({name: spelled_keys(each) for name, each in plain.items()})))
     if terms.rows:
         read_back = (each for each in commitment.offer.details if not MARK.search(marked(each, typed, {})))
         lines.append(Line("Rows", "\n".join(map(_shown, read_back)) or _shown(terms.rows), quoted=True))
@@ -208,7 +208,7 @@ def answer_lines(commitment: Commitment) -> list[Line]:
     return lines
 
 
-def _keys(answer: Answer) -> bool | str:
+def spelled_keys(answer: Answer) -> bool | str:
     """As `!grant` takes them."""
     if isinstance(answer, dict):
         return ",".join(f"{row}:{each}" for row, each in answer.items())

@@ -38,7 +38,11 @@ class OwnWording:
         for voice in (Voice(decision.book, each) for each in decision.book.languages):
             if act and decision.standing_now.is_owed and not decision.standing_now.conditions:
                 asked = (decision.book.questions[each] for each in decision.book.acts[act].takes)
-                given = [each.name for each in asked if not (each.is_claim or isinstance(now.state[each.name], Unknown))]
+                given = [
+                    each.name
+                    for each in asked
+                    if not (each.is_claim or isinstance(now.state[each.name], Unknown))
+                ]
                 found.update(f"{capital(each)}." for each in clauses(given, now, voice))
             for shown, value in decision.shown if voice.language.startswith("en") else ():
                 type_ = shown.formula.expression.type

@@ -99,7 +99,9 @@ def examine(decision: Decision, text: str) -> tuple[list[Violation], tuple[str, 
     if len(text) > MAX_LENGTH:
         return [Violation("unsupported", f"it is longer than {MAX_LENGTH:,} characters", text[:60])], (), {}
     own, courtesies = OwnWording(decision), _courtesies(decision.book)
-    glued = [line for each in own.free.glued(text).split("\n") if (line := spaced(each)) and line not in courtesies]
+    glued = [
+        line for each in own.free.glued(text).split("\n") if (line := spaced(each)) and line not in courtesies
+    ]
     is_whole = own.is_whole(glued)
     own_lines = [unglued(line) for line in glued if own.has_line(line)]
     others = (each for line in glued if not own.has_line(line) for each in unglued(line).split("\n"))
@@ -112,7 +114,11 @@ def examine(decision: Decision, text: str) -> tuple[list[Violation], tuple[str, 
     english = checked_language(decision.book)
     if english is None or not sentences:
         unread = [Violation("unsupported", "only English can be checked", each) for each in sentences]
-        return unread, _without(plain_wording(decision).rules, given) or _unshown(decision, bool(own_lines)), {}
+        return (
+            unread,
+            _without(plain_wording(decision).rules, given) or _unshown(decision, bool(own_lines)),
+            {},
+        )
 
     grounds, thread = Grounds(decision, english), Thread(decision.request.act)
     supported, violations = [], []

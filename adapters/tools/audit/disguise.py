@@ -9,6 +9,8 @@ from bot.reading.references import spot, written
 from bot.records import loosely
 from guard.folding import words_of
 from policy import Book
+from policy.book import Question
+from policy.language.types import TEXT, Type
 
 _DETAILS = (
     (re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(\.[\w-]+)+"), "someone@example.com"),
@@ -45,6 +47,8 @@ class Disguise:
         self._book = book
         self._fresh = references_for(book)
         self._known = _EVERYDAY | set(words_of(book.source))
+        texts = (part for rule in book.rules for part in rule.when.expression.walk() if part.type == TEXT)
+        self._compared = {each.value for each in texts if not each.args and each.op != "name"}
         self._references: dict[str, str] = {}
         self._agents: dict[str, str] = {}
         self._items: dict[str, str] = {}
@@ -68,19 +72,55 @@ class Disguise:
         return self._items.setdefault(real, f"Item{len(self._items) + 1}")
 
     def facts(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """An item's key and label are free text, unless the rules read them."""
-        facts = {name: each for name, each in given.items() if name != "reference"}
-        for name, type_ in self._book.facts.items():
-            free = [each for each in (type_.key, type_.label) if each and each not in type_.fields]
-            if (label := type_.label or type_.key) in type_.fields:
-                labels = (str(item.get(label, "")) for item in facts.get(name) or ())
-                self._kept_labels.update(words_of(" ".join(labels)))
-            if free and facts.get(name):
-                facts[name] = [
-                    item | {each: self.item(item[each]) for each in free if item.get(each)}
-                    for item in facts[name]
-                ]
-        return facts
+        return self.fields(
+            self._book.facts, {name: each for name, each in given.items() if name != "reference"}
+        )
+
+    def fields(self, types: Mapping[str, Type], given: Mapping[str, Any]) -> dict[str, Any]:
+        return {
+            name: self.value(types[name], each) if name in types else each for name, each in given.items()
+        }
+
+    def value(self, type_: Type, given: Any) -> Any:
+        """Text is replaced, and so are a row's key and label, unless they are of another type."""
+        if not given:
+            return given
+        if type_.kind == "list":
+            if (label := type_.label or type_.key) in type_.fields and type_.fields[label] != TEXT:
+                self._kept_labels.update(words_of(" ".join(str(row.get(label, "")) for row in given)))
+            types = dict.fromkeys(filter(None, (type_.key, *type_.label_fields)), TEXT) | dict(type_.fields)
+            return [self.fields(types, row) for row in given]
+        if type_.kind == "map" and type_.of:
+            return {key: self.value(type_.of, each) for key, each in given.items()}
+        if type_ != TEXT:
+            return given
+        # Rules compare text with text, with keys, and with the book's own.
+        real = given["digest"] if isinstance(given, Mapping) else str(given).strip()
+        return real if real in self._compared else self.item(real)
+
+    def answers(self, say: Mapping[str, Any]) -> dict[str, Any]:
+        """Rows go by their keys."""
+        questions, hidden = self._book.questions, dict(say)
+        for name, given in say.items():
+            question = questions.get(name.partition(".")[0])
+            if question and question.is_text:
+                hidden[name] = self.value(TEXT, given)
+            elif question and (rows := question.rows):
+                if isinstance(given, dict):
+                    of_rows = questions[rows.each] if rows.each else question
+                    hidden[name] = {
+                        self._key(of_rows, row): self._key(question, each) if rows.each else each
+                        for row, each in given.items()
+                    }
+                else:
+                    keys = [self._key(question, each) for each in (given if rows.many else [given])]
+                    hidden[name] = keys if rows.many else keys[0]
+        return hidden
+
+    def _key(self, question: Question, real: str) -> str:
+        assert question.rows
+        rows = question.rows.source.expression.type
+        return str(self.value(rows.fields.get(rows.key, TEXT), real)) if rows.key else real
 
     def text(self, text: str) -> str:
         held: list[str] = []
@@ -93,7 +133,7 @@ class Disguise:
         for real in self.references_in(text):
             self.reference(real)
         for real, fake in sorted((self._references | self._labels()).items(), key=lambda each: -len(each[0])):
-            spaced = "[ -]?".join(map(re.escape, re.findall(r"[^\W\d_]+|\d+|[^\s-]", real)))
+            spaced = r"[\s-]?".join(map(re.escape, re.findall(r"[^\W\d_]+|\d+|[^\s-]", real)))
             spaced += f"|{written(real)}" if real in self._references else ""
             text = re.sub(rf"(?<![\w\0])(?:{spaced})(?![\w\0])", hold(fake), text, flags=re.IGNORECASE)
         for pattern, replacement in _DETAILS:

@@ -7,10 +7,13 @@ from typing import Any
 from adapters.redis.log import Entry
 from adapters.tools.audit import stand_ins
 from adapters.tools.audit.disguise import Disguise
+from adapters.tools.audit.tables import Tables
 from adapters.tools.replay.recording import customer_turn, moment
 from bot.conversation import ITEM
+from bot.desk.cards import spelled_keys
 from bot.desk.desk import NEED_A_COMMITMENT
 from bot.desk.entries import commitments_in
+from bot.log import heard_in
 from policy import Book, InputError
 
 PROOF = "Example"
@@ -30,6 +33,11 @@ def _sources(entry: Entry) -> list[Entry]:
     return [*decided, *entry.get("records", ())]
 
 
+def _is_row_or_text(book: Book, name: str) -> bool:
+    question = book.questions.get(name.partition(".")[0])
+    return question is not None and bool(question.rows or question.is_text)
+
+
 class _Freezer:
     def __init__(self, book: Book, earlier: Sequence[Entry], *, with_words: bool) -> None:
         self._book, self._earlier, self._with_words = book, earlier, with_words
@@ -40,12 +48,19 @@ class _Freezer:
         self._latest: dict[str, dict[str, Any]] = {}
         self._unowned: set[str] = set()
         self._paused = False
+        self._tables = Tables(book, self._disguise)
+        self._answered: dict[tuple[str, str | None], Entry] = {}
+        """The rows and texts that each request on each record was last decided with."""
 
     def transcript(self, entries: Sequence[Entry]) -> dict[str, Any]:
         # Labels are learnt first, since a message may name an item before any decision has shown it.
         for given in (each for entry in entries for each in _sources(entry)):
             self._first.setdefault(self._disguise.reference(given["reference"]), self._disguise.facts(given))
         self._latest = dict(self._first)
+        for entry in entries:
+            self._tables.learn(entry)
+            for given in (*entry.get("inputs", ()), *commitments_in(entry)):
+                self._disguise.answers(given.get("say") or given.get("answers") or {})
         turns: list[dict[str, Any]] = []
         start = last = moment(datetime.fromisoformat(entries[0]["at"]), self._book)
         for entry in entries:
@@ -55,6 +70,10 @@ class _Freezer:
                 last = at
         if not turns:
             raise InputError("it has no turn that a transcript can hold")
+        is_asked_which = any(each.get("account") and each.get("question") == "record" for each in entries)
+        if is_asked_which and len(self._first) == 1 and self._book.record.reference:
+            # Or the bot would take their only one for granted.
+            self._first[self._disguise.reference("another")] = {}
         document = {
             "at": start,
             "settings": self._settings(entries),
@@ -62,6 +81,7 @@ class _Freezer:
         }
         return {key: each for key, each in document.items() if each} | {
             "records": self._records(),
+            **self._tables.at_first(is_linked=any(each.get("account") for each in entries)),
             "turns": turns,
         }
 
@@ -70,7 +90,8 @@ class _Freezer:
         made = [each for entry in entries for each in commitments_in(entry)]
         risks = {
             "proof_alone": any(
-                self._disguise.reference(each["record"]) in self._unowned
+                each["record"]
+                and self._disguise.reference(each["record"]) in self._unowned
                 and not (
                     each["granted_by"]
                     or each.get("approval")
@@ -103,13 +124,13 @@ class _Freezer:
 
     def _commitment(self, made: Entry) -> dict[str, Any]:
         given = {
-            "record": self._disguise.reference(made["record"]),
+            "record": made["record"] and self._disguise.reference(made["record"]),
             "act": made["act"],
             "item": made["item"] and self._item(made["item"], made["act"]),
             "amount": made["values"].get(
                 act.value_name if (act := self._book.acts.get(made["act"])) else "amount"
             ),
-            "say": made["answers"],
+            "say": self._disguise.answers(made["answers"]),
             "rules": made["rules"],
             "status": made["status"],
         }
@@ -139,8 +160,37 @@ class _Freezer:
                 changed["value"] = self._row(command["value"])
             return {**command, **changed}
 
-        commands = [*map(hidden, reading.get("commands", ()))] if reading else []
-        return {**entry, "reading": {**reading, "commands": commands}} if commands else entry
+        def is_plain(name: str | None) -> bool:
+            return not (name and _is_row_or_text(self._book, name))
+
+        if not reading:
+            return entry
+        commands = [hidden(each) for each in reading.get("commands", ()) if is_plain(each.get("name"))]
+        say = {name: each for name, each in reading["say"].items() if is_plain(name)}
+        return {**entry, "reading": {**reading, "commands": commands, "say": say}}
+
+    def _given(self, entry: Entry) -> list[dict[str, Any]]:
+        """The rows and texts that its message came to, however they were picked, named or described."""
+        reading, heard, found = entry["reading"], heard_in(entry), dict[tuple[str, str | None], Entry]()
+        for given in entry["inputs"]:
+            task = (
+                given["request"],
+                given["record"] and self._disguise.reference(given["record"]["reference"]),
+            )
+            say = self._disguise.answers(
+                {name: each for name, each in given["say"].items() if _is_row_or_text(self._book, name)}
+            )
+            is_new = reading and "Start" in heard and given["request"] in reading["requests"]
+            before = {} if is_new else self._answered.get(task, {})
+            found.setdefault(task, {name: each for name, each in say.items() if before.get(name) != each})
+            self._answered[task] = say
+        if "Answer" not in heard and not (reading and "Start" in heard):
+            return []
+        return [
+            {"request": request, **({"record": record} if record else {}), "say": say}
+            for (request, record), say in found.items()
+            if say
+        ]
 
     def _fits(self, name: str) -> bool:
         pattern = self._book.record.reference
@@ -157,7 +207,17 @@ class _Freezer:
     def _customer(self, entry: Entry) -> list[dict[str, Any]]:
         disguise, words = self._disguise, entry["words"]
         named = [disguise.reference(each) for each in disguise.references_in(words or "")]
-        if entry["secret"]:
+        given, sources = self._given(entry), _sources(entry)
+        if heard_in(entry) == ["LinkAccount"] and entry.get("account") and not entry["decisions"]:
+            # A transcript is linked from its start.
+            return []
+        if given and not entry["reading"]:
+            words, entry = stand_ins.SHORT, {**entry, "pressed": False}
+        elif self._book.record.summary and heard_in(entry) == ["Use"] and sources and not entry["reading"]:
+            # Its menu had all of their records, and the transcript has only those that were decided on.
+            words = " ".join(dict.fromkeys(disguise.reference(each["reference"]) for each in sources))
+            entry = {**entry, "pressed": False}
+        elif entry["secret"]:
             has_passed = entry["decisions"] or entry["state"] == "awaiting_answer"
             otherwise = "agent" if entry["opened_case"] else "Wrong"
             words = PROOF if has_passed else otherwise
@@ -174,6 +234,10 @@ class _Freezer:
             if entry["state"] == "awaiting_proof":
                 self._unowned.add(reference)
         turn = customer_turn(self._with_stand_ins(entry), words) | self._changes(entry)
+        if given:
+            # Code may have overruled a reading that took their answer for a request.
+            reads = turn.get("reads", {}) if {*heard_in(entry)} != {"Answer"} else {}
+            turn["reads"] = {key: each for key, each in reads.items() if each} | {"given": given}
         turn["expect"] = turn.pop("expect")  # It reads best last.
         self._numbers += [each["number"] for each in commitments_in(entry)]
         switch = [{"agent": "!pause" if entry["paused"] else "!resume"}] if self._switches(entry) else []
@@ -188,7 +252,7 @@ class _Freezer:
                 # A fact that has become unknown must be given as nothing.
                 changes[reference] = dict.fromkeys(self._latest[reference]) | facts
                 self._latest[reference] = facts
-        return {"records": changes} if changes else {}
+        return ({"records": changes} if changes else {}) | self._tables.changes(entry)
 
     def _stand_in(self, entry: Entry, words: str) -> str:
         text = stand_ins.for_customer(self._book, entry, words, self._buttons, self._disguise)
@@ -216,9 +280,10 @@ class _Freezer:
             text = self._disguise.text(words) if words else stand_ins.for_agent(entry)
         if verb == "grant":
             made = self._commitment(commitments_in(entry)[0])
-            self._latest.setdefault(made["record"], self._first.setdefault(made["record"], {}))
+            if "record" in made:
+                self._latest.setdefault(made["record"], self._first.setdefault(made["record"], {}))
             details = {key: made[key] for key in ("record", "item") if key in made} | made.get("say", {})
-            pairs = (f"{key}={each}" for key, each in details.items())
+            pairs = (f"{key}={spelled_keys(each)}" for key, each in details.items())
             text = " ".join([text, made["act"], made.get("amount", ""), *pairs])
         return [
             {"agent": text, "as": self._disguise.agent(entry["agent"]["id"]), **on, **self._changes(entry)}

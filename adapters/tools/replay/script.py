@@ -1,6 +1,7 @@
 """The fake model of one turn, which knows what it was not asked and what it could not answer."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -12,9 +13,14 @@ from adapters.models.scripted import ScriptedChat
 from adapters.redis.database import Database
 from adapters.tools.replay.stage import Models
 from adapters.tools.replay.transcript import EVENT, PROMISE, Cue, names
+from bot.ports import Reader
+from bot.reading.commands import Answer, Which
+from bot.reading.context import Context
+from bot.reading.reading import ModelCall, Reading
 from bot.replies.model_wording import ModelWording, Shelved
-from policy import Book
+from policy import Book, InputError
 from policy.load.document import Node
+from policy.mistakes import unknown
 
 _JUDGEMENTS = {"passes": True, "vetoes": False}
 
@@ -53,7 +59,34 @@ def scripted(book: Book, cue: Cue, database: Database) -> Models:
     model_wording = (
         ModelWording(RemoteAuthor(book, chats["words"]), _Unshelved(), judge) if node["words"] else None
     )
-    return Models(_local(book), RemoteReader(book, chats["reads"]), model_wording, faults)
+    reader = _WithGiven(RemoteReader(book, chats["reads"]), [*_given(book, node["reads"])])
+    return Models(_local(book), reader, model_wording, faults)
+
+
+@dataclass(frozen=True, slots=True)
+class _WithGiven:
+    """A model gives rows by handles and text by quotation. A transcript may give what those came to."""
+
+    reader: Reader
+    answers: list[Answer]
+
+    async def read(self, text: str, context: Context, calls: list[ModelCall]) -> Reading | None:
+        reading = await self.reader.read(text, context, calls)
+        return reading and replace(reading, commands=(*reading.commands, *self.answers))
+
+
+def _given(book: Book, reads: Node) -> Iterator[Answer]:
+    for task in (each for node in reads for each in node["given"]):
+        which = Which(task["request"].text or None, task["record"].text.upper() or None)
+        for name, node in task["say"].entries.items():
+            if name.partition(".")[0] not in book.questions:
+                raise InputError(unknown("claim or choice", name, book.questions))
+            if node.entries:
+                yield from (Answer(name, each.text, which, row) for row, each in node.entries.items())
+            elif name in book.questions and book.questions[name].is_text:
+                yield Answer(name, node.text, which, form="text")
+            else:
+                yield from (Answer(name, each.text, which) for each in node)
 
 
 @lru_cache(maxsize=16)

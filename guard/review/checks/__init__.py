@@ -17,6 +17,7 @@ from guard.review.checks.gives_no_more_time import gives_no_more_time
 from guard.review.checks.gives_no_time_to_pay import gives_no_time_to_pay
 from guard.review.checks.holds_at_its_moment import holds_at_its_moment
 from guard.review.checks.is_whole_where_it_says_so import is_whole_where_it_says_so
+from guard.review.checks.keeps_to_the_account import keeps_to_the_account
 from guard.review.checks.keeps_to_the_choice import keeps_to_the_choice
 from guard.review.checks.keeps_to_the_rows import keeps_to_the_rows
 from guard.review.checks.leaves_no_other_way import leaves_no_other_way
@@ -43,6 +44,7 @@ CHECKS: list[Callable[[Said], None]] = [
     is_whole_where_it_says_so,
     amount_lasts_as_long,
     promises_only_acts,
+    keeps_to_the_account,
     keeps_to_the_choice,
     keeps_to_the_rows,
     conditions_bear_on_it,

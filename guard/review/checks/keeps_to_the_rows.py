@@ -15,5 +15,5 @@ def keeps_to_the_rows(said: Said) -> None:
     amounts = {each.amount for each in values if isinstance(each, Money)}
     for name, type_ in grounds.book.facts.items():
         is_another = type_ == MONEY and not isinstance(state[name], Unknown) and state[name] not in amounts
-        if is_another and (words := grounds.lexicon.stems(name)) and words <= said.claim.words:
+        if is_another and {each.text for each in said.claim.tokens}.issuperset(name.split("_")):
             raise Unsupported(f"the amount owed is not the {name.replace('_', ' ')}")

@@ -1,6 +1,5 @@
 """Whole jobs through `serve`, each platform's own controls, and its markup."""
 
-import asyncio
 import html
 import json
 import os
@@ -29,7 +28,7 @@ async def opened(office, shop):
         Path(f"{name}.json").write_text(json.dumps(rows))
     tables = {f"OWED_LOOKUP_{name.upper()}": f"{name}.json" for name in ("products", "variants")}
     os.environ.update(tables, OWED_ACCOUNTS="accounts.json")
-    await office.start("retail")
+    await office.start("retail", OWED_MESSAGES_PER_MINUTE="100")
     linked = Change(office.front.person, datetime.now(UTC), conversation=Conversation(account="maya"))
     await office.store.cases.store(linked)
 
@@ -38,7 +37,11 @@ async def then(office, act):
     """The bot's next question, which is the last part of its reply."""
     before = len(office.front.received())
     await act
-    return (await until(lambda: [each for each in office.front.received()[before:] if each.buttons or each.options], 30))[-1]
+    return (
+        await until(
+            lambda: [each for each in office.front.received()[before:] if each.buttons or each.options], 30
+        )
+    )[-1]
 
 
 def press(office, post, start):
@@ -57,8 +60,7 @@ async def test_an_exchange_is_finished_by_buttons_and_a_multi_select_and_its_car
     front = office.front
     await opened(office, shop)
     menu = await then(office, front.write("help"))
-    items = await press(office, menu, "An exchange")
-    print(items.text, items.buttons, items.options)
+    items = await press(office, await press(office, menu, "An exchange"), DELIVERED)
     shoes = await then(office, front.pick(front.customer, items, items.options[2], items.options[0]))
     keyboards = await press(office, shoes, "color: green")
     methods = await press(office, keyboards, "size: compact")
@@ -142,7 +144,6 @@ async def test_a_commitment_has_the_customers_own_characters(office, shop):
         await then(office, office.front.write(f"change the delivery address of {PENDING}"))
         read_back = await then(office, office.front.write(sent))
         await office.front.press(office.front.customer, read_back, "Yes")
-        await asyncio.sleep(.5); print([x.text for x in office.front.received()[-3:]])
         await until(lambda: len(office.front.received()) == 3 * count)  # noqa: B023
     made = (await office.store.cases.ledger(PENDING)).commitments
     assert [each.terms.answers["new_address"] for each in made] == [*meant.values()]
