@@ -182,7 +182,10 @@ class _Freezer:
             )
             is_new = reading and "Start" in heard and given["request"] in reading["requests"]
             before = {} if is_new else self._answered.get(task, {})
-            found.setdefault(task, {name: each for name, each in say.items() if before.get(name) != each})
+            changed = {name: each for name, each in say.items() if before.get(name) != each}
+            # A description that fitted no row, or several, leaves the task as it was.
+            is_in_vain = reading and heard == ["Answer"] and not (found or reading["say"])
+            found.setdefault(task, changed or (say if is_in_vain else {}))
             self._answered[task] = say
         if "Answer" not in heard and not (reading and "Start" in heard):
             return []

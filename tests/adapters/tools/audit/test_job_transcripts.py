@@ -48,6 +48,7 @@ async def by_a_model(me):
     await me.write(
         f"Please swap the shoes on {DELIVERED}", start("exchange", "r1"), answer("picked", "r1.items.1")
     )
+    await me.write("something in purple", answer("replacement", "purple"))
     await me.write("the green pair would be nice", answer("replacement", "green"))
     await me.write("on the card that ends in 4417", answer("pay_with", "o1"))
     await me.write("yes")
