@@ -1,4 +1,3 @@
-import json
 import time
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -6,13 +5,14 @@ from functools import cache
 
 import pytest
 
+from adapters.records import open_records
 from guard import plain_wording
 from guard.promises.agent_reply import Position, unowed_promises
 from policy import load_book, read_record
 from policy.evaluate.samples import sample_decisions
 
 AT = datetime(2026, 12, 25, 17, tzinfo=UTC)
-BOOKS = ("airline", "carrier", "permit", "shop", "subscription")
+BOOKS = ("airline", "carrier", "permit", "retail", "shop", "subscription")
 book_named = cache(load_book)
 
 
@@ -21,7 +21,7 @@ def records():
     return {
         fields["reference"]: (book, read_record(book, fields))
         for book in map(book_named, BOOKS)
-        for fields in json.loads((book.folder / "records.json").read_text(encoding="utf-8"))
+        for fields in open_records(book, now=AT).by_reference.values()
     }
 
 

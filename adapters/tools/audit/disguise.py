@@ -86,7 +86,7 @@ class Disguise:
         if not given:
             return given
         if type_.kind == "list":
-            if (label := type_.label or type_.key) in type_.fields and type_.fields[label] != TEXT:
+            if (label := type_.label or type_.key or "") in type_.fields and type_.fields[label] != TEXT:
                 self._kept_labels.update(words_of(" ".join(str(row.get(label, "")) for row in given)))
             types = dict.fromkeys(filter(None, (type_.key, *type_.label_fields)), TEXT) | dict(type_.fields)
             return [self.fields(types, row) for row in given]

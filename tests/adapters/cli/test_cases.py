@@ -31,6 +31,22 @@ def test_a_case_can_be_worked_from_the_command_line(run):
     assert all(each in shown for each in ("with the bot", "Ana: checking", "as their own exception"))
 
 
+def test_text_is_granted_shown_and_erased_from_the_command_line(run):
+    run("chat", "retail", "--account", "maya", stdin="agent")
+    text = 'The "Old" Mill, 2 Quince Road'
+    assert (
+        "maya-visa = " in run("cases", "grant", 1, "return", "record=#W1000002", "picked=1", status=2).stderr
+    )
+    number = run("cases", "grant", 1, "change_account_address", f"new_address={text}").stdout.split()[-1][:-1]
+    assert "(account maya)" in run("cases", "commitments", "account:maya").stdout
+    assert f"Typed text stays in {number}" in run("audit", "erase", "terminal:me").stdout
+    assert f"New address, as typed: “{text}”" in run("cases", "show", number).stdout
+    run("cases", "done", number)
+    assert "stays" not in run("audit", "erase", "terminal:me").stdout
+    shown = run("cases", "show", number).stdout
+    assert ("New address: (erased)" in shown, "Quince" in shown) == (True, False)
+
+
 def test_a_commitment_can_be_worked_from_the_command_line(run):
     number = chat(run, "refund RFD512", "yes", OWED_APPROVE_ABOVE="100")[-1]["commitment"]["number"]
     assert "to approve" in run("cases", "commitments").stdout

@@ -3,13 +3,13 @@ from datetime import timedelta
 
 import pytest
 
-from adapters.http.situation import decide_line
 from adapters.redis.bookmarks import RedisBookmarks
 from adapters.redis.books import Books
 from adapters.redis.cases import Cases
 from adapters.redis.codec import fields_of, unpack
 from adapters.redis.database import open_database
 from adapters.settings import SettingError, Settings
+from adapters.tools.audit.deriving import derived
 from bot.desk.actions import Subject
 from bot.messages import Message
 from bot.ports import Ticket
@@ -76,7 +76,7 @@ async def test_a_logged_decision_can_be_derived_again_from_the_log_alone(me, dat
     ((entry_id, fields),) = await database.redis.xrange(database.key("log"))
     entry = fields_of(fields["entry"])
     book = parse_book(fields_of(await database.redis.get(database.key("book", entry["book"])))["source"])
-    assert [decide_line(book, None, entry["inputs"][0], None).as_json()] == entry["decisions"]
+    assert [derived(book, entry["inputs"][0]).as_json()] == entry["decisions"]
     assert (entry["verdict"], entry["reading"]["requests"]) == ("owed_if", ["bereavement_fare"])
     assert "aunt" not in fields["entry"]
     assert 0 < await database.redis.ttl(database.key("words", entry_id)) <= timedelta(days=30).total_seconds()
