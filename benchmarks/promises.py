@@ -14,6 +14,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from adapters.records import open_records
 from guard import Violation
 from guard.promises.agent_reply import Position, unowed_promises
 from policy import Book, Record, load_book, read_record
@@ -26,9 +27,8 @@ PROMISING = ("unowed_promise", "wrong_amount", "wrong_moment", "dropped_conditio
 
 @cache
 def _opened(name: str) -> tuple[Book, dict[str, Record]]:
-    book = load_book(name)
-    assert book.folder
-    samples = json.loads((book.folder / "records.json").read_text(encoding="utf-8"))
+    book = load_book(own if (own := REPLIES / "books" / name).is_dir() else name)
+    samples = open_records(book).by_reference.values()
     return book, {each["reference"]: read_record(book, each) for each in samples}
 
 

@@ -11,18 +11,25 @@ from typing import NamedTuple
 from guard.folding import folded
 from guard.plan import Violation
 from guard.promises.finding import GIFT, SUM, WORDS, Promised, Timing, read_reply
+from guard.review.grounds import statements_at
 from guard.review.lexicon import lexicon_of
 from guard.review.reviewer import checked_language
+from guard.review.sources import sentences_of
 from guard.review.values import Day, Token, value_patterns
+from guard.wording.money import rule_text
 from guard.wording.voice import Voice
 from policy import Book, Money, Record
 from policy.evaluate.evaluator import present
 from policy.evaluate.norms import Standing
 from policy.evaluate.timeline import Moment, changes
+from policy.language.text import FreeText
 from policy.language.types import KEY, LABEL, Unknown
 
 MAX_ANSWERS = 64
 """How many ways of answering the book's open questions are tried for a conditional promise."""
+
+MAX_QUOTED = 500
+"""A longer sentence is not looked for in the book, since each of its promises would go through it again."""
 
 _NAME = re.compile(r"\w+(?:-\w+)*")
 _DAYS = {"day": 1, "business day": 1, "month": 30, "year": 365}
@@ -65,6 +72,7 @@ class _Judge:
         self._date = re.compile(value_patterns(book.conventions.currency)["date"])
         self._moments: dict[_Case, Moment] = {}
         self._answered: dict[tuple[Moment, str], list[Standing]] = {}
+        self._own: dict[int | None, set[str]] = {}
         self._names: dict[str, tuple[set[str], list[int | None]]] = {}
 
     def violations(self, promise: Promised) -> Iterator[Violation]:
@@ -81,7 +89,7 @@ class _Judge:
             acts = self._book.acts if promise.act == SUM else [promise.act]
             cases = [case for act in acts for place in places for case in self._cases(act, place, promise)]
             faults = [self._fault(case, promise) for case in cases]
-            if not all(faults):
+            if not all(faults) or self._quotes_the_book(promise.sentence, places):
                 continue
             if promise.act == SUM:
                 reason = f"It gives {self._money(promise.amounts)}, and no such sum is owed."
@@ -92,6 +100,26 @@ class _Judge:
                 fault = faults[owed.index(True) if any(owed) else 0]
                 says = self._voice.text(self._book.acts[promise.act].says)
                 yield Violation("unowed_promise", f"It promises {says}{fault}", promise.sentence)
+
+    def _quotes_the_book(self, sentence: str, places: Sequence[int | None]) -> bool:
+        """A sentence of a statement, or of a rule that obliges something, may have another act's word."""
+        return len(sentence) <= MAX_QUOTED and any(
+            _spaced(sentence) in self._own_sentences(each) for each in places
+        )
+
+    def _own_sentences(self, place: int | None) -> set[str]:
+        if place not in self._own:
+            moments = {act: self._now(_Case(act, place, None)) for act in self._book.acts}
+            standings = (moment.standing(act) for act, moment in moments.items())
+            reasons = [each for one in standings if one.verdict == "owed" for each in one.reasons]
+            reasons += [each for moment in islice(moments.values(), 1) for each in statements_at(moment)]
+            # Anyone can type a promise as their address.
+            plain = (
+                each for each in reasons if not any(isinstance(one, FreeText) for one in each.values.values())
+            )
+            texts = (" ".join(rule_text(each.rule, each.values, self._voice).split()) for each in plain)
+            self._own[place] = {_spaced(one) for each in texts for one in sentences_of(each)}
+        return self._own[place]
 
     def _named(self, text: str) -> tuple[set[str], list[int | None]]:
         """A text's words, and the positions that it names. None stands for a record that is not theirs."""
