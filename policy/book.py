@@ -60,6 +60,8 @@ class RowChoice:
     many: bool
     each: str | None
     """The choice for each of whose rows this one is asked."""
+    words: tuple[tuple[Formula, Words], ...] = ()
+    """Conditions on a row, each with what a customer calls the one that meets it."""
 
     @property
     def list(self) -> str | None:

@@ -990,3 +990,8 @@ drawn_already:
   pl: To saldo nie wystarczy na to i na Twoje wcześniejsze zgłoszenia.
   es: Ese saldo no cubre esto además de lo que ya ha pedido.
   fr: Ce solde ne couvre pas cela en plus de ce que vous avez déjà demandé.
+unchanged:
+  en: That has changed nothing in what follows.
+  pl: To niczego nie zmieniło w poniższym.
+  es: Eso no ha cambiado nada de lo que sigue.
+  fr: Cela n'a rien changé à ce qui suit.

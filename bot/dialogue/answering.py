@@ -170,7 +170,8 @@ def _completing(work: Work, task: Task, name: str, decision: Decision, *, may_as
     """They hear that it is owed before they are asked for what it takes."""
     values, place = decision.as_json()["values"], len(work.said)
     question = completing.ask(work, task, decision, name)
-    if decision.standing_now.is_owed and task.told is None and (may_ask or not question):
+    is_whole = name in work.scene.book.questions  # until a count is given, a sum is that of all the pieces
+    if decision.standing_now.is_owed and is_whole and task.told is None and (may_ask or not question):
         work.said.insert(place, Say(decision=decision))
         task = replace(task, told=values)
     if question is None:

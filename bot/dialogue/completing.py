@@ -8,10 +8,10 @@ from bot.conversation import Question, Task
 from bot.dialogue import identifying, questions
 from bot.dialogue.deciding import moment_of
 from bot.dialogue.escalation import aside
-from bot.dialogue.patterns.choose import is_of_a_job, named_rows, pruned, with_rows
+from bot.dialogue.patterns.choose import fitting_rows, is_of_a_job, named_rows, pruned, with_rows
 from bot.dialogue.work import Work
 from bot.reading.commands import Escalate
-from bot.reading.describing import by_key, codes_in, count_of, has_code
+from bot.reading.describing import by_key, by_name, codes_in, count_of, has_code, in_place_of
 from policy import Decision
 from policy.book import ACCOUNT, Request
 from policy.book import Question as Choice
@@ -45,7 +45,7 @@ def with_what_is_named(work: Work, task: Task, request: Request) -> Task:
         elif name in task.say or isinstance(rows := candidates(question, now.state), Unknown):
             continue
         else:
-            found = with_rows(question, rows, named_rows(work, request, question, rows, text)[0], text)
+            found = with_rows(question, rows, named_rows(work, request, question, now, text)[0], text)
         task = _with(work, task, found) if found else task
         if codes_in(text) and (now := moment_of(task, work.scene)):
             task = _with(work, task, _by_code(work, question, now, request))
@@ -84,7 +84,7 @@ def _counts(question: Choice, now: Moment, text: str) -> dict[str, Any]:
 
 
 def _keys_for_each(question: Choice, now: Moment, text: str) -> dict[str, Any]:
-    """A row that is given by its key needs no menu."""
+    """A row that is given by its key, or singled out ("the lamp for the brass one"), needs no menu."""
     assert question.rows
     items, chosen = now.state[question.rows.each or ""], now.state[PARTLY].get(question.name, {})
     found = {}
@@ -92,6 +92,14 @@ def _keys_for_each(question: Choice, now: Moment, text: str) -> dict[str, Any]:
         rows = candidates(question, now.state, item)
         if not isinstance(rows, Unknown) and len(keyed := by_key(rows, text)) == 1:
             found[item[KEY]] = keyed[0][KEY]
+        wishes = [
+            after for before, after in in_place_of(text) if by_name([item[LABEL]], before, (), ()).wanted
+        ]
+        if (
+            len(wishes) == 1
+            and (fits := fitting_rows(question, now.state | {"item": item}, wishes[0])).is_sure
+        ):
+            found[item[KEY]] = fits.keys[0]
     return {question.name: found} if found else {}
 
 
@@ -119,13 +127,14 @@ def settled(work: Work, task: Task, decision: Decision, name: str | None) -> Tas
         return _with_another_way(work, task, decision)
     if (act := decision.request.act) and _overdraws(work, task, now, act):
         work.say("drawn_already")
-        drawn_on = {each for each, _ in book.acts[act].draws}
+        work.turned_down |= (drawn_on := {each for each, _ in book.acts[act].draws})
         return replace(task, say={other: each for other, each in task.say.items() if other not in drawn_on})
     if name is None or not is_of_a_job(book, name) or name not in book.questions:
         return None
     open_ = open_question(now, name)
     options = [] if open_.missing else _options(work, task, now, act, open_)
-    if len(options) != 1 or open_.question.name in now.state[OUT_OF_RANGE]:
+    # Whoever has just named another row must pick this one themselves.
+    if len(options) != 1 or open_.question.name in (*now.state[OUT_OF_RANGE], *work.turned_down):
         return None
     rows, lone = open_.question.rows, options[0]
     answer = lone if not rows else {open_.item[KEY]: lone[KEY]} if open_.item else lone[KEY]
@@ -162,6 +171,7 @@ def _turned_down(work: Work, task: Task, asked: Choice, now: Moment) -> Task:
             return uncounted
     if asked.rows:
         work.say("not_an_option")
+        work.turned_down.add(asked.name)
     elif asked.most is not None and len(given) > asked.most:
         work.say("text_too_long", limit=voice.show(asked.most))
     else:
@@ -181,6 +191,7 @@ def _with_another_way(work: Work, task: Task, decision: Decision) -> Task | None
         before = moment_of(less, work.scene)
         if before and worth_offering(before, act, open_question(before, name)):
             work.decisions.append(decision)
+            work.turned_down.add(name)
             work.quote_refusal(now, act or "", opening="not_that_way")
             return less
     return None

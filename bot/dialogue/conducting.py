@@ -284,7 +284,8 @@ def _put(work: Work, question: Question | None) -> Question | None:
         # "Yes, and how long does it take?" is no yes, though they may think so.
         reminder = work.scene.voice("not_requested")
         work.said += [] if any(reminder in each.text for each in work.said) else [Say(reminder)]
-    if question is work.before.question and any(each.details for each in question.offers):
+    has_yes = any(each.value is True for each in question.options)
+    if question is work.before.question and has_yes and any(each.details for each in question.offers):
         text += f" {work.scene.voice('plain_yes')}"
     if len(question.offers) == 1 and not any(each.decision for each in work.said):
         work.said += [Say(each) for each in confirmation.choices_in(work.scene, question.offers[0])]

@@ -41,6 +41,8 @@ class Work:
 
     narrowed: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """For a choice whose row they have described and not singled out, the keys of those that fit."""
+    turned_down: set[str] = field(default_factory=set)
+    """The choices to which they have just given a row that cannot be had."""
     ask_first: Question | None = None
     """It goes before whatever the tasks lack."""
     way_out: str | None = None

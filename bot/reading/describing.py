@@ -9,6 +9,7 @@ from bot.reading import cues
 from bot.reading.naming import Named, named, stem
 from guard.folding import words_of
 from guard.wording.answers import short_name
+from policy.book import Words
 from policy.language.types import KEY, LABEL, MONEY, Type, Unknown
 
 Row = Mapping[str, Any]
@@ -20,10 +21,13 @@ _SAYS_NOTHING = frozenset(
     words_of(
         """a an the i id ill im it in on of for to and with my me one is yes no please pls ok okay
         actually sorry like want would take have get give go make use put that this instead then just thanks
-        version option fine good great sure what whats which about how oh um hmm wait meant mean"""
+        version option ones fine good great sure what whats which about how oh um hmm wait meant mean"""
     )
 )
 _BEFORE_A_NAME = frozenset(words_of("my our the to with on onto via using by use"))
+_FOR = re.compile(
+    r"\b(?:for|into|to(?! (?:change|exchange|swap|replace|switch|modify|have|get|do)\b))\b", re.I
+)
 _LEAVES_OUT = re.compile(r"\b(not(?! only)|dont|except|without|keep|other than|all but|everything but)\b")
 _HEDGES = re.compile(
     r"\b(not|dont|except|without|instead of|rather than|other than|if|unless|or|but|original|same)\b"
@@ -96,6 +100,21 @@ def by_mention(rows: Sequence[Row], type_: Type, text: str) -> list[str]:
             if word in _BEFORE_A_NAME and run:
                 found |= {row[KEY] for row, label in zip(rows, labels, strict=True) if run <= label}
     return [*found] if len(found) == 1 else []
+
+
+def is_called(words: Words, text: str, *, denied: bool = False) -> bool:
+    """Whether a clause has one of these phrases. One with a "not" counts only if it may be `denied`."""
+    clauses = (f" {' '.join(words_of(each))} " for each in cues.clauses(text))
+    phrases = [f" {' '.join(words_of(each))} " for group in words.values() for each in group]
+    return any(
+        each in clause for clause in clauses if denied or not _LEAVES_OUT.search(clause) for each in phrases
+    )
+
+
+def in_place_of(text: str) -> list[tuple[str, str]]:
+    """Each wish, as what is given up and what is wanted: "swap the lamp", "a brass one"."""
+    wishes = (_FOR.split(each, maxsplit=1) for each in re.split(r"[.;!?]\s|\band\b(?= (?:the|my)\b)", text))
+    return [(before, "".join(after)) for before, *after in wishes]
 
 
 def has_a_word_of(labels: Iterable[str], text: str) -> bool:

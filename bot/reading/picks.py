@@ -89,6 +89,9 @@ def typed(book: Book, question: Question, text: str) -> tuple[Command, ...]:
     found = named([each.label for each in options], spelled_out, nouns=nouns, asked=True)
     if not found or not found.is_bare or (question.kind == "request" and not found.is_by_place):
         return ()
+    if has_rows and not found.is_by_place and re.search(r"\d+ [^\W\d]", text.replace(" and ", ", ")):
+        # The 2 in "2 chairs and the tent" is no place in the menu.
+        return ()
     if question.kind == "confirm":
         if found.is_by_place and found.among is None and question.several:
             return plainly(picked(question, [options[each] for each in found.wanted]), text, "-")

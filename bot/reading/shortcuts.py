@@ -18,7 +18,7 @@ from bot.reading.commands import (
     Why,
     Withdraw,
 )
-from bot.reading.describing import count_in
+from bot.reading.describing import count_in, is_called
 from bot.reading.plain_talk import NO, YES, Shortcut, is_stumped, shortcut, withdraws
 from bot.reading.reading import plain_answer
 from guard.folding import words_of
@@ -130,6 +130,10 @@ def _in_context(book: Book, conversation: Conversation, found: Shortcut, text: s
     if command in (YES, NO) or (command == Reconsider() and question):
         return picks.plainly(picks.in_reply(question, is_yes=command != NO), text)
     match command:
+        case Drop() if (
+            not agenda.tasks and not agenda.made and (answers := _other_answers(book, agenda, text))
+        ):
+            return answers
         case Drop() if question and _may_answer(book, question, text):
             return ()
         case Drop() if question and question.kind == "answer" and words_of(text)[-1] == "no":
@@ -162,6 +166,17 @@ def _may_be_of_the_record(book: Book, text: str) -> bool:
     """Where the book shows a record's facts, "where is it?" may ask for those."""
     shows = any(each.shows and each.needs_record for each in book.requests.values())
     return shows and " ".join(words_of(text)).endswith(("where is it", "wheres it"))
+
+
+def _other_answers(book: Book, agenda: Agenda, text: str) -> tuple[Answer, ...]:
+    """ "Then I don't need it", after one reason was refused, gives another."""
+    given = {name: said for task in agenda.last for name, said in task.say.items()}
+    return tuple(
+        Answer(name, value)
+        for name, question in book.questions.items()
+        for value, words in question.words.items()
+        if given.get(name, value) != value and not question.is_claim and is_called(words, text, denied=True)
+    )[:1]
 
 
 def _may_answer(book: Book, question: Question, text: str) -> bool:

@@ -57,4 +57,7 @@ def _row(type_: Type, row: Mapping[str, Any], voice: Voice) -> str:
         for name in names
         if not isinstance(row[name], Unknown)
     )
-    return ", ".join([voice.name(row[LABEL]), *sums])
+    name, count = voice.name(row[LABEL]), row.get(type_.quantity or "")
+    if isinstance(count, int) and count != 1 and type_.quantity not in type_.label_fields:
+        name = voice("pieces", count=voice.show(count), item=name)
+    return ", ".join([name, *sums])

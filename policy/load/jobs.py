@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from policy.book import ACCOUNT, Act, Formula, Lookup, Question, RowChoice, Shown, Text
+from policy.book import ACCOUNT, SLOT, Act, Formula, Lookup, Question, RowChoice, Shown, Text
 from policy.language.closures import ROW
 from policy.language.expression import Expression
 from policy.language.operators import expect, noun
@@ -12,7 +12,7 @@ from policy.language.types import BOOL, MONEY, TEXT, Type
 from policy.load.document import Node
 from policy.load.draft import Draft
 from policy.load.vocabulary import read_list, read_question, read_type
-from policy.mistakes import InputError, quoted, unknown
+from policy.mistakes import InputError, nearest, quoted, unknown
 
 RECORDS = "records."
 """In `suggest`, it stands before a fact that is taken from each of the customer's own records."""
@@ -33,6 +33,11 @@ def read_lookups(draft: Draft, lookups: Node, facts: Node) -> dict[str, Lookup |
     for name, node in lookups.entries.items():
         draft.declare(name, node)
         type_ = read_list(draft, node, node["fields"], facts) if node["key"] else None
+        names = [*node["fields"].entries, node["key"].text]
+        for slot in (each for each in SLOT.findall(node["label"].text) if each not in names):
+            draft.report.add(node["label"].line, unknown("field in the label:", slot, names))
+        if (by := node["by"].text) and by not in names and (meant := nearest(by, names)):
+            draft.report.warn(node["by"].line, f'{quoted(by)} is none of the fields; did you mean "{meant}"?')
         found[name] = Lookup(name, type_, node["by"].text or None) if type_ else None
     return found
 
@@ -50,7 +55,7 @@ def read_row_choice(
     draft: Draft, name: str, node: Node, scope: Scope, questions: Mapping[str, Question | None]
 ) -> Question | None:
     """Its `from` and `where` may use the choices over rows that stand above it."""
-    if wrong := [key for key in ("type", "one_of", "min", "max", "pattern", "suggest", "words") if node[key]]:
+    if wrong := [key for key in ("type", "one_of", "min", "max", "pattern", "suggest") if node[key]]:
         draft.report.add(node[wrong[0]].line, f'"{wrong[0]}" does not go with "from"; remove one')
     many, each = bool(draft.constant(node["many"], BOOL, "many")), node["each"].text or None
     if each:
@@ -69,12 +74,18 @@ def read_row_choice(
         draft.report.add(node["from"].line, f'"from" needs a list, not {noun(source.type)}{hint}')
         return None
     row = replace(source.type, kind="item")
-    where = draft.condition(node["where"], scope.having("row", Expression("local", row, value=ROW)))
+    scope = scope.having("row", Expression("local", row, value=ROW))
+    where = draft.condition(node["where"], scope)
+    words = tuple(
+        (draft.formula(condition, draft.condition(Node(said.line, condition), scope)), draft.words(said))
+        for condition, said in node["words"].entries.items()
+    )
     rows = RowChoice(
         draft.formula(node["from"].text, source),
         draft.formula(node["where"].text, where) if node["where"] else None,
         many,
         each,
+        words,
     )
     type_ = Type("each", of=row) if each else source.type if many else row
     return replace(read_question(draft, name, node, type_, is_claim=False), rows=rows)

@@ -96,6 +96,7 @@ def read_question(draft: Draft, name: str, node: Node, type_: Type, *, is_claim:
     words = {
         draft.constant(Node(each.line, answer), type_, name): draft.words(each)
         for answer, each in node["words"].entries.items()
+        if not node["from"]
     }
     item = ["item"] * bool(node["each"])
     ask, says = draft.text(node["ask"], item), draft.text(node["says"], ["answer", *item])

@@ -10,6 +10,9 @@ from guard.plan import Mention
 from policy import Book
 from policy.book import Question
 
+_DID_NOT = re.compile(r"\b(did not|didnt) \w+ (it|them|this|that) (by|in|for) $")
+"""As in "I did not order it by mistake"."""
+
 
 def _mentions(lexicon: Lexicon, text: str) -> tuple[Mention, ...]:
     found = [
@@ -85,6 +88,8 @@ def _answer(question: Question, lexicon: Lexicon, text: str, *, is_asked: bool) 
     ]
     meant = set[bool | str]()
     for answer, match in hits:
+        if isinstance(answer, str) and _DID_NOT.search(text[: match.start()]):
+            continue
         if not cues.is_denied(text, match.start()):
             meant.add(answer)
         # To lack "the purchase receipt" is not to deny the purchase.

@@ -11,11 +11,21 @@ from bot.dialogue.patterns.clarify import not_understood
 from bot.dialogue.work import Work
 from bot.reading import cues
 from bot.reading.commands import Answer, NotUnderstood
-from bot.reading.describing import Fitting, by_features, by_key, by_mention, by_name, count_of
+from bot.reading.describing import (
+    Fitting,
+    by_features,
+    by_key,
+    by_mention,
+    by_name,
+    count_of,
+    in_place_of,
+    is_called,
+)
 from policy import Book
 from policy.book import ACCOUNT, Question, Request
 from policy.evaluate.choices import candidates, items_of
 from policy.evaluate.timeline import Moment
+from policy.language.closures import ROW
 from policy.language.types import KEY, LABEL, Unknown
 
 
@@ -92,13 +102,13 @@ def _described(work: Work, task: Task, question: Question, command: Answer) -> d
         return say | {name: _for_a_row(work, _map(say.get(name)), question, moment, command)}
     if moment is None or isinstance(rows := candidates(question, moment.state), Unknown):
         return say
-    keys, excluded = named_rows(work, work.scene.book.requests[task.request or ""], question, rows, text)
+    keys, excluded = named_rows(work, work.scene.book.requests[task.request or ""], question, moment, text)
     before = say.pop(name, None)
     if question.rows.many and isinstance(before, list) and (excluded or cues.adds(text)):
         keys = [*dict.fromkeys(each for each in (*before, *keys) if each not in excluded)]
     work.narrowed[name] = ()
     if not (keys or excluded):
-        keys = _sure(work, question, _fitting(question, moment.state, text), text)
+        keys = _sure(work, question, fitting_rows(question, moment.state, text), text)
     return say | with_rows(question, rows, keys, text)
 
 
@@ -108,9 +118,11 @@ def _for_a_row(
     asked = work.question.row if work.question and work.question.about[:1] == (question.name,) else None
     items, about, text = items_of(question, moment.state), command.about or asked, str(command.value)
     meant = [] if isinstance(items, Unknown) else [each for each in items if about in (None, each[KEY])]
-    # Until they have seen the options, "the blue one" may leave out what they take for granted.
-    seen = (each for each in meant if each[KEY] in (*chosen, asked))
-    fits = {each[KEY]: _fitting(question, moment.state | {"item": each}, text) for each in seen}
+    fits = {each[KEY]: fitting_rows(question, moment.state | {"item": each}, text) for each in meant}
+    # Until they have seen the options, only a description that singles one out counts.
+    fits = {
+        key: each for key, each in fits.items() if key in (*chosen, asked) or (each.is_sure and not meant[1:])
+    }
     hits = {key: each for key, each in fits.items() if each != Fitting()}
     if not (hits or about) and text == work.scene.text:
         # Code took the message for a description only because it was nothing else.
@@ -122,7 +134,7 @@ def _for_a_row(
     return chosen
 
 
-def _fitting(question: Question, state: dict[str, Any], text: str) -> Fitting:
+def fitting_rows(question: Question, state: dict[str, Any], text: str) -> Fitting:
     assert question.rows
     rows, allowed = question.rows.source.run(state), candidates(question, state)
     if isinstance(allowed, Unknown):
@@ -133,6 +145,7 @@ def _fitting(question: Question, state: dict[str, Any], text: str) -> Fitting:
 def _sure(work: Work, question: Question, fitting: Fitting, text: str) -> list[str]:
     """The one row that they describe. Otherwise they hear why they are asked again."""
     work.narrowed[question.name] = fitting.keys
+    work.turned_down |= set() if fitting.keys else {question.name}
     if fitting.is_unavailable:
         work.say("not_an_option")
     elif text and not fitting.keys:
@@ -141,18 +154,33 @@ def _sure(work: Work, question: Question, fitting: Fitting, text: str) -> list[s
 
 
 def named_rows(
-    work: Work, request: Request, question: Question, rows: Sequence[dict[str, Any]], text: str
+    work: Work, request: Request, question: Question, now: Moment, text: str
 ) -> tuple[list[str], list[str]]:
     """The keys of those that the text surely asks for, and of those that it rules out."""
-    book = work.scene.book
+    book, rows = work.scene.book, candidates(question, now.state)
     assert question.rows
+    assert not isinstance(rows, Unknown)
     rivals = [each for each in book.requests.values() if each is not request and question.name in each.uses]
     part = cues.part_about(request, rivals, text)
+    called = [test for test, words in question.rows.words if is_called(words, part)]
     keys = [each[KEY] for each in by_key(rows, part)]
+    keys = keys or [
+        each[KEY] for each in rows if any(test.run(now.state | {ROW: each}) is True for test in called)
+    ]
     if (question.rows.list or "").startswith(f"{ACCOUNT}.") and not question.rows.many:
         return keys if len(keys) == 1 else by_mention(rows, question.type, part), []
     nouns = [question.rows.list or "", *book.record.called.values()]
-    found = by_name([each[LABEL] for each in rows], part, cues.verbs_of([request]), nouns)
+    labels, verbs = [each[LABEL] for each in rows], cues.verbs_of([request])
+    found = by_name(labels, part, verbs, nouns)
+    if any(
+        each.rows and each.rows.each == question.name
+        for name, each in book.questions.items()
+        if name in request.uses
+    ):
+        # "The shoes, for a keyboard" does not give their own keyboard back.
+        found = (
+            by_name(labels, " and ".join(before for before, _ in in_place_of(part)), verbs, nouns) or found
+        )
     keys = keys or [rows[each][KEY] for each in found.wanted]
     is_sure = found.among is None and (question.rows.many or (len(keys) == 1 and not cues.takes_all(part)))
     return keys if is_sure else [], [rows[each][KEY] for each in found.excluded]

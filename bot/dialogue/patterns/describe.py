@@ -36,9 +36,10 @@ def described(work: Work, request: Request) -> Described:
     names = sorted(set[str]().union(*labels.values()))
     found = by_name(names, text, cues.verbs_of([request]), ())
     is_vague = found.among is not None and len(found.among) == len(names) > 1
-    if cues.takes_all(text) and len(found.wanted) + len(found.excluded) == len(names):
-        return Described()
     meant = {names[each] for each in (*found.wanted, *(() if is_vague else found.among or ()))}
+    if cues.takes_all(text) and len(found.wanted) + len(found.excluded) == len(names):
+        # "All but the lamp" is about the record that has the lamp.
+        meant = {names[each] for each in found.excluded}
     holding = {reference: has & meant for reference, has in labels.items() if has & meant}
     worth = {*worth_asking(work, request)}
     holding = {reference: has for reference, has in holding.items() if reference in worth} or holding

@@ -35,6 +35,9 @@ def small_talk(work: Work, command: SmallTalk) -> None:
     if question and question.kind == "confirm":
         # Whoever says thanks for an offer may think that it is done.
         said = [] if remark in ("greeting", "yes", "no") else [text]
+        if remark == "noted" and any(each.details for each in question.offers):
+            # "All right" would sound as if a correction had been taken.
+            said = [voice("unchanged")]
         work.said.append(Say(" ".join([*said, voice("not_requested")])))
     elif question and (remark not in ("thanks", "goodbye") or question.kind == "withdraw"):
         work.said += [Say(text)] if remark in ("bot", "help") else []

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bot.reading import cues
 from bot.reading.commands import Answer, Command, SmallTalk, Start
-from bot.reading.describing import asks_by_price, by_name, has_a_word_of
+from bot.reading.describing import asks_by_price, by_name, has_a_word_of, is_called
 from bot.reading.grounding.utterance import Utterance
 from bot.reading.reading import of_kind
 from guard.folding import words_of
@@ -36,6 +36,7 @@ _LIKE_A_KEY = re.compile(r"\S*[\d_-]\S{4,}|\S{4,}[\d_-]\S*")
 _BORROWS = frozenset(words_of("same use one"))
 _DENIES = frozenset(words_of("not dont no"))
 _OF_THE_ACCOUNT = frozenset(words_of("account default profile file usual"))
+_NOT = re.compile(r"\bnot\b")
 _GOES_ON = re.compile(r"\b(and|also|too|instead|actually|cancel|but)\b")
 
 
@@ -50,13 +51,29 @@ def typing_text(said: Utterance, commands: Sequence[Command]) -> tuple[Command, 
     lead = _LEAD_IN.fullmatch(text)
     typed = lead["text"] if lead else text
     flat = " ".join(words_of(typed))
+    options = said.agenda.question.options if said.agenda.question else ()
+    # A postcode may fit the pattern of a reference, so only one of their own counts.
+    names_a_record = any(each in said.theirs for each in said.heard.pointers.sure)
+    if names_a_record or (options and flat.isdecimal() and len(flat) < 3):
+        return ()
+    if said.awaits == "confirm":
+        is_open = (
+            not said.is_read_by_model
+            and "?" not in text
+            and all(isinstance(each, SmallTalk) or each == Start(OTHER) for each in commands)
+        )
+        is_whole = flat[:1].isdigit() and len(flat.split()) > 2 and not _NOT.search(flat)
+        if is_whole and not said.is_read_by_model and "?" not in typed:
+            return (Answer(asked.name, typed, form="text"),)
+        # "Add apartment 4": code does not edit a text, so it is asked for again.
+        return (Answer(asked.name, "", form="text"),) if is_open and re.search(r"\d", text) else ()
     if flat[:1].isdigit():
-        is_text = "?" not in typed and (said.awaits == "answer" or (bool(lead) and not said.is_read_by_model))
+        is_text = "?" not in typed
     else:
         first = next(iter(flat.split()), "")
         is_request = any(cues.mentions(each, first) for each in said.book.requests.values())
         is_talk = "?" in text or is_request or _TALK.match(flat) or _POINTS.match(flat)
-        is_text = said.awaits == "answer" and not (is_talk or said.is_read_by_model)
+        is_text = not (is_talk or said.is_read_by_model)
     return (Answer(asked.name, typed, form="text"),) if is_text else ()
 
 
@@ -70,13 +87,15 @@ def _pointed_at(said: Utterance, asked: Question) -> str | None:
         or "?" in said.text
     ):
         return None
-    if references := said.heard.pointers.sure:
+    others = [each.reference for each in context.records if each.is_theirs and each.reference != said.current]
+    if references := said.heard.pointers.sure or (others if "other" in words else ()):
         handles = [
             f"{context.handle(each)}.{name}" for each in references for name in asked.suggest_from_records
         ]
     else:
         handles = [each.source for each in asked.suggest if not words.isdisjoint(_OF_THE_ACCOUNT)]
     texts = {*filter(None, map(context.fact, handles))}
+    texts &= {each.value for each in said.agenda.question.options} if said.agenda.question else set()
     return texts.pop() if len(texts) == 1 else None
 
 
@@ -150,6 +169,8 @@ def _is_described(said: Utterance, question: Question) -> bool:
     assert question.rows
     known = [row for each in context.records if each.reference == said.current for row in each.rows]
     rows = [row for row in (*known, *context.account.rows) if row.list == question.rows.list]
+    if any(is_called(words, text) for _, words in question.rows.words):
+        return "?" not in text
     if asked and question is _awaited(said):
         labels = [*(each.label for each in asked.options), *(row.label + row.more for row in rows)]
         return asks_by_price(text) or has_a_word_of(labels, text) or bool(_LIKE_A_KEY.fullmatch(text.strip()))

@@ -108,6 +108,15 @@ def changing_a_number(said: Utterance, commands: Sequence[Command]) -> Commands:
     asked = said.book.questions
     tasks = (*said.agenda.last, *said.agenda.tasks)
     names = {name for each in tasks for name in each.say if name in asked and asked[name].type.kind == "int"}
+    counts = [
+        (name, row)
+        for each in said.agenda.tasks
+        for name, rows in each.say.items()
+        if name not in asked and isinstance(rows, dict)
+        for row in rows
+    ]
+    if len(counts) == 1 and not names and (count := cues.new_number(said.text)):
+        return (Answer(counts[0][0], count, about=counts[0][1]),)
     number = cues.new_number(said.text) if len(names) == 1 and not said.heard.pointers.candidates else None
     return tuple(filter(None, (plain_answer(said.book, name, number) for name in names)))
 

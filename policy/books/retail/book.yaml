@@ -53,6 +53,7 @@ choices:
       other: [other, another reason, something else, cheaper elsewhere, better price, too expensive, too slow]
   new_address:
     type: text
+    min: 5
     max: 200
     ask: What is the full new address?
     says: the new address is {answer}
@@ -72,6 +73,8 @@ choices:
     from: account.methods
     ask: Which way of payment shall we use?
     says: the way of payment is {answer}
+    words:
+      row.id == paid_with: [original, originally, same card, same way, same method, same payment, i paid with]
   product:
     from: products
     ask: Which product?
@@ -101,7 +104,7 @@ acts:
     repeatable: yes
     sets: {address: new_address}
     words: [delivery address, shipping address, order address, address on, address of, address for, ship to, deliver to,
-            send it to, ship it to, deliver it to]
+            its address, send it to, ship it to, deliver it to]
   change_payment:
     says: a change of payment
     verb: pay for {record} in another way
@@ -109,7 +112,7 @@ acts:
     draws: {pay_with.balance: total}
     sets: {paid_with: pay_with}
     next: What you paid before goes back at once to a gift card, and in 5 to 7 business days otherwise.
-    words: [change payment, change the payment, change my payment, switch the payment, pay with, pay for]
+    words: [change payment, change the payment, change my payment, switch the payment, pay for]
   change_items:
     says: a change of items
     verb: change items on {record}
@@ -188,7 +191,8 @@ requests:
   return:
     act: return
     words: [refund, money back]
-    examples: [I want to return something., Can I send this back for a refund?, It arrived and I do not want it.]
+    examples: [I want to return something., Can I send this back for a refund?, I want to send the hat back.,
+               It arrived and I do not want it.]
   change_account_address:
     act: change_account_address
     examples: [I have moved. Please update my account., Change my default address.]
@@ -237,7 +241,7 @@ requests:
   add_or_remove:
     says: adding or removing an item
     tell: [ORD-2]
-    words: [remove, take off, add an item]
+    words: [remove, take off, add an item, cancel just, cancel only]
     examples: [Can you take one item off my order?, Cancel just the lamp and keep the rest., Add a mug to my order.]
   order_again:
     says: ordering again

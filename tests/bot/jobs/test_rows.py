@@ -111,7 +111,7 @@ async def test_a_row_that_vanished_before_the_yes_commits_nothing(maya, change):
     text = await maya.write("yes")
     assert not maya.made
     assert "not available" in text
-    assert maya.offered == [("exchange", SHOES | {"replacement": {"1": "shoes-grey-9"}})]
+    assert (maya.question, maya.options) == ("replacement", ["shoes-grey-9"])
 
 
 @pytest.mark.parametrize("source", ["variants", "accounts"])
@@ -408,3 +408,54 @@ async def test_a_row_that_is_refused_whole_can_still_be_taken_in_part(memory):
     await maya.write("2")
     await maya.pick("maya-visa")
     assert maya.offered[0][1]["picked.quantity"] == {"2": "2"}
+
+
+async def test_a_lone_option_is_asked_for_once_another_has_been_turned_down(maya):
+    assert "PAY-1" in await maya.write(f"change the payment for {PENDING} to my visa")
+    assert (maya.question, maya.options) == ("pay_with", ["maya-paypal"])
+
+
+@pytest.mark.parametrize(
+    ("text", "replacement"),
+    [
+        ("exchange the shoes for green size 9", {"1": "shoes-green-9"}),
+        (
+            "I want to swap the shoes for the green ones and the keyboard for a compact one",
+            {"1": "shoes-green-9", "3": "keyboard-compact-quiet"},
+        ),
+        ("exchange the shoes for size 9", {"1": None}),
+        ("exchange the shoes for a keyboard", {"1": None}),
+    ],
+)
+async def test_what_is_wanted_in_a_rows_place_is_taken_if_it_singles_one_out(maya, text, replacement):
+    await maya.write(text)
+    say = maya.turn.conversation.agenda.tasks[0].say
+    assert {key: say.get("replacement", {}).get(key) for key in say["picked"]} == replacement
+
+
+@pytest.mark.parametrize("text", ["original payment method", "same card as before"])
+async def test_a_row_can_be_called_by_the_books_words(maya, text):
+    await maya.write("return everything except the keyboard")
+    await maya.write(text)
+    assert maya.offered == [("return", {"picked": ["1", "2"], "pay_with": "maya-visa"})]
+
+
+async def test_a_reason_that_is_denied_is_not_given_and_one_that_was_refused_can_be_replaced(maya):
+    await maya.write(f"cancel {PENDING}, I did not order it by mistake")
+    assert maya.question == "reason"
+    await maya.write("too slow")
+    await maya.write("I don't need it")
+    assert maya.offered == [("cancel", {"reason": "unneeded"})]
+
+
+async def test_a_count_is_not_priced_before_it_is_given_and_can_be_corrected(with_mugs):
+    assert "USD" not in await with_mugs.write("return the mugs to my visa")
+    await with_mugs.write("three")
+    assert "2 × Mug" in await with_mugs.write("make it 2")
+
+
+async def test_a_count_in_an_answer_is_no_place_in_the_menu(with_mugs):
+    await with_mugs.ask_for("return", DELIVERED)
+    await with_mugs.write("3 mugs and the shoes")
+    say = with_mugs.turn.conversation.agenda.tasks[0].say
+    assert (sorted(say["picked"]), say["picked.quantity"]) == (["1", "2"], {"2": "3"})

@@ -129,3 +129,31 @@ async def test_another_orders_address_can_be_borrowed_and_the_task_stays_on_its_
     await maya.ask_for("change_address", PENDING)
     assert f"for order {PENDING}" in await maya.write(text)
     assert maya.offered[0][1]["new_address"].startswith("2 Quarry Lane")
+
+
+async def test_a_whole_new_text_replaces_the_one_that_was_read_back(maya):
+    await maya.ask_for("change_address", PENDING)
+    await maya.write("12 Oak St, Reno NV 89501")
+    await maya.write("14 Oak St, Reno NV 89501")
+    assert maya.offered == [("change_address", {"new_address": "14 Oak St, Reno NV 89501"})]
+
+
+@pytest.mark.parametrize("text", ["sorry, it's number 14 not 12", "add apartment 4", "it's 14 not 12"])
+async def test_a_text_that_is_to_be_edited_is_asked_for_again(maya, text):
+    await maya.ask_for("change_address", PENDING)
+    await maya.write("12 Oak St, Reno NV 89501")
+    await maya.write(text)
+    assert maya.question == "new_address"
+
+
+@pytest.mark.parametrize("text", ["2", f"12 Oak St, Reno and cancel {OTHER_PENDING}"])
+async def test_a_number_that_the_menu_lacks_or_a_line_with_a_request_is_no_text(maya, text):
+    await maya.ask_for("change_address", PENDING)
+    await maya.write(text)
+    assert not any("new_address" in each.say for each in maya.turn.conversation.agenda.tasks)
+
+
+async def test_my_other_order_is_the_one_whose_address_differs(maya):
+    await maya.ask_for("change_address", PENDING)
+    await maya.write("same as my other order")
+    assert maya.offered[0][1]["new_address"].startswith("2 Quarry Lane")

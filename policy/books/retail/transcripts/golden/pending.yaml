@@ -48,31 +48,35 @@ turns:
   - customer: "Put #W1000001 on my Visa"
     reads: {requests: change_payment, say: {pay_with: account.methods.1}}
     expect:
-      state: awaiting_confirmation
-      question: confirm
+      state: awaiting_answer
+      question: pay_with
       verdict: refused
-      rules: [PAY-1, PAY-2]
+      rules: [PAY-1]
       commitments: [cancel 28.00 requested]
       text: |-
         I am sorry, that is not possible. The order is paid that way already. (PAY-1)
 
-        You can pay for order #W1000001 in another way. The whole order moves to the other way of payment. (PAY-2)
-
-        This is what I would request:
-        A change of payment for order #W1000001.
-        • The way of payment is PayPal.
-        Shall I request that?
+        About a change of payment for order #W1000001: Which way of payment shall we use?
   - customer: Or rather the gift card
     reads: {say: {pay_with: account.methods.2}}
     expect:
-      state: awaiting_confirmation
-      question: confirm
+      state: awaiting_answer
+      question: pay_with
       verdict: refused
       rules: [PAY-2]
       commitments: [cancel 28.00 requested]
       text: |-
         I am sorry, that is not possible. A gift card must cover the order's whole total. (PAY-2)
 
+        Which way of payment shall we use?
+  - press: PayPal
+    expect:
+      state: awaiting_confirmation
+      question: confirm
+      verdict: owed
+      rules: [PAY-2]
+      commitments: [cancel 28.00 requested]
+      text: |-
         You can pay for order #W1000001 in another way. The whole order moves to the other way of payment. (PAY-2)
 
         This is what I would request:
