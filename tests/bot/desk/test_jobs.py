@@ -6,7 +6,7 @@ from bot.desk.cards import case_card, commitment_card
 from bot.desk.refusal import Refusal
 from policy.data import NO_DATA
 from policy.record import account_reference
-from tests.shopping import DELIVERED, PENDING, RETAIL, Shopper
+from tests.shopping import DELIVERED, PENDING, RETAIL, Shopper, retail_with
 
 EXCHANGE = ("exchange", DELIVERED, ("1", "2"), "shoes-green-9", "bottle-glass-500", "maya-gift")
 GRANT = f"!grant exchange record={DELIVERED}"
@@ -185,3 +185,21 @@ async def test_a_promise_that_waits_for_a_replacement_is_held_with_the_question(
     await me.write("agent")
     (reason,) = (await me.agent("I will exchange the shoes."))["reasons"]
     assert "What would you like in place of" in reason
+
+
+async def test_a_claim_behind_a_job_is_verified_on_the_account_and_the_rows(memory):
+    book = retail_with(
+        "\nchoices:\n",
+        "\nclaims:\n  unused: {type: bool, ask: Is it unused?, says: it is unused}\n\nchoices:\n",
+        "    when: can_send_back\n    if: not is_short\n",
+        "    when: can_send_back\n    if: unused and not is_short\n",
+    )
+    me = await Shopper(memory, book).link()
+    await me.ask_for(*EXCHANGE[:-1])
+    while me.question != "confirm":
+        await me.pick(True if me.question == "unused" else EXCHANGE[-1])
+    await me.write("yes")
+    (made,) = me.made
+    assert made["status"] == "unverified"
+    assert (await me.agent("!verify", on=made["number"]))["commitments"][0]["status"] == "requested"
+    assert me.shop.asked["variants", "shoes"]

@@ -147,3 +147,20 @@ async def test_a_commitment_has_the_customers_own_characters(office, shop):
         await until(lambda: len(office.front.received()) == 3 * count)  # noqa: B023
     made = (await office.store.cases.ledger(PENDING)).commitments
     assert [each.terms.answers["new_address"] for each in made] == [*meant.values()]
+
+
+async def test_serve_erases_a_finished_commitments_text_when_it_is_due_and_redraws_its_card(offices, shop):
+    office = offices("slack", "slack")
+    await opened(office, shop)
+    read_back = await then(
+        office, office.front.write(f"change the delivery address of {PENDING} to 2 Quince Rd")
+    )
+    made = await committed(office, read_back, PENDING)
+    card = await office.card("2 Quince Rd")
+    await office.desk.press(office.desk.agent, card, "Carried out")
+    await office.card("· carried out")
+    await office.stop()
+    await office.database.redis.zadd(office.database.key("typed"), {f"commitment:{made.number}": 0}, xx=True)
+    await office.start("retail")
+    await office.card("New address: (erased)")
+    assert "Quince" not in repr(await office.store.cases.ledger(PENDING))
