@@ -86,7 +86,7 @@ def answers_for(act: str, say: Answers, book: Book) -> Answers:
 def rows_for(answers: Answers, moment: Moment) -> dict[str, Any]:
     book = moment.book
     return {
-        name: inner_as_json(question.type, moment.state[name], book.conventions)
+        name: inner_as_json(question.type, moment.state[name], book.conventions, withholds=False)
         for name, question in book.questions.items()
         if question.rows and name in answers
     }

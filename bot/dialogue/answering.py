@@ -275,6 +275,9 @@ def _related(decision: Decision, ledger: Ledger) -> list[Commitment]:
     """The latest for the acts that were asked about. Facts come with all that is about to change them."""
     if decision.request.shows:
         return [each for each in ledger.commitments if each.outcome is None][-MAX_REPORTED:]
+    if (act := decision.request.act) and decision.book.acts[act].takes and decision.standing_now.is_owed:
+        # They are putting a new request together, and its read-back says all that it would change.
+        return []
     return [
         each
         for each in ledger.commitments

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from policy.language.conventions import Conventions
@@ -260,15 +261,17 @@ def as_json(value: Value) -> bool | str:
     return f"{Decimal(value):f}"
 
 
-def inner_as_json(type_: Type, value: Any, conventions: Conventions) -> Any:
-    """A value of any type, rows included. What is unknown or withheld is null."""
-    if isinstance(value, Unknown | Withheld):
+def inner_as_json(type_: Type, value: Any, conventions: Conventions, *, withholds: bool = True) -> Any:
+    """A value of any type, rows included. What is unknown is null, and so is what is withheld."""
+    part = partial(inner_as_json, conventions=conventions, withholds=withholds)
+    if isinstance(value, Unknown) or (withholds and isinstance(value, Withheld)):
         return None
     if type_.kind == "list":
-        return [inner_as_json(replace(type_, kind="item"), each, conventions) for each in value]
+        return [part(replace(type_, kind="item"), each) for each in value]
     if type_.kind == "item":
-        fields = {name: inner_as_json(each, value[name], conventions) for name, each in type_.fields.items()}
-        return {type_.key or "key": value[KEY]} | fields
+        return {type_.key or "key": value[KEY]} | {
+            name: part(each, value[name]) for name, each in type_.fields.items()
+        }
     if type_.of:
-        return {key: inner_as_json(type_.of, each, conventions) for key, each in value.items()}
+        return {key: part(type_.of, each) for key, each in value.items()}
     return as_json(outward(type_, value, conventions))

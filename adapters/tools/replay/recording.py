@@ -1,6 +1,7 @@
 """From log entries to a transcript's turns: what was done, what the model answered, and how it ended."""
 
 import os
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,9 @@ from adapters.tools.replay.transcript import NEW
 from adapters.tools.replay.writing import dumped, save, styled, usual
 from bot.change import Entry
 from bot.log import entry as entry_of
+from bot.reading.commands import Answer
+from bot.reading.logged import logged_reading
+from bot.reading.reading import Reading, of_kind
 from bot.turn import Turn
 from policy import Book, InputError
 from policy.book import ACCOUNT
@@ -54,6 +58,29 @@ def _reads(reading: Entry) -> dict[str, Any]:
         "promises": [_promise(each) for each in reading["promises"]],
     }
     return {key: each for key, each in reads.items() if each or key == "requests"}
+
+
+def _reads_in_full(book: Book, reading: Reading) -> dict[str, Any]:
+    """With the rows and texts that it gives. The log lacks the texts, and a row's key is no handle."""
+
+    def is_row_or_text(command: object) -> bool:
+        question = book.questions.get(command.name) if isinstance(command, Answer) else None
+        return question is not None and bool(question.rows or question.is_text)
+
+    given = [each for each in of_kind(Answer, reading.commands) if is_row_or_text(each)]
+    rest = replace(reading, commands=tuple(each for each in reading.commands if not is_row_or_text(each)))
+    reads, tasks = _reads(logged_reading(rest)), []
+    for each in given:
+        if each.form == "description":
+            quotation = {"do": "answer", "name": each.name, "value": each.value, "task": each.task.request}
+            reads.setdefault("commands", []).append(
+                {key: one for key, one in quotation.items() if one is not None}
+            )
+            continue
+        say = {each.name: {each.about: each.value} if each.about else each.value}
+        task = {"request": each.task.request, "record": each.task.reference, "say": say}
+        tasks.append({key: one for key, one in task.items() if one})
+    return reads | ({"given": tasks} if tasks else {})
 
 
 def _promise(promise: Entry) -> str:
@@ -153,6 +180,8 @@ class Recorder:
         recorded: dict[str, Any] = {"customer": NEW}
         if turn:
             recorded = customer_turn(entry_of(turn), typed)
+            if "reads" in recorded and turn.heard.reading:
+                recorded["reads"] = _reads_in_full(self._book, turn.heard.reading)
             sent = () if turn.is_draft else turn.posts
             recorded["expect"]["text"] = without_numbers("\n\n".join(post.text for post in sent))
             # A typist's seconds would only clutter it.

@@ -161,3 +161,11 @@ async def test_an_act_on_an_account_from_a_stale_file_waits_for_an_agent(maya):
     await maya.write("9 Birch Way")
     await maya.write("yes")
     assert (maya.made[0]["status"], maya.made[0]["approval"]) == ("unapproved", "The file is two days old")
+
+
+async def test_the_fulfilment_system_gets_the_rows_that_a_guest_is_not_shown(memory):
+    book = retail_with("  proof_shows: [items]\n", "", "takes: [reason]", "takes: [reason, picked]")
+    guest = Shopper(memory, book)
+    for text in (f"cancel {PENDING}", "05401", "1", "1", "yes"):
+        await guest.write(text)
+    assert guest.made[0]["rows"]["picked"][0]["variant"] == "lamp-white-usb"

@@ -2,8 +2,14 @@ import json
 
 import pytest
 
+from adapters.records.source import Source
+from adapters.settings import Settings
+from adapters.tools.replay.expecting import replayed
+from adapters.tools.replay.recording import Recorder
+from adapters.tools.replay.transcript import load_transcript
 from bot.reading.quotations import own_words
-from tests.shopping import OTHER_PENDING, PENDING, Shopper, retail_with
+from policy import load_book
+from tests.shopping import OTHER_PENDING, PENDING, RETAIL, Shopper, retail_with
 from tests.talking import answer, start
 
 ADDRESS = "Ms Okafor, 12 Return Lane, Apt #4, Boston, MA 02101, tel. +1 617 555 0142"
@@ -157,3 +163,26 @@ async def test_my_other_order_is_the_one_whose_address_differs(maya):
     await maya.ask_for("change_address", PENDING)
     await maya.write("same as my other order")
     assert maya.offered[0][1]["new_address"].startswith("2 Quarry Lane")
+
+
+async def test_a_chat_that_a_model_read_is_saved_with_its_rows_and_texts_and_replays(read, tmp_path):
+    path = tmp_path / "chat.yaml"
+    recorder = Recorder(path, RETAIL, read.now, "me", "maya", Source(Settings(), print), {})
+    turns = {
+        f"Send {PENDING} to 9 Birch Way": (
+            start("change_address", "r1"),
+            answer("new_address", "9 Birch Way"),
+        ),
+        "Also swap the first thing in it": (
+            start("change_items", "r1"),
+            answer("picked", "r1.items.1", "change_items"),
+        ),
+        "The one in brass will do": (answer("replacement", "brass"),),
+        "On the usual": (answer("pay_with", "o1"),),
+        "yes": (),
+    }
+    for text, commands in turns.items():
+        await read.write(text, *commands)
+        recorder.add(text, read.turn)
+    assert [each["act"] for each in read.made] == ["change_address", "change_items"]
+    assert not (await replayed(load_transcript(path, None, load_book))).failures
