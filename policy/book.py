@@ -151,6 +151,8 @@ class Act:
     """In place of `pays`, where no rule states an amount: what the ledger counts."""
     charges: str | None = None
     """The value that the customer pays."""
+    priced_by: str | None = None
+    """The notice that gives `charges`, where the act is owed before what it takes has been picked."""
     sets: Mapping[str, Setting] = field(default_factory=dict)
     """What the record shows once it is carried out."""
     verb: Text = field(default_factory=Text)
@@ -193,10 +195,17 @@ class Rule:
     text: Text
     overrides: frozenset[str] = frozenset()
     otherwise: bool = False
+    is_price: bool = False
+    """It is a notice that gives an act's `charges`."""
 
     @property
     def name(self) -> str:
         return f'the "otherwise" of {self.id}' if self.otherwise else self.id
+
+    @property
+    def prices(self) -> tuple[str, ...]:
+        """The acts whose sums its values are."""
+        return self.norms.get("notice" if self.is_price else "obliged", ())
 
     @property
     def drifts(self) -> bool:

@@ -17,7 +17,7 @@ def priced(name: str, act: Act | None, values: Mapping[str, Value], voice: Voice
 def rule_text(rule: Rule, values: Mapping[str, Value], voice: Voice) -> str:
     slots = {name: voice.show(value) for name, value in values.items()}
     direction = voice("back_to_you", amount="").strip()
-    for act in (voice.book.acts[each] for each in rule.norms.get("obliged", ())):
+    for act in (voice.book.acts[each] for each in rule.prices):
         for name in (each for each in values if _comes_back(act, each, values)):
             amount = voice.show(_size(values[name]))
             is_said = direction in rule.text[voice.language]

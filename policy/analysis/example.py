@@ -135,7 +135,7 @@ class Example:
 
 
 def owed_values(standing: Standing) -> dict[str, Value]:
-    obliging = (reason for reason in standing.reasons if reason.norm == "obliged" and standing.is_owed)
+    obliging = (reason for reason in standing.reasons if reason.sets_terms and standing.is_owed)
     return {name: value for reason in obliging for name, value in reason.values.items()}
 
 

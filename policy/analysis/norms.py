@@ -41,6 +41,9 @@ class Norms:
         for each in (*conditions, *(each for rule in self.holds for each in rule.values.values())):
             if book.lookups and not each.expression.names().isdisjoint(book.lookups):
                 translate(each.expression)
+        self._prices = [rule for rule in self.rules("notice") if rule.is_price]
+        for rule in self._prices:
+            self.in_force[rule] = z3.And(self.in_force[rule], translate.surely(rule.when.expression))
 
     @cached_property
     def surely_holds(self) -> dict[Rule, Term]:
@@ -89,14 +92,16 @@ class Norms:
         stated = {rule: z3.And(sure[rule], computed[rule]) for rule in sure}
         values = [z3.Implies(maybe[rule], computed[rule]) for rule in self.rules(*_DECIDING)]
         values += [z3.Implies(sure[rule], computed[rule]) for rule in self.rules("notice")]
-        for name in self.value_names:
+        # A price that is still open leaves the standing as it is.
+        obliged = dict.fromkeys(name for rule in self.rules("obliged") for name in rule.values)
+        for name in obliged:
             is_stated = self._surely_one_of([rule for rule, _, _ in self.valued(name)])
             is_possible = z3.Or([maybe[rule] for rule, _, _ in self.valued(name)])
             values += [is_stated == is_possible, z3.Not(self._two_values(name, maybe))]
         return z3.Or(
             surely["refer"],
             z3.And(surely["obliged"], surely["forbidden"]),
-            *(self._two_values(name, stated) for name in self.value_names),
+            *(self._two_values(name, stated) for name in obliged),
             z3.And(
                 *(surely[norm] == perhaps[norm] for norm in _DECIDING),
                 z3.Or(z3.And(values), z3.And(is_spent, surely["obliged"])),
@@ -116,8 +121,8 @@ class Norms:
         return z3.Or([self.in_force[rule] for rule in self.rules(*norms)])
 
     def valued(self, name: str) -> Iterator[tuple[Rule, str, Term]]:
-        """Each obliging rule that computes a value of this name, with its kind, and the value as a number."""
-        for rule in self.rules("obliged"):
+        """Each rule that obliges or prices it and computes this value, with its kind, and it as a number."""
+        for rule in (*self.rules("obliged"), *self._prices):
             if formula := rule.values.get(name):
                 term, kind = self.translation.reported(formula.expression), formula.expression.type.kind
                 number = z3.If(term, 1, 0) if kind == "bool" else term
@@ -126,7 +131,9 @@ class Norms:
 
     @cached_property
     def value_names(self) -> list[str]:
-        return list(dict.fromkeys(name for rule in self.rules("obliged") for name in rule.values))
+        return list(
+            dict.fromkeys(name for rule in (*self.rules("obliged"), *self._prices) for name in rule.values)
+        )
 
     @cached_property
     def conflict(self) -> Term:
@@ -179,6 +186,8 @@ class Norms:
         if act.pays_unstated:
             unstated = self.translation.reported(act.pays_unstated.expression)
             paid = z3.If(unstated > 0, unstated, 0)
+        if act.charges and act.priced_by:
+            return paid - z3.If(self.has_value(act.charges), self.value(act.charges), 0)
         return paid - self.value(act.charges) if act.charges else paid
 
     @property

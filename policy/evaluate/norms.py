@@ -36,6 +36,11 @@ class Reason(NamedTuple):
     sure: bool = True
     """False if it holds in only some of the cases that what is missing leaves open."""
 
+    @property
+    def sets_terms(self) -> bool:
+        """Whether its values are part of what is owed."""
+        return self.norm == "obliged" or self.rule.is_price
+
 
 class Standing(NamedTuple):
     verdict: Verdict
@@ -240,10 +245,7 @@ def _outcome(standing: Standing) -> object:
     if standing.verdict == "told":
         return [(reason.rule.id, reason.values) for reason in standing.reasons]
     owed = {
-        name: value
-        for each in standing.reasons
-        if each.norm == "obliged"
-        for name, value in each.values.items()
+        name: value for each in standing.reasons if each.sets_terms for name, value in each.values.items()
     }
     return standing.verdict, owed if standing.verdict == "owed" else standing.doubt == "missing"
 

@@ -173,10 +173,10 @@ def differs(one: Standing, other: Standing, *, drifting: bool = False) -> bool:
 
 def _terms(standing: Standing, drifting: bool) -> object:
     return standing.conditions, {
-        name: rule.values[name].source if drifting and rule.values[name].drifts else value
-        for rule, norm, values, _ in standing.reasons
-        if norm == "obliged"
-        for name, value in values.items()
+        name: each.rule.values[name].source if drifting and each.rule.values[name].drifts else value
+        for each in standing.reasons
+        if each.sets_terms
+        for name, value in each.values.items()
     }
 
 

@@ -88,6 +88,8 @@ def _read_book(draft: Draft, node: Node, source: str) -> Book:
         act = jobs.with_takes(draft, act, node["acts"][name], scopes.per(act.per), questions)
         act = jobs.with_draws(draft, act, node["acts"][name], scopes.per(act.per), questions)
         acts[name] = with_money(draft, act, node["acts"][name], rules, scopes.book, facts, questions, account)
+    prices = {act.priced_by for act in acts.values()}
+    rules = tuple(replace(rule, is_price=True) if rule.id in prices else rule for rule in rules)
     subjects = subjects_by_act(acts, rules, events)
     assumptions = tuple(
         draft.formula(each.text, draft.condition(each, scopes.book)) for each in node["assume"]

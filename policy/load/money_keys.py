@@ -37,7 +37,11 @@ def with_money(
         else:
             act = replace(act, pays=_value_name(name, "pays", obliging))
     with draft.at(node["charges"]):
-        act = replace(act, charges=_value_name(node["charges"].text, "charges", obliging))
+        name = node["charges"].text
+        is_priced_later = act.takes and not any(name in rule.values for rule in obliging)
+        notice = _pricing_notice(act, name, rules) if is_priced_later else []
+        charges = _value_name(name, "charges", notice or obliging)
+        act = replace(act, charges=charges, priced_by=notice[0].id if notice else None)
         if act.charges and act.charges == act.pays:
             raise InputError(f'"{act.pays}" cannot be both paid and charged; keep one')
     sets, settable, owner = {}, account if act.on_account else facts, f"{ACCOUNT}." * act.on_account
@@ -61,6 +65,14 @@ def _sum_on_record(
     if others:
         raise InputError(f'{key} can use only the facts of the record, and not "{others[0]}"')
     return draft.formula(node.text, expression)
+
+
+def _pricing_notice(act: Act, name: str, rules: Sequence[Rule]) -> list[Rule]:
+    """The sides of the notice that prices what an act takes. Until one holds, the act is not offered."""
+    sides = [rule for rule in rules if act.name in rule.norms.get("notice", ()) and name in rule.values]
+    if len(ids := list(dict.fromkeys(rule.id for rule in sides))) > 1:
+        raise InputError(f'the notices {ids[0]} and {ids[1]} both give "{name}"; keep it in one')
+    return sides
 
 
 def _value_name(name: str, key: str, obliging: Sequence[Rule]) -> str | None:

@@ -117,3 +117,28 @@ def test_a_number_outside_its_range_is_asked_for_again(question, answer, verdict
 
 def test_a_rule_that_refuses_a_negative_number_still_gives_its_reason():
     assert ask(book(owes("n >= 0"), bars("n < 0")), {}, say={"n": "-1"}).rules == ("R2",)
+
+
+def priced_later(*notices, **keys):
+    priced = {"notice": "refund", "when": "n > 0", "values": {"fee": "money(5) * n"}}
+    rules = [owes(), *(priced | each for each in notices or [{}])]
+    return book(*rules, **{"charges": "fee", "takes": ["n"]} | keys)
+
+
+def test_a_notice_prices_what_an_act_takes_and_changes_no_verdict():
+    open_, picked = (ask(priced_later(), {"price": 9}, say=say) for say in ({}, {"n": 2}))
+    assert (open_.verdict, open_.values) == ("owed", {})
+    assert (picked.verdict, picked.values["fee"].amount) == ("owed", 10)
+
+
+@pytest.mark.parametrize(
+    ("notices", "keys", "mistake"),
+    [
+        ([{}], {"takes": []}, 'unknown value "fee"'),
+        ([{}, {"when": "n > 1"}], {}, 'the notices R2 and R3 both give "fee"'),
+        ([{"values": {"fee": "n"}}], {}, "needs money"),
+    ],
+)
+def test_only_one_notice_prices_an_act_and_only_one_that_takes_something(notices, keys, mistake):
+    with pytest.raises(BookError, match=mistake):
+        priced_later(*notices, **keys)

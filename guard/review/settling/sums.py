@@ -44,7 +44,7 @@ def settle_sums(tokens: list[Token], grounds: Grounds) -> list[Token]:
 
 def _sums_at(moment: Moment, grounds: Grounds) -> Iterator[_Sum]:
     for reason, source in grounds.sources(moment):
-        acts = [grounds.book.acts[each] for each in reason.rule.norms.get("obliged", ())]
+        acts = [grounds.book.acts[each] for each in reason.rule.prices]
         mains: dict[object, Way] = {}
         for act in acts:
             if isinstance(value := reason.values.get(act.value_name), Money):
