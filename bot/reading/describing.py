@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from bot.reading import cues
+from bot.reading.days import day_in, day_of
 from bot.reading.naming import Named, named, stem
 from guard.folding import words_of
 from guard.wording.answers import short_name
@@ -69,7 +70,9 @@ class Fitting(NamedTuple):
 
 def by_features(rows: Sequence[Row], allowed: Sequence[Row], type_: Type, text: str) -> Fitting:
     """`rows` are all that exist, so that "white" is not passed over where only black ones are `allowed`."""
-    said, keys = re.sub(r"(?<=. )no (?=\w)", "none ", " ".join(words_of(text))), {row[KEY] for row in allowed}
+    day, rest = day_in(text) if any(day_of(row[LABEL]) for row in rows) else ("", text)
+    said = re.sub(r"(?<=. )no (?=\w)", "none ", " ".join(words_of(rest)))
+    keys = {row[KEY] for row in allowed if day_of(row[LABEL]).endswith(day)}
     if keyed := by_key(rows, text):
         found = tuple(row[KEY] for row in keyed if row[KEY] in keys)
         return Fitting(found, len(keyed) == len(found) == 1, not found)
@@ -79,7 +82,7 @@ def by_features(rows: Sequence[Row], allowed: Sequence[Row], type_: Type, text: 
         {word for word in words if any(word in each for each in labels)},
         _BY_PRICE.search(said),
     )
-    if _HEDGES.search(said) or not (features or by_price):
+    if _HEDGES.search(said) or not (features or by_price or day):
         return Fitting()
     fitting = [row for row, label in zip(rows, labels, strict=True) if features <= label and row[KEY] in keys]
     if not fitting:
@@ -119,7 +122,8 @@ def in_place_of(text: str) -> list[tuple[str, str]]:
 
 def has_a_word_of(labels: Iterable[str], text: str) -> bool:
     said = {stem(each) for each in words_of(text) if each not in _SAYS_NOTHING}
-    return any(not said.isdisjoint(map(stem, words_of(each))) for each in labels)
+    day, _ = day_in(text)
+    return any((day and day_of(each)) or not said.isdisjoint(map(stem, words_of(each))) for each in labels)
 
 
 def asks_by_price(text: str) -> bool:

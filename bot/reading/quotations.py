@@ -31,9 +31,11 @@ def with_own_words(book: Book, reading: Reading, sent: str, text: str) -> Readin
 
 def own_words(quotation: str, sent: str, text: str) -> str | None:
     wanted, given, own = (_folded(each) for each in (quotation, sent, text))
-    places = (at for at in range(len(given)) if given[at : at + len(wanted)] == wanted)
-    if not wanted or (first := next(places, None)) is None:
+    places = [at for at in range(len(given)) if given[at : at + len(wanted)] == wanted]
+    # In "change [name] to [name]", a mark does not say which is meant.
+    if not (wanted and places) or (places[1:] and any(each.startswith("[") for each in wanted)):
         return None
+    first = places[0]
     last, spans, inside = first + len(wanted), [each.span() for each in _TOKEN.finditer(text)], list[int]()
     for kind, start, end, own_start, own_end in SequenceMatcher(None, given, own, False).get_opcodes():
         if kind == "equal":

@@ -18,6 +18,7 @@ from bot.reading.commands import (
     Why,
     Withdraw,
 )
+from bot.reading.days import day_in
 from bot.reading.describing import count_in, is_called
 from bot.reading.plain_talk import NO, YES, Shortcut, is_stumped, shortcut, withdraws
 from bot.reading.reading import plain_answer
@@ -111,7 +112,8 @@ def _typed(book: Book, conversation: Conversation, text: str) -> Settled:
 def _answer(book: Book, question: Question, text: str) -> Answer | None:
     name, *row = question.about
     if name in book.questions:
-        return plain_answer(book, name, text)
+        day, rest = day_in(text) if book.questions[name].type.kind == "date" else ("", text)
+        return plain_answer(book, name, text if words_of(rest) else day)
     is_all = {"all", "both"} & {*words_of(text)[:1]} and len(words_of(text)) <= 3
     count = str(question.options[-1].value) if is_all else count_in(text)
     return Answer(name, count, about=row[0]) if count and row else None

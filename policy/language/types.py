@@ -171,6 +171,9 @@ def _label(type_: Type, raw: Mapping[Any, Any], item: Mapping[str, Any], convent
                 return "yes" if value else "no"
         return value if isinstance(value, FreeText) else str(as_json(value)).replace("_", " ")
 
+    # What is left of a label that lacks its first field names nothing, and the row goes by its key.
+    if (first := SLOT.match(type_.label or "")) and not spelled(first):
+        return ""
     return " ".join(SLOT.sub(spelled, type_.label or "").replace("()", "").split()).strip(",;: ")
 
 

@@ -56,7 +56,7 @@ def answers(
     ]
     found = {}
     for name, question in book.questions.items():
-        bears = not asked or any(subject and name in subject.reads for subject in subjects)
+        bears = not asked or any(subject and name in subject.uses for subject in subjects)
         if bears and (answer := _answer(question, lexicon, text, is_asked=name == asking)) is not None:
             found[name] = answer
     return found
