@@ -29,8 +29,10 @@ from bot.replies.say import Say
 from guard import plain_wording
 from guard.wording.showing import withholds
 from policy import Book, Decision, Record
+from policy.book import Request
 from policy.evaluate.asking import lacking
 from policy.evaluate.decision import spelled
+from policy.evaluate.evaluator import present
 
 MAX_DELAY = timedelta(minutes=5)
 """A message that waited longer is not refused for something that may have happened meanwhile."""
@@ -71,7 +73,7 @@ def advance(work: Work, task: Task, *, may_ask: bool, may_wait: bool) -> Progres
         assert record
         text = voice("ask_request", record=voice.record(record))
         return replace(task, request=None), questions.for_request(voice, text)
-    if request.needs_account and not (record := scene.account()):
+    if request.needs_account and not (record := scene.account()) and not _is_referred(work, request):
         question = identifying.ask_to_link(work, None)
         return task if question else None, question
     rows = rows_of(record, scene.book.per(request))
@@ -106,6 +108,12 @@ def advance(work: Work, task: Task, *, may_ask: bool, may_wait: bool) -> Progres
     )
 
 
+def _is_referred(work: Work, request: Request) -> bool:
+    """It goes to an agent whatever the account holds, so nobody is made to link one first."""
+    now = present(work.scene.book, None, at=work.scene.now)
+    return request.act is not None and now.standing(request.act).doubt == "referred"
+
+
 def next_question(decision: Decision) -> str | None:
     now = decision.moments[0]
     request, acts = decision.request, decision.book.acts
@@ -137,8 +145,9 @@ def _is_settled_otherwise(work: Work, decision: Decision, *, logs: bool) -> bool
         and is_unpriced(decision.moments[0], act)
         and not next_question(decision)
     ):
+        work.said.append(Say(decision=decision))
         work.say("cannot_finish")
-        cause = Escalate(f'The record lacks a fact that says what "{act}" costs')
+        cause = Escalate(f'The book cannot tell what "{act}" costs on this record')
     elif _is_overtaken(decision, scene.waited):
         work.say("waited")
         cause = Escalate("A refusal rests on a fact that may have changed while the message waited")
@@ -167,11 +176,11 @@ def _asking(work: Work, task: Task, name: str, decision: Decision, *, may_ask: b
 
 
 def _completing(work: Work, task: Task, name: str, decision: Decision, *, may_ask: bool) -> Progress:
-    """They hear that it is owed before they are asked for what it takes."""
+    """They hear that it is owed, and its price once that is known, before they are asked for more."""
     values, place = decision.as_json()["values"], len(work.said)
     question = completing.ask(work, task, decision, name)
     is_whole = name in work.scene.book.questions  # until a count is given, a sum is that of all the pieces
-    if decision.standing_now.is_owed and is_whole and task.told is None and (may_ask or not question):
+    if decision.standing_now.is_owed and is_whole and task.told != values and (may_ask or not question):
         work.said.insert(place, Say(decision=decision))
         task = replace(task, told=values)
     if question is None:

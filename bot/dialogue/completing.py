@@ -15,12 +15,21 @@ from bot.reading.describing import by_key, by_name, codes_in, count_of, has_code
 from policy import Decision
 from policy.book import ACCOUNT, Request
 from policy.book import Question as Choice
-from policy.evaluate.asking import Open, is_owed_in_part, open_count, open_question, taken_by, worth_offering
+from policy.evaluate.asking import (
+    Open,
+    facts_lacking,
+    is_owed_in_part,
+    open_count,
+    open_question,
+    taken_by,
+    worth_offering,
+)
 from policy.evaluate.choices import PARTLY, candidates
 from policy.evaluate.norms import OUT_OF_RANGE
 from policy.evaluate.timeline import Moment
 from policy.language.text import Erased, Withheld
 from policy.language.types import KEY, LABEL, TAKEN, Unknown
+from policy.record import owners_of
 
 MAX_SUGGESTIONS = 8
 
@@ -123,6 +132,8 @@ def settled(work: Work, task: Task, decision: Decision, name: str | None) -> Tas
     for asked in (book.questions[each] for each in now.state[OUT_OF_RANGE]):
         if asked.rows or asked.is_text:
             return _turned_down(work, task, asked, now)
+    if needless := _needless(now, decision.request.act, task):
+        return replace(task, say={other: each for other, each in task.say.items() if other != needless})
     if decision.standing_now.verdict == "refused" and not count_lacking(decision):
         return _with_another_way(work, task, decision)
     if (act := decision.request.act) and _overdraws(work, task, now, act):
@@ -158,6 +169,19 @@ def _options(work: Work, task: Task, now: Moment, act: str | None, open_: Open) 
         for each in options
         if not _overdraws(work, task, Moment(now.book, now.state | {name: each}), act)
     ]
+
+
+def _needless(now: Moment, act: str | None, task: Task) -> str | None:
+    """An answer that a correction has left with no use, and that must not reach the commitment."""
+    if act is None:
+        return None
+    book, declared = now.book, now.book.acts[act]
+    used = {*book.subjects[act].reads, *taken_by(now, act), *declared.sets_from}
+    used.update(name for when in declared.takes.values() if when for name in when.expression.names())
+    # A choice rests only on earlier ones.
+    for name, question in reversed([*book.questions.items()]):
+        used.update(question.rows.reads if name in used and question.rows else ())
+    return next((name for name in declared.takes if name in task.say and name not in used), None)
 
 
 def _turned_down(work: Work, task: Task, asked: Choice, now: Moment) -> Task:
@@ -216,11 +240,12 @@ def ask(work: Work, task: Task, decision: Decision, name: str) -> Question | Non
         return questions.for_count(scene.voice, open_)
     open_ = open_question(now, name)
     if _lacks_the_account(work, decision, open_):
-        return identifying.ask_to_link(work, decision.record)
-    if open_.missing:
-        work.say("cannot_finish")
-        cause = Escalate(f"The record lacks a fact: {', '.join(sorted(open_.missing))}")
-        work.escalate(aside(cause), task.reference)
+        if _is_on_an_account(work, task):
+            return identifying.ask_to_link(work, decision.record)
+        _hand_over(work, task, f'"{act or name}" needs an account, and the record is on none')
+        return None
+    if missing := open_.missing or facts_lacking(now, act, name):
+        _hand_over(work, task, f"The record lacks a fact: {', '.join(sorted(missing))}")
         return None
     if open_.question.is_text:
         return questions.for_text(scene.voice, open_.question, _suggestions(work, open_.question, decision))
@@ -235,6 +260,17 @@ def ask(work: Work, task: Task, decision: Decision, name: str) -> Question | Non
     if not narrowed or narrowed == options:
         return question
     return replace(question, text=f"{question.text} {scene.voice('these_fit')}")
+
+
+def _hand_over(work: Work, task: Task, reason: str) -> None:
+    work.say("cannot_finish")
+    work.escalate(aside(Escalate(reason)), task.reference)
+
+
+def _is_on_an_account(work: Work, task: Task) -> bool:
+    """If it is not, to link one would not help."""
+    fields = work.scene.fields(task.reference or "") or {}
+    return any(each.startswith(f"{ACCOUNT}:") for each in owners_of(fields))
 
 
 def _lacks_the_account(work: Work, decision: Decision, open_: Open) -> bool:

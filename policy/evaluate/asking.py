@@ -33,6 +33,15 @@ def lacking(moment: Moment, act: str) -> str | None:
     return next((name for name in names if isinstance(moment.state[name], Unknown)), None)
 
 
+def facts_lacking(moment: Moment, act: str | None, name: str) -> frozenset[str]:
+    """Those without which it cannot be told whether the act takes this answer, where no answer would help."""
+    book = moment.book
+    when = book.acts[act].takes.get(name) if act and moment.standing(act).is_owed else None
+    truth = when.run(moment.state) if when else True
+    missing = truth if isinstance(truth, Unknown) else frozenset()
+    return missing if all(each.partition(".")[0] in book.facts for each in missing) else frozenset()
+
+
 def open_question(moment: Moment, name: str) -> Open:
     """That choice, or an earlier one on which its rows depend."""
     question, state = moment.book.questions[name], moment.state
