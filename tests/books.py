@@ -1,8 +1,11 @@
 """Small books, written in a line or two."""
 
 import json
+import re
+from dataclasses import replace
+from functools import cache
 
-from policy import decide, parse_book, read_record
+from policy import decide, load_book, parse_book, read_record
 from policy.language.types import read_time
 
 
@@ -35,3 +38,13 @@ def bars(when="true", **rest):
 
 def ask(book, facts, at="2026-12-10", request="refund", **options):
     return decide(book, request, read_record(book, facts), at=read_time(at, book.conventions), **options)
+
+
+@cache
+def carrier_taking_nothing():
+    """The shipped book with no `takes`, so that a change is offered with no account and no flights."""
+    book = load_book("carrier")
+    text = re.sub(
+        r"    takes:\n(      - .*\n)+    charges: charge\n|    (takes|draws): .*\n", "", book.source
+    )
+    return replace(parse_book(text), folder=book.folder)

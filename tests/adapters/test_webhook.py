@@ -11,7 +11,7 @@ from adapters.webhook.callback import PATH, callback_route
 from adapters.webhook.endpoint import Endpoint
 from adapters.webhook.sender import WAITS, WebhookSender
 from adapters.webhook.signing import signer_of
-from policy import load_book
+from tests.books import carrier_taking_nothing
 from tests.customer import Customer, everything_in, reads, samples_with
 from tests.fakes.discord import until
 from tests.fakes.fulfilment import SECRET, FakeFulfilment, call_back
@@ -200,7 +200,7 @@ async def test_a_slow_call_delays_no_other_record(me):
 async def two_changes(me):
     """On a record of another book, which shares nothing with the refund."""
     await me.agent("!void", me.number)
-    traveller, numbers = Customer(me.database, load_book("carrier"), name="me"), []
+    traveller, numbers = Customer(me.database, carrier_taking_nothing(), name="me"), []
     for asked in (
         reads("change_cabin", say={"new_cabin": "business", "scope": "all"}),
         reads("set_bags", say={"total_bags": 3}),

@@ -24,6 +24,7 @@ from bot.dialogue.machine import is_silent, with_case
 from bot.reading.logged import NAMES
 from bot.turn import Bot
 from policy import load_book
+from tests.books import carrier_taking_nothing
 from tests.customer import NOW, message, reads
 from tests.hostile import CODES_OWN, MARK, Hostile, Step
 
@@ -88,7 +89,7 @@ OWES = {"airline": airline_owes, "carrier": carrier_owes, "subscription": subscr
 @cache
 def world(name):
     """In each, the customer has several records, and a stranger has one."""
-    book = load_book(name)
+    book = carrier_taking_nothing() if name == "carrier" else load_book(name)
     records = {key: dict(each) for key, each in open_records(book, now=NOW).by_reference.items()}
     if name == "carrier":
         theirs = {"owners": ["terminal:other"], "last_name": "Stranger", "passengers": "1"}

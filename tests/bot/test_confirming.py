@@ -15,6 +15,7 @@ from bot.messages import Message
 from bot.ports import SendLater, Ticket
 from bot.worker import Answerer, Sender
 from policy import load_book
+from tests.books import carrier_taking_nothing
 from tests.customer import NOW, Customer, message, reads, samples_with
 
 BEREAVED = reads("bereavement_fare", say={"bereavement": True})
@@ -295,7 +296,7 @@ async def test_a_commitment_on_a_claim_waits_for_an_agent(me):
 @pytest.fixture
 async def delayed(memory):
     """A traveller who has cancelled on a claim, and has then been promised what rests on that."""
-    book = load_book("carrier")
+    book = carrier_taking_nothing()
     segment = {"id": "1", "status": "delayed", "price": 100, "fares": {}}
     trip = {"reference": "AB12CD", "owners": ["terminal:me"], "cabin": "economy", "membership": "regular"}
     trip |= {
@@ -344,7 +345,7 @@ async def test_a_repeatable_act_is_committed_again_only_with_other_answers(delay
 
 
 async def test_what_rests_on_a_commitment_that_was_never_held_falls_with_it_too(memory):
-    me = Customer(memory, load_book("carrier"))
+    me = Customer(memory, carrier_taking_nothing())
     await me.say("change BIZ9DL", reads("change_flights", say={"same_route": True}))
     await me.say("yes")
     await me.say("and for the delay?", reads("compensation", say={"complaint": "delayed"}))

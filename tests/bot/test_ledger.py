@@ -15,10 +15,10 @@ from bot.desk.refusal import Refusal
 from bot.oversight import Oversight
 from bot.records import STALE
 from policy import load_book, parse_book
-from tests.books import owes, small
+from tests.books import carrier_taking_nothing, owes, small
 from tests.customer import AIRLINE, NOW, SAMPLES, Customer, airline_with, reads, samples_with
 
-CARRIER, SUBSCRIPTION = load_book("carrier"), load_book("subscription")
+CARRIER, SUBSCRIPTION = carrier_taking_nothing(), load_book("subscription")
 CANCEL = reads("cancel", say={"reason": "health"})
 
 
@@ -31,7 +31,11 @@ def edited(book, *removed):
 
 
 KEYLESS_CARRIER = edited(
-    CARRIER, ", ceiling: paid", "    pays: paid\n", "    charges: charge\n", "    sets: {cabin: new_cabin}\n"
+    CARRIER,
+    "  ceiling: paid\n",
+    "    pays: paid\n",
+    "    charges: charge\n",
+    "    sets: {cabin: new_cabin}\n",
 )
 KEYLESS_AIRLINE = edited(AIRLINE, ", ceiling: price", "pays: amount, ")
 

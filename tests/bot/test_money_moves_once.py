@@ -122,6 +122,7 @@ class Day(RuleBasedStateMachine):
         return {
             name: one_of(each.type.domain or (5, 2, 7, -1), 0 if name == "scope" else number // place)
             for place, (name, each) in enumerate(self.book.questions.items(), 1)
+            if each.type.kind != "date" and not each.rows and not each.is_text
         }
 
     def acts(self):

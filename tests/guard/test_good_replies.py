@@ -8,7 +8,7 @@ from adapters.records import open_records
 from benchmarks.review import BOOKS
 from guard import plain_wording
 from policy import BookError, decide, load_book, parse_book, read_record
-from tests.books import ask
+from tests.books import ask, carrier_taking_nothing
 from tests.customer import AIRLINE, NOW, SAMPLES, Customer, airline_with, reads
 
 CARRIER, SHOP = load_book("carrier"), load_book("shop")
@@ -112,7 +112,7 @@ def test_the_rules_of_a_side_that_is_not_quoted_are_still_listed():
     ],
 )
 async def test_money_has_its_direction_in_words_and_no_sign(database, cabin, answer, offer):
-    me = Customer(database, CARRIER)
+    me = Customer(database, carrier_taking_nothing())
     turn = await me.say("Another cabin on ECO2PX?", reads("change_cabin"))
     turn = await me.press(await me.press(turn, cabin), "The whole reservation")
     said = " ".join(turn.text.split())

@@ -5,7 +5,13 @@ version: "2026.12"
 timezone: America/New_York
 currency: USD
 
-record: {called: reservation, reference: "[A-Z0-9]{6}", proof: last_name, ceiling: paid}
+record:
+  called: reservation
+  reference: "[A-Z0-9]{6}"
+  proof: last_name
+  proof_shows: [segments, travellers]
+  summary: [route]
+  ceiling: paid
 
 facts:
   cabin: {one_of: [basic_economy, economy, business]}
@@ -13,12 +19,44 @@ facts:
   insured: bool
   booked_at: datetime
   passengers: int
+  travellers: {list: {name: text}, key: id, label: name}
   bags: int
+  route: text                         # of the outward journey, such as BOS-DEN
+  return_route: text                  # missing on a one-way trip
   segments:
     list:
       status: {one_of: [available, on_time, delayed, flying, landed, cancelled]}
       price: money                    # for each passenger
       fares: {map: money, by: cabin}  # missing when the flight is not on sale
+      journey: {one_of: [outward, return]}
+      flight: text                    # the id of this flight on this day
+      name: text
+      departs: datetime
+      arrives: datetime
+      cabin: {one_of: [basic_economy, economy, business]}   # the one that its price is for
+    label: "{name} (leaves {departs}, arrives {arrives}, {status})"
+
+account:
+  methods:
+    list: {kind: {one_of: [credit_card, gift_card, certificate]}, name: text, balance: money}
+    key: id
+    label: name
+
+lookups:
+  flights:                            # a row for each way to fly a route, direct or with one stop, in each cabin
+    by: route
+    fields:
+      route: text
+      cabin: {one_of: [basic_economy, economy, business]}
+      name: text
+      first: text                     # the ids of its flights, which are the same if it is direct
+      last: text
+      departs: datetime
+      arrives: datetime
+      fare: money                     # for each passenger
+      seats: int
+    key: id
+    label: "{name} (leaves {departs}, arrives {arrives}, {fare} each)"
 
 assume:
   - passengers >= 1 and bags >= 0
@@ -65,6 +103,71 @@ choices:
       cancelled: [cancelled, canceled]
       delayed: [delay, late]
 
+  journey:
+    one_of: {outward: the outward journey, return: the return journey, both: both journeys}
+    ask: Which journey would you like to change?
+    says: this is for {answer}
+    words:
+      outward: [outward, outbound, outgoing]
+      return: [return, inbound, flight back, flight home]
+      both: [both]
+  new_outward:
+    from: flights[route]
+    where: >
+      moves_outward and row.cabin == cabin and row.seats >= passengers and row.departs > now
+      and not all(s.flight in [row.first, row.last] for s in outward)
+      and (moves_return or all(row.arrives < s.departs for s in homeward))
+    ask: Which flights would you like for the outward journey? You can name a day. Times are New York's.
+    says: you fly out on {answer}
+  new_return:
+    from: flights[return_route]
+    where: >
+      moves_return and row.cabin == cabin and row.seats >= passengers and row.departs > now
+      and not all(s.flight in [row.first, row.last] for s in homeward)
+      and (row.departs > new_outward.arrives if moves_outward else all(row.departs > s.arrives for s in outward))
+    ask: Which flights would you like for the return journey? You can name a day. Times are New York's.
+    says: you fly back on {answer}
+
+  traveller:
+    from: travellers
+    ask: Which passenger is this for?
+    says: this is for {answer}
+  detail:
+    one_of: {name: the name, birth: the date of birth, both: the name and the date of birth}
+    ask: What would you like to change?
+    says: we change {answer}
+    words:
+      name: [name, surname, misspelt, misspelled, spelled, spelling]
+      birth: [date of birth, birth date, birthday, dob]
+      both: [both, name and date of birth, name and the date of birth]
+  new_name:
+    type: text
+    max: 100
+    pattern: "[^0-9]{2,100}"
+    ask: What is the passenger's full name, as it should be?
+    says: the new name is {answer}
+  new_birth_date:
+    type: date
+    ask: What is the passenger's date of birth? Please write it as in "April 25, 1990".
+    says: the date of birth is {answer}
+
+  # A change is paid by credit card, or by a gift card that covers it. A certificate pays for none.
+  pay_for_cabin:
+    from: account.methods
+    where: fare_difference > money(0) and (row.kind == "credit_card" or row.kind == "gift_card" and row.balance >= fare_difference)
+    ask: How would you like to pay for the new cabin?
+    says: you pay with {answer}
+  pay_for_flights:
+    from: account.methods
+    where: flight_difference > money(0) and (row.kind == "credit_card" or row.kind == "gift_card" and row.balance >= flight_difference)
+    ask: How would you like to pay for the new flights?
+    says: you pay with {answer}
+  pay_for_bags:
+    from: account.methods
+    where: bag_charge > money(0) and (row.kind == "credit_card" or row.kind == "gift_card" and row.balance >= bag_charge)
+    ask: How would you like to pay for the bags?
+    says: you pay with {answer}
+
 tables:
   bags_by_cabin: {basic_economy: 0, economy: 1, business: 2}
   bags_by_membership: {regular: 0, silver: 1, gold: 2}
@@ -78,8 +181,29 @@ define:
   may_change_cabin: not begun and scope == "all" and new_cabin != cabin
   fare_difference: passengers * sum(s.fares[new_cabin] - s.price for s in segments)
   allowance: passengers * (bags_by_cabin[cabin] + bags_by_membership[membership])
+  bag_charge: money(50) * max(0, total_bags - max(allowance, bags))
   may_be_compensated: membership != "regular" or insured or cabin == "business"
   rebooked: granted("cancel") or granted("change_flights") or granted("change_cabin")
+
+  outward: '[s for s in segments if s.journey == "outward"]'
+  homeward: '[s for s in segments if s.journey == "return"]'
+  round_trip: len(homeward) > 0
+  moves_outward: not round_trip or journey != "return"
+  moves_return: round_trip and journey != "outward"
+  may_change_flights: cabin != "basic_economy" and same_route and not granted("cancel")
+  # The record may not show an earlier change yet, and then its prices are not what was paid.
+  changed_before: granted("change_flights") or any(s.cabin != cabin for s in segments)
+  journey_begun: >
+    moves_outward and any(s.status in ["flying", "landed"] for s in outward)
+    or moves_return and any(s.status in ["flying", "landed"] for s in homeward)
+  can_price: not changed_before and not journey_begun
+  # A flight that is kept keeps its price: its fare today is taken out of the new journey's.
+  outward_difference: >
+    new_outward.fare - sum(s.fares[cabin] if s.flight in [new_outward.first, new_outward.last] else s.price for s in outward)
+  return_difference: >
+    new_return.fare - sum(s.fares[cabin] if s.flight in [new_return.first, new_return.last] else s.price for s in homeward)
+  flight_difference: >
+    passengers * ((outward_difference if moves_outward else money(0)) + (return_difference if moves_return else money(0)))
 
 events:
   move_to_economy:
@@ -105,21 +229,34 @@ acts:
     verb: move {record} to {new_cabin}
     next: We will e-mail you the updated reservation.
     repeatable: yes
+    takes: [{pay_for_cabin: fare_difference > money(0)}]
     charges: charge
+    draws: {pay_for_cabin.balance: fare_difference}
     sets: {cabin: new_cabin}
     words: [change cabin, change the cabin, cabin change, upgrade, downgrade]
   change_flights:
     says: a change of flights
     verb: change the flights on {record}
-    next: To choose the new flights, ask for a person.
+    next: We will e-mail you the updated reservation.
     repeatable: yes
-    words: [rebook, reschedule, change my flight, change the flight, change flight, another flight, different flight]
+    takes:
+      - journey: round_trip and not changed_before
+      - new_outward: can_price and moves_outward
+      - new_return: can_price and moves_return
+      - pay_for_flights: can_price and flight_difference > money(0)
+    charges: charge
+    draws: {pay_for_flights.balance: flight_difference}
+    words:
+      [rebook, reschedule, change my flight, change the flight, change flight, another flight, different flight,
+       change my return, change the return, change my outbound, change the outbound]
   set_bags:
     says: a change of checked bags
     verb: change the checked bags on {record} to {total_bags}
     next: We will e-mail you the updated reservation.
     repeatable: yes
+    takes: [{pay_for_bags: bag_charge > money(0)}]
     charges: charge
+    draws: {pay_for_bags.balance: bag_charge}
     sets: {bags: total_bags}
     words: [add a bag, add bag, extra bag, more bag, another bag, remove a bag]
   compensation:
@@ -129,8 +266,9 @@ acts:
   change_passenger_details:
     says: a change of passenger details
     verb: change a passenger's details on {record}
-    next: To give us the new details, ask for a person.
+    next: We will e-mail you the updated reservation.
     repeatable: yes
+    takes: [traveller, detail, {new_name: detail != "birth"}, {new_birth_date: detail != "name"}]
     words: [passenger details]
   change_passenger_count:
     says: a change in the number of passengers
@@ -140,6 +278,10 @@ acts:
     says: added insurance
     verb: add insurance to {record}
     words: [add insurance, buy insurance, add travel insurance, get insurance]
+  book:
+    says: a new booking
+    on: account
+    words: [book a flight, book a trip, book a new, new booking, new reservation]
 
 statements:
   - id: BAG-1
@@ -181,6 +323,33 @@ requests:
   add_insurance:
     act: add_insurance
     examples: [Can I add travel insurance?, I forgot to insure this trip.]
+  book:
+    act: book
+    examples: [I would like to book a flight., I need a ticket to Denver next week.]
+  itinerary:
+    says: your itinerary
+    show:
+      - outward
+      - {value: homeward, as: return}
+      - cabin
+      - {value: travellers, as: passengers}
+      - {value: bags, as: checked bags}
+      - insured
+      - paid
+    words: [show my reservation, show me my reservation, reservation details]
+    examples: [Show me my itinerary., Who is on this booking?, How much did I pay?, Which cabin am I in?]
+  flight_times:
+    says: times of flights
+    show:
+      - {value: outward, as: "outward, in New York time"}
+      - {value: homeward, as: "return, in New York time"}
+    words: [what time, flight status, on time]
+    examples: [What time is my flight?, When do we land?, Is my flight on time?, When does my plane leave?]
+  ways_of_payment:
+    says: your ways of payment
+    show: [{value: account.methods, as: ways of payment}]
+    words: [balance, on file]
+    examples: [What is the balance on my gift card?, Which cards are on my account?]
 
 rules:
   - id: CAN-1
@@ -246,9 +415,15 @@ rules:
   - id: CAB-6
     title: No change of cabin after a cancellation
     when: granted("cancel")
-    overrides: [CAB-1, CAB-2, CAB-3, CAB-4, CAB-5]
+    overrides: [CAB-1, CAB-2, CAB-3, CAB-4, CAB-5, CAB-7]
     forbidden: change_cabin
     text: The cabin cannot be changed once a cancellation has been granted.
+
+  - id: CAB-7
+    title: A change of cabin after a change of flights
+    when: may_change_cabin and granted("change_flights")
+    refer: change_cabin
+    text: After a change of flights, an agent works out the fare for another cabin.
 
   - id: FLT-1
     title: Changing flights
@@ -264,11 +439,35 @@ rules:
     forbidden: change_flights
     text: Flights in basic economy cannot be changed.
 
+  - id: FLT-3
+    title: No change of flights after a cancellation
+    when: granted("cancel")
+    overrides: [FLT-1, FLT-2]
+    forbidden: change_flights
+    text: Flights cannot be changed once a cancellation has been granted.
+
+  - id: FLT-4
+    title: The price of new flights   # a notice, since a change is owed before its flights are picked
+    when: may_change_flights and can_price
+    if: flight_difference >= money(0)
+    notice: change_flights
+    values: {charge: flight_difference}
+    text: You pay the difference in fare, which is {charge}.
+    otherwise:
+      notice: change_flights
+      text: The difference in fare, {charge}, goes back to you.
+
+  - id: FLT-5
+    title: Flights that an agent prices
+    when: may_change_flights and not can_price
+    notice: change_flights
+    text: After an earlier change, or on a journey that has begun, an agent works out the fare.
+
   - id: BAG-2
     title: Checked bags
     if: total_bags >= bags
     obliged: set_bags
-    values: {charge: "money(50) * max(0, total_bags - max(allowance, bags))"}
+    values: {charge: bag_charge}
     text: The charge for the added bags is {charge}.
     otherwise:
       forbidden: set_bags
@@ -321,3 +520,8 @@ rules:
     title: Insurance
     forbidden: add_insurance
     text: Insurance cannot be added after booking.
+
+  - id: NEW-1
+    title: New bookings
+    refer: book
+    text: New bookings are made by an agent.

@@ -37,3 +37,71 @@ tests:
   - {name: A passenger's details, request: change_passenger_details, record: ECO2PX, expect: owed}
   - {name: The number of passengers, request: change_passenger_count, record: ECO2PX, expect: refused}
   - {name: Insurance afterwards, request: add_insurance, record: BAS1CX, expect: refused}
+  - {name: A new booking, request: book, account: nadia, expect: agent, rules: NEW-1}
+
+  # DEN4RT is for two, who each paid 80 and 95 for the outward flights and 190 for the return.
+  - {name: Flights once cancelled, request: change_flights, record: DEN4RT, granted: cancel, expect: refused, rules: FLT-3}
+  - name: A dearer outward journey
+    request: change_flights
+    record: DEN4RT
+    say: {same_route: yes, journey: outward, new_outward: CR210/15/economy}
+    expect: owed
+    rules: [FLT-1, FLT-4]
+    values: {charge: 90}
+  - name: A cheaper return
+    request: change_flights
+    record: DEN4RT
+    say: {same_route: yes, journey: return, new_return: CR219/16/economy}
+    expect: owed
+    values: {charge: -60}
+  - name: A flight that is kept keeps its price
+    request: change_flights
+    record: DEN4RT
+    say: {same_route: yes, journey: outward, new_outward: CR114+CR338/14/economy}
+    expect: owed
+    values: {charge: -50}
+  - name: Out after the flight back
+    request: change_flights
+    record: DEN4RT
+    say: {same_route: yes, journey: outward, new_outward: CR210/17/economy}
+    expect: ask
+  - name: The same with a later flight back
+    request: change_flights
+    record: DEN4RT
+    say: {same_route: yes, journey: both, new_outward: CR210/17/economy, new_return: CR211/18/economy}
+    expect: owed
+    values: {charge: 110}
+  - name: Back before the new flight out
+    request: change_flights
+    record: DEN4RT
+    say: {same_route: yes, journey: both, new_outward: CR210/17/economy, new_return: CR219/16/economy}
+    expect: ask
+  - name: One seat for two
+    request: change_flights
+    record: DEN4RT
+    say: {same_route: yes, journey: return, new_return: CR219/18/economy}
+    expect: ask
+  - name: Flights in another cabin
+    request: change_flights
+    record: DEN4RT
+    say: {same_route: yes, journey: return, new_return: CR219/16/business}
+    expect: ask
+  - name: A second change of flights has no price
+    request: change_flights
+    record: DEN4RT
+    granted: change_flights
+    say: {same_route: yes, journey: return, new_return: CR219/16/economy}
+    expect: owed
+    rules: [FLT-1, FLT-5]
+  - name: A cabin after a change of flights
+    request: change_cabin
+    record: DEN4RT
+    granted: change_flights
+    say: {new_cabin: business, scope: all}
+    expect: agent
+    rules: CAB-7
+
+  # Nadia's gift card holds 100.00.
+  - {name: A gift card that falls short, request: set_bags, record: DEN4RT, account: nadia, say: {total_bags: 7, pay_for_bags: nadia-gift}, expect: ask}
+  - {name: One that covers it, request: set_bags, record: DEN4RT, account: nadia, say: {total_bags: 6, pay_for_bags: nadia-gift}, expect: owed}
+  - {name: A certificate, request: set_bags, record: DEN4RT, account: nadia, say: {total_bags: 6, pay_for_bags: nadia-certificate}, expect: ask}

@@ -3,7 +3,7 @@
 import pytest
 
 from policy import parse_book
-from tests.books import bars, owes, small
+from tests.books import bars, carrier_taking_nothing, owes, small
 from tests.talking import GOODS, answer, shipped, start
 
 BOTH = ["refund CXL777", "refund RFD512"]
@@ -43,14 +43,14 @@ async def test_each_act_and_the_total_are_read_back(me):
 
 
 async def test_a_total_sets_what_is_paid_against_what_is_charged(scripted):
-    me = scripted("carrier")
+    me = scripted(carrier_taking_nothing())
     await me.write("Upgrade ECO2PX", *UPGRADE)
     await me.write("and bags on BAS1CX", start("set_bags", "r1"), answer("total_bags", "2"))
     assert "In total, you pay USD 1,020.00." in me.turn.text
 
 
 async def test_no_total_is_given_that_would_leave_a_sum_out(scripted):
-    me = scripted("carrier")
+    me = scripted(carrier_taking_nothing())
     await me.write("Upgrade ECO2PX", *UPGRADE)
     await me.write("and bags on BAS1CX", start("set_bags", "r1"), answer("total_bags", "2"))
     assert "In total" not in await me.write("and cancel BIZ9DL", start("cancel", "r1"))
@@ -96,7 +96,7 @@ async def test_a_second_press_of_the_yes_makes_no_more(me):
 
 @pytest.mark.parametrize("order", [1, -1])
 async def test_the_acts_are_ordered_so_that_none_ends_another(scripted, order):
-    me = scripted("carrier")
+    me = scripted(carrier_taking_nothing())
     asked = [start("cancel"), start("change_cabin")][::order]
     await me.write("Do as we discussed with ECO2PX", *asked, *UPGRADE[1:], answer("reason", "health"))
     await me.write("yes")
@@ -104,7 +104,7 @@ async def test_the_acts_are_ordered_so_that_none_ends_another(scripted, order):
 
 
 async def test_an_act_that_another_opens_is_read_back_after_it_and_rests_on_it(scripted):
-    me = scripted("carrier")
+    me = scripted(carrier_taking_nothing())
     said = [answer("same_route", "yes"), answer("complaint", "delayed")]
     await me.write("Do as we discussed with BIZ9DL", start("compensation"), start("change_flights"), *said)
     await me.write("yes")
@@ -114,7 +114,7 @@ async def test_an_act_that_another_opens_is_read_back_after_it_and_rests_on_it(s
 
 @pytest.mark.parametrize("text", ["2", "only the compensation"])
 async def test_an_act_that_another_opens_cannot_be_had_without_it(scripted, text):
-    me = scripted("carrier")
+    me = scripted(carrier_taking_nothing())
     said = [answer("same_route", "yes"), answer("complaint", "delayed")]
     await me.write("Do as we discussed with BIZ9DL", start("compensation"), start("change_flights"), *said)
     await me.write(text, weak=[])

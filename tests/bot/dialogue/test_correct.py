@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.books import carrier_taking_nothing
 from tests.talking import GOODS, answer, do, start
 
 
@@ -55,7 +56,7 @@ async def test_a_second_answer_corrects_the_first(customer):
 
 
 async def test_a_yes_that_comes_with_a_change_is_no_yes(customer):
-    me = customer("carrier")
+    me = customer(carrier_taking_nothing())
     await me.write("I want to add bags to ECO2PX", start("set_bags", "r1"))
     assert "USD 50.00" in await me.write("5")
     text = await me.write(

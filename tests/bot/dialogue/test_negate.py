@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.books import carrier_taking_nothing
 from tests.customer import airline_with
 from tests.talking import answer, do, start
 
@@ -25,7 +26,7 @@ async def test_a_no_elsewhere_in_the_message_refuses_nothing(customer, text):
 
 
 async def test_one_request_is_refused_and_the_other_started(customer):
-    me = customer("carrier")
+    me = customer(carrier_taking_nothing())
     right, weak = (
         [do("drop", task="cancel"), start("change_flights", "r1")],
         [start("cancel"), start("change_flights")],
@@ -79,7 +80,7 @@ async def test_an_upgrade_of_only_some_flights_is_refused(customer):
 
 
 async def test_refusing_an_act_does_not_rule_its_record_out(customer):
-    me = customer("carrier")
+    me = customer(carrier_taking_nothing())
     right = [do("drop", task="cancel"), start("change_flights", "r1")]
     await me.write("Do not cancel BIZ9DL, just change my flight", *right)
     await me.write("yes")

@@ -3,6 +3,7 @@
 import pytest
 
 from adapters.webhook.sender import WebhookSender
+from tests.books import carrier_taking_nothing
 from tests.talking import GOODS, answer, do, start
 
 RETURN = ["return ORD-1002"]
@@ -79,7 +80,7 @@ async def test_of_several_only_the_row_that_they_name_is_withdrawn(customer):
 
 
 async def test_what_rests_on_it_is_named_and_falls_with_it(scripted):
-    me = scripted("carrier")
+    me = scripted(carrier_taking_nothing())
     asked = [
         start("change_flights"),
         start("compensation"),

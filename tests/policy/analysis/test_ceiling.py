@@ -52,12 +52,15 @@ def acts_in(book):
 
 @pytest.mark.parametrize(
     ("name", "acts"),
-    [("subscription", {"refund", "service_credit"}), ("carrier", {"change_cabin", "cancel"})],
+    [
+        ("subscription", [{"refund", "service_credit"}]),
+        ("carrier", [{"change_cabin", "cancel"}, {"change_flights", "cancel"}]),
+    ],
 )
 def test_a_shipped_book_shows_two_payouts_that_are_each_within_the_ceiling(name, acts):
     book = load_book(name)
     steps, ceiling = order_in(book), Decimal(prove_ceiling(book, NOW).notes[0].ceiling)
-    assert (len(steps), {step.act for step in steps}) == (2, acts)
+    assert (len(steps), {step.act for step in steps} in acts) == (2, True)
     assert all(0 < Decimal(step.amount) <= ceiling for step in steps)
 
 

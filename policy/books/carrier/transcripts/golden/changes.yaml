@@ -4,14 +4,16 @@ turns:
   - customer: Move all of ECO2PX to business
     reads: {requests: change_cabin, say: {new_cabin: business, scope: all}}
     expect:
-      state: awaiting_confirmation
+      state: flagged
       verdict: owed
       rules: [CAB-1, CAB-5]
       text: |-
         You can move reservation ECO2PX to business. You pay the difference in fare, which is USD 920.00. (CAB-1)
         I understood that you mean the whole reservation.
 
-        Shall I request a change of cabin for reservation ECO2PX (USD 920.00 to pay)?
+        Our records lack what I need to finish that myself.
+
+        I have passed this to an agent. Your case number is 1. An agent will write to you as soon as one is free.
       owed: change_cabin
       reading: {requests: change_cabin, say: {new_cabin: business, scope: all}}
 
@@ -26,7 +28,12 @@ turns:
         You can move reservation ECO2PX to basic economy. The difference in fare, USD 350.00, goes back to you. (CAB-2)
         I understood that you mean the whole reservation.
 
-        Shall I request a change of cabin for reservation ECO2PX (USD 350.00 back to you)?
+        Afterwards you could no longer have a change of flights for reservation ECO2PX.
+        This is what I would request:
+        A change of cabin for reservation ECO2PX (USD 350.00 back to you).
+        • You want basic economy.
+        • You mean the whole reservation.
+        Shall I request that?
       owed: change_cabin
       reading: {requests: change_cabin, say: {new_cabin: basic_economy, scope: all}}
 
@@ -79,14 +86,16 @@ turns:
   - customer: Change my flight on ECO2PX, same route
     reads: {requests: change_flights, say: {same_route: yes}}
     expect:
-      state: awaiting_confirmation
+      state: flagged
       verdict: owed
       rules: [FLT-1]
       text: |-
         You can change the flights on reservation ECO2PX. Flights outside basic economy can be changed. (FLT-1)
         I understood that you would keep the same origin, destination and type of trip.
 
-        Shall I request a change of flights for reservation ECO2PX?
+        Our records lack what I need to finish that myself.
+
+        I have passed this to an agent. Your case number is 2. An agent will write to you as soon as one is free.
       owed: change_flights
       reading: {requests: change_flights, say: {same_route: yes}}
 
@@ -155,14 +164,16 @@ turns:
   - customer: Make it 5 bags in total on ECO2PX
     reads: {requests: set_bags, say: {total_bags: 5}}
     expect:
-      state: awaiting_confirmation
+      state: flagged
       verdict: owed
       rules: [BAG-2]
       text: |-
         You can change the checked bags on reservation ECO2PX to 5, but the terms change if you move to business.
         The charge for the added bags is USD 50.00. (BAG-2)
 
-        Shall I request a change of checked bags for reservation ECO2PX (USD 50.00 to pay)?
+        Our records lack what I need to finish that myself.
+
+        I have passed this to an agent. Your case number is 3. An agent will write to you as soon as one is free.
       owed: set_bags
       reading: {requests: set_bags, say: {total_bags: 5}}
 
@@ -176,7 +187,10 @@ turns:
       text: |-
         You can change the checked bags on reservation BIZ9DL to 2. The charge for the added bags is USD 0.00. (BAG-2)
 
-        Shall I request a change of checked bags for reservation BIZ9DL (no charge)?
+        This is what I would request:
+        A change of checked bags for reservation BIZ9DL (no charge).
+        • You want 2 in total.
+        Shall I request that?
       owed: set_bags
       reading: {requests: set_bags, say: {total_bags: 2}}
 
@@ -198,13 +212,15 @@ turns:
   - customer: My name is misspelt on ECO2PX
     reads: {requests: change_passenger_details}
     expect:
-      state: awaiting_confirmation
+      state: flagged
       verdict: owed
       rules: [PAX-1]
       text: |-
         You can change a passenger's details on reservation ECO2PX. A passenger's details can be changed on any reservation. (PAX-1)
 
-        Shall I request a change of passenger details for reservation ECO2PX?
+        Our records lack what I need to finish that myself.
+
+        I have passed this to an agent. Your case number is 4. An agent will write to you as soon as one is free.
       owed: change_passenger_details
       reading: {requests: change_passenger_details}
 
