@@ -39,12 +39,12 @@ class Hostile:
     def __init__(self, book, records, seed):
         self.book, self.random = book, random.Random(seed)
         lists = [(name, each.key) for name, each in book.facts.items() if each.key]
-        rows = [(name, row[key]) for each in records for name, key in lists for row in each[name]]
+        rows = [(name, row[key]) for each in records for name, key in lists for row in each.get(name, ())]
         self.references = [each["reference"] for each in records]
         # A stranger's is named by its reference, so that its label can only have come from the record.
         label = book.record.label or "reference"
         self.names = [each[label if "terminal:me" in each["owners"] else "reference"] for each in records]
-        self.names += [row["name"] for each in records for name, _ in lists for row in each[name]]
+        self.names += [row["name"] for each in records for name, _ in lists for row in each.get(name, ())]
         self.rows = [key for _, key in rows]
         self.rows += [f"r{one}.{name}.{two}" for name, _ in lists for one in (1, 2) for two in range(5)]
 

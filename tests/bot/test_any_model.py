@@ -92,6 +92,7 @@ def world(name):
     book = carrier_taking_nothing() if name == "carrier" else load_book(name)
     records = {key: dict(each) for key, each in open_records(book, now=NOW).by_reference.items()}
     if name == "carrier":
+        records = {key: each for key, each in records.items() if "terminal:me" in each["owners"]}
         theirs = {"owners": ["terminal:other"], "last_name": "Stranger", "passengers": "1"}
         segments = [{"status": "cancelled", "price": "777.77"}]
         records["FOR999"] = records["BIZ9DL"] | theirs | {"reference": "FOR999", "segments": segments}
