@@ -194,7 +194,7 @@ async def main(source: Path, folder: Path, *, lags: bool) -> None:
         if any(each["tool"] == BOOKING for each in task["calls"]):
             totals.update(booking_tasks=1, booking_tasks_handed_over=talk.handed_over)
         else:
-            is_told = not untold(task, (reply["text"] for _, reply in talk.turns))
+            is_told = not untold(task, (reply["text"].replace(".00", "") for _, reply in talk.turns))
             totals.update(tasks=1, exact=not found, exact_and_told=not found and is_told)
             totals.update(tasks_with_no_call=not task["calls"], handed_over=talk.handed_over)
         totals["tasks_with_an_unexpected_change"] += any(each["kind"] == "unexpected" for each in found)
