@@ -98,7 +98,8 @@ def test_the_settings_that_are_named_are_the_ones_that_exist():
     proxies = {"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"}
     of_tables = Settings.model_construct()
     of_tables._tables = {name: "" for name in named if name.startswith(("OWED_ACCOUNTS", "OWED_LOOKUP_"))}
-    assert of_tables.stray_tables([*map(setting_of, tables_of(policy.load_book("retail")))]) == []
+    tables = (each for name in ("retail", "carrier") for each in tables_of(policy.load_book(name)))
+    assert of_tables.stray_tables([*map(setting_of, tables)]) == []
     named -= of_tables._tables.keys()
     assert named - read_by_openai - proxies == {name.upper() for name in Settings.model_fields}
 
