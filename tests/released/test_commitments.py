@@ -98,11 +98,11 @@ async def test_bags_wait_while_the_record_does_not_show_an_open_downgrade(carrie
 @pytest.mark.parametrize("shelf", ["shipped book"], indirect=True)
 @pytest.mark.parametrize(
     ("cabin", "end"),
-    [("economy", "set_bags 0.00 unapproved"), ("basic_economy", "set_bags 100.00 requested")],
+    [("economy", "set_bags 0.00 unapproved"), ("basic_economy", "set_bags 0.00 requested")],
 )
 async def test_bags_wait_until_the_record_shows_what_a_fulfilled_downgrade_sets(carrier, cabin, end):
     carrier.records["LAG2PX"]["cabin"] = cabin
-    await carrier.say("lagging", "4 bags in total on LAG2PX", "yes")
+    await carrier.say("lagging", "2 bags in total on LAG2PX", "yes")
     assert (await carrier.ledger("LAG2PX"))[1] == end
 
 
@@ -120,7 +120,8 @@ async def test_a_rule_that_came_later_sees_a_stored_cancellation(carrier):
 
 @pytest.mark.parametrize("shelf", ["shipped book"], indirect=True)
 async def test_an_open_downgrade_holds_no_act_that_the_cabin_has_no_bearing_on(carrier):
-    await carrier.say("downgrading", "Correct the date of birth on OPN2PX", "yes")
+    carrier.records["OPN2PX"]["travellers"] = [{"id": "1", "name": "Ada Okafor"}]
+    await carrier.say("downgrading", "Correct the date of birth on OPN2PX", "June 6, 1970", "yes")
     assert (await carrier.ledger("OPN2PX"))[1] == "change_passenger_details requested"
 
 

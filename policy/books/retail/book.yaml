@@ -103,8 +103,7 @@ acts:
     takes: [new_address]
     repeatable: yes
     sets: {address: new_address}
-    words: [delivery address, shipping address, order address, address on, address of, address for, ship to, deliver to,
-            its address, send it to, ship it to, deliver it to]
+    words: [delivery address, shipping address, order address, address on, address of, address for, ship to, deliver to]
   change_payment:
     says: a change of payment
     verb: pay for {record} in another way
@@ -167,6 +166,7 @@ requests:
     examples: [I want to cancel my order., Please stop that order before it ships., I do not need this order any more.]
   change_address:
     act: change_address
+    words: [change its address, send it to, ship it to, deliver it to]
     examples:
       - Can you send my order to another address?
       - I gave the wrong address for my order.
