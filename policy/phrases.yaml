@@ -995,3 +995,13 @@ unchanged:
   pl: To niczego nie zmieniło w poniższym.
   es: Eso no ha cambiado nada de lo que sigue.
   fr: Cela n'a rien changé à ce qui suit.
+some_left_out:
+  en: With what you have picked so far, some options are left out.
+  pl: Przy dotychczasowym wyborze część możliwości odpada.
+  es: Con lo que ha elegido hasta ahora, algunas opciones quedan fuera.
+  fr: Avec ce que vous avez déjà choisi, certaines options sont écartées.
+nth_item:
+  en: "{item}, item {place} of {count}"
+  pl: "{item}, pozycja {place} z {count}"
+  es: "{item}, artículo {place} de {count}"
+  fr: "{item}, article {place} sur {count}"

@@ -24,7 +24,7 @@ from policy.evaluate.asking import (
     taken_by,
     worth_offering,
 )
-from policy.evaluate.choices import PARTLY, candidates
+from policy.evaluate.choices import PARTLY, candidates, items_of
 from policy.evaluate.norms import OUT_OF_RANGE
 from policy.evaluate.timeline import Moment
 from policy.language.text import Erased, Withheld
@@ -209,15 +209,18 @@ def _with_another_way(work: Work, task: Task, decision: Decision) -> Task | None
     for name in reversed(taken_by(now, act)) if act and not decision.plan else ():
         if not book.questions[name].rows or name not in task.say:
             continue
-        less = _with(
-            work, replace(task, say={other: each for other, each in task.say.items() if other != name}), {}
-        )
-        before = moment_of(less, work.scene)
-        if before and worth_offering(before, act, open_question(before, name)):
-            work.decisions.append(decision)
-            work.turned_down.add(name)
-            work.quote_refusal(now, act or "", opening="not_that_way")
-            return less
+        rest = replace(task, say={other: each for other, each in task.say.items() if other != name})
+        given = task.say[name]
+        # Of an answer for each row, the latest goes first, and the others stay if they can.
+        kept = [{name: dict([*given.items()][:-1])}] if isinstance(given, dict) else []
+        for less in (_with(work, rest, each) for each in (*kept, {})):
+            before = moment_of(less, work.scene)
+            if before and worth_offering(before, act, open_question(before, name)):
+                work.decisions.append(decision)
+                work.turned_down.add(name)
+                work.narrowed.pop(name, None)
+                work.quote_refusal(now, act or "", opening="not_that_way")
+                return less
     return None
 
 
@@ -256,10 +259,30 @@ def ask(work: Work, task: Task, decision: Decision, name: str) -> Question | Non
     if not open_.question.rows:
         return questions.for_answer(scene.voice, open_.question, options)
     narrowed = [each for each in options if each[KEY] in work.narrowed.get(open_.question.name, ())]
-    question = questions.for_rows(scene.voice, open_, narrowed or options)
+    question = questions.for_rows(scene.voice, open_, narrowed or options, _place_of(now, open_))
+    if open_.item and act and not work.turned_down:
+        _say_why_some_are_left_out(work, now, act, open_, options)
     if not narrowed or narrowed == options:
         return question
     return replace(question, text=f"{question.text} {scene.voice('these_fit')}")
+
+
+def _place_of(now: Moment, open_: Open) -> tuple[int, int] | None:
+    """Which of several picked rows it is asked for, where two of them read alike."""
+    items = items_of(open_.question, now.state) if open_.item else ()
+    if isinstance(items, Unknown) or len({each[LABEL] for each in items}) == len(items):
+        return None
+    return [each[KEY] for each in items].index(open_.item and open_.item[KEY]) + 1, len(items)
+
+
+def _say_why_some_are_left_out(work: Work, now: Moment, act: str, open_: Open, options: list[Any]) -> None:
+    """They may have seen those rows for another item, and would otherwise look for them."""
+    name, chosen = open_.question.name, now.state[PARTLY].get(open_.question.name, {})
+    left_out = next((each for each in open_.rows if each not in options), None)
+    if chosen and left_out and open_.item:
+        tried = Moment(now.book, now.state | {name: chosen | {open_.item[KEY]: left_out}})
+        if tried.standing(act).verdict == "refused":
+            work.quote_refusal(tried, act, opening="some_left_out")
 
 
 def _hand_over(work: Work, task: Task, reason: str) -> None:

@@ -88,13 +88,14 @@ def for_text(voice: Voice, asked: book.Question, suggestions: Iterable[str]) -> 
     return Question("answer", text, options, (asked.name,), takes_text=True)
 
 
-def for_rows(voice: Voice, open_: Open, rows: Iterable[Mapping[str, Any]]) -> Question:
+def for_rows(
+    voice: Voice, open_: Open, rows: Iterable[Mapping[str, Any]], place: tuple[int, int] | None
+) -> Question:
     asked, item = open_.question, open_.item
     options = tuple(Option(each[LABEL], "row", each[KEY]) for each in rows)
-    text, about = (
-        voice.asked(asked, item[LABEL] if item else ""),
-        (asked.name, *([item[KEY]] if item else [])),
-    )
+    name = item[LABEL] if item else ""
+    name = voice("nth_item", item=name, place=str(place[0]), count=str(place[1])) if place else name
+    text, about = voice.asked(asked, name), (asked.name, *([item[KEY]] if item else []))
     return Question("answer", text, options, about, several=bool(asked.rows and asked.rows.many))
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from adapters.http.situation import decide_line, fetched
+from adapters.http.situation import decide_fetching
 from adapters.records import RecordFile
 from adapters.redis.database import memory_database
 from adapters.tools.audit.disguise import Disguise
@@ -158,7 +158,7 @@ async def test_records_found_by_identity_keep_their_ledgers_too(memory, first_is
 
 async def test_decide_and_the_log_take_any_spelling(memory):
     me, line = customer(memory, HASHED, "#1003"), {"request": "refund", "record": 1003}
-    assert decide_line(me.bot.book, await fetched(me.records, line), line, NOW).record.reference == "#1003"
+    assert (await decide_fetching(me.bot.book, me.records, line, NOW)).record.reference == "#1003"
     entry = log.entry(await refunded(me, "1003"))
     assert [Query(record=each).fits(entry) for each in ("1003", "#1003", "1004")] == [True, True, False]
     disguise = Disguise(me.bot.book)

@@ -69,6 +69,10 @@ def _tasks_for(work: Work, command: Answer) -> list[Task]:
         return fitting
     if not which.reference:
         return [each for each in work.in_hand(uses_it) if which.covers(each)]
+    rows = (question := work.scene.book.questions.get(command.name)) and question.rows
+    if not (rows and rows.list in work.scene.book.facts):
+        # Its task has gone to another record in this very message.
+        return [each for each in work.started if uses_it(each) and which.request in (None, each.request)][:1]
     # A row of another record: the request goes where the row is.
     tasks = [each for each in work.in_hand(uses_it) if which.request in (None, each.request)][:1]
     is_moved = is_asked or cues.corrects(work.scene.text)

@@ -127,7 +127,15 @@ def with_text_in_request(said: Utterance, commands: list[Command]) -> list[Comma
 
 def describing_rows(said: Utterance, commands: Sequence[Command]) -> tuple[Command, ...]:
     """For the open question, or to correct what was read back: "the blue one", "to my gift card instead"."""
-    in_hand = {*said.heard.context.topic, OTHER, None}
+    in_hand, asked = {*said.heard.context.topic, OTHER, None}, _awaited(said)
+    if (
+        not commands
+        and asked
+        and asked.rows
+        and any(is_called(each, said.text) for _, each in asked.rows.words)
+    ):
+        # A model is not shown what tells "the card that I paid with" from another.
+        return (Answer(asked.name, said.text, form="description"),)
     if said.is_read_by_model or said.heard.pointers.sure or "?" in said.text.rstrip("?"):
         return ()
     starts = [each for each in of_kind(Start, commands) if each.request not in in_hand]

@@ -459,3 +459,34 @@ async def test_a_count_in_an_answer_is_no_place_in_the_menu(with_mugs):
     await with_mugs.write("3 mugs and the shoes")
     say = with_mugs.turn.conversation.agenda.tasks[0].say
     assert (sorted(say["picked"]), say["picked.quantity"]) == (["1", "2"], {"2": "3"})
+
+
+async def test_a_task_that_moves_to_another_order_takes_the_answers_that_came_with_it(read):
+    read.shop.row("records", OTHER_PENDING)["status"] = "delivered"
+    await read.ask_for("return", DELIVERED, "2", "maya-visa")
+    picks = answer("picked", "r6.items.1", "t1"), answer("pay_with", "account.methods.2", "t1")
+    await read.write(
+        "No, the big bottle, onto the voucher", {"do": "use", "task": "t1", "record": "r6"}, *picks
+    )
+    (task,) = read.turn.conversation.agenda.tasks
+    assert (task.reference, task.say) == (OTHER_PENDING, {"picked": ["1"], "pay_with": "maya-gift"})
+
+
+async def test_the_books_words_find_a_row_that_a_model_cannot(read):
+    await read.ask_for("return", DELIVERED, "1")
+    read.model.answers.append({"commands": []})
+    await read.write("The one I originally paid with, please.")
+    assert read.offered[0][1]["pay_with"] == "maya-visa"
+
+
+async def test_options_that_an_earlier_pick_rules_out_are_explained_and_that_pick_is_kept(maya):
+    del maya.shop.row("accounts", "maya")["methods"][::2]
+    maya.shop.row("accounts", "maya")["methods"][0]["balance"] = "10.00"
+    order = maya.shop.row("records", PENDING)
+    order["items"] = [order["items"][0], order["items"][0] | {"id": "2"}]
+    maya.shop.row("variants", "lamp-brass-mains")["price"] = "35.00"
+    text = await maya.ask_for("change_items", PENDING, ("1", "2"), "lamp-black-battery")
+    assert all(each in text for each in ("some options are left out", "ITM-1", "item 2 of 2"))
+    assert "not possible" in await maya.write("black with a battery")
+    assert maya.turn.conversation.agenda.tasks[0].say["replacement"] == {"1": "lamp-black-battery"}
+    assert maya.options == ["lamp-black-usb", "lamp-brass-mains"]
