@@ -36,6 +36,7 @@ bench-parts: $(INSTALLED)
 	$(BIN)/python -m benchmarks.audit
 	$(BIN)/python -m benchmarks.reload
 	$(BIN)/python -m benchmarks.long_lists
+	$(BIN)/python -m benchmarks.jobs.catalogue
 
 chaos: $(INSTALLED)
 	@$(BIN)/python -m benchmarks.chaos $(CHAOS)

@@ -16,9 +16,10 @@ from bot.commitments.offers import (
     resting,
 )
 from bot.conversation import ITEM, Question, Task
-from bot.dialogue import completing, identifying, questions
+from bot.dialogue import asking, completing, identifying, questions
 from bot.dialogue.deciding import decide_task
 from bot.dialogue.escalation import aside, by_the_book, heed_dispute
+from bot.dialogue.named_answers import with_what_is_named
 from bot.dialogue.patterns.choose import is_of_a_job
 from bot.dialogue.patterns.clarify import record_of
 from bot.dialogue.work import MAX_REPORTED, Work
@@ -85,7 +86,7 @@ def advance(work: Work, task: Task, *, may_ask: bool, may_wait: bool) -> Progres
         work.escalate(cause)
         return None, None
     cause = None if scene.conversation.is_flagged else cause
-    task = completing.with_what_is_named(work, task, request) if is_new else task
+    task = with_what_is_named(work, task, request) if is_new else task
     decision, violations, is_followed = decide_task(task, request, record, scene)
     while settled := completing.settled(work, task, decision, next_question(decision)):
         task = settled
@@ -178,7 +179,7 @@ def _asking(work: Work, task: Task, name: str, decision: Decision, *, may_ask: b
 def _completing(work: Work, task: Task, name: str, decision: Decision, *, may_ask: bool) -> Progress:
     """They hear that it is owed, and its price once that is known, before they are asked for more."""
     values, place = decision.as_json()["values"], len(work.said)
-    question = completing.ask(work, task, decision, name)
+    question = asking.ask(work, task, decision, name)
     is_whole = name in work.scene.book.questions  # until a count is given, a sum is that of all the pieces
     if decision.standing_now.is_owed and is_whole and task.told != values and (may_ask or not question):
         work.said.insert(place, Say(decision=decision))

@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import json
 import uuid
 from collections import Counter
 from contextlib import AsyncExitStack, suppress
@@ -23,6 +24,7 @@ from bot.desk.refusal import Refusal
 from policy import load_book
 from policy.load.book_file import shipped_books
 from tests.customer import Customer, reads
+from tests.shopping import Shopper
 
 STARTS = {
     "subscription": datetime(2026, 9, 10, 15, tzinfo=UTC),
@@ -39,7 +41,7 @@ def paid_for(record):
     fares = sum(Decimal(each["price"]) for each in record.get("segments", ())) * int(
         record.get("passengers", 1)
     )
-    return Decimal(record.get("price", fares))
+    return Decimal(record.get("price", record.get("total", fares)))
 
 
 class Bank:
@@ -83,6 +85,8 @@ class Bank:
         match told["act"]:
             case "refund" | "travel_credit" | "service_credit":
                 return sums["amount"]
+            case "return":
+                return sums.get("amount", 0)
             case "cancel":
                 return sums.get("amount", self.fare)
             case "change_cabin":
@@ -114,7 +118,12 @@ class Day(RuleBasedStateMachine):
 
     @initialize(number=st.integers(0, 1))
     def choose_a_record(self, number):
-        self.source = one_of(self.loop.run(self.me.records.owned_by(self.me.person)), number)
+        own = self.loop.run(self.me.records.owned_by(self.me.person))
+        if self.book.account:
+            account = json.loads((self.book.folder / "accounts.json").read_text("utf-8"))[0]["id"]
+            self.loop.run(Shopper.link(self.me, account))
+            own = own or self.loop.run(self.me.records.owned_by(f"account:{account}"))
+        self.source = one_of(own, number)
         self.reference, self.bank = self.source["reference"], Bank(self.source)
         self.sender = WebhookSender(self.me.store.cases, self.bank, lambda: self.me.now)
 
@@ -138,6 +147,7 @@ class Day(RuleBasedStateMachine):
         self.me.model.answers.extend(reading)
         turn = self.loop.run(self.me.say(text, is_read=False))
         assert "cannot check that right now" not in turn.text
+        return turn.conversation.agenda.question
 
     def act(self, text, on, name="Ana"):
         with suppress(Refusal):
@@ -146,10 +156,12 @@ class Day(RuleBasedStateMachine):
     @rule(act=pick, answers=pick, agrees=st.sampled_from([True, True, True, False]))
     def ask(self, act, answers, agrees):
         month = one_of(["September", "November"], answers)
-        self.say(
+        question = self.say(
             f"I ask about {self.reference}, {month}",
             reads(one_of(self.acts(), act), say=self.answers(answers)),
         )
+        while question and question.options and question.options[0].means == "row":
+            question = self.say(str(answers % len(question.options) + 1))
         if agrees:
             self.say_yes()
 
@@ -162,6 +174,9 @@ class Day(RuleBasedStateMachine):
         self.say("a person, please")
         act, said = one_of(self.acts(), act), self.answers(answers)
         said |= {"item": one_of(["2026-09", "2026-11"], answers)} if self.book.acts[act].per else {}
+        if self.book.name == "retail":
+            other = {"pending": "lamp-black-battery", "delivered": "shoes-green-9"}[self.source["status"]]
+            said |= {"picked": "1", "replacement": f"1:{other}", "pay_with": "maya-visa"}
         pairs = " ".join(f"{name}={each}" for name, each in said.items())
         self.act(f"!grant {act} {amount} record={self.reference} {pairs}", 1)
 

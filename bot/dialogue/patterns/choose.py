@@ -203,6 +203,13 @@ def with_rows(
     return answer | ({question.count_name: counts} if counts else {})
 
 
+def with_answers(work: Work, task: Task, answers: dict[str, Any]) -> Task:
+    say: dict[str, Any] = dict(task.say)
+    for name, each in answers.items():
+        say[name] = {**say.get(name, {}), **each} if isinstance(each, dict) else each
+    return replace(task, say=pruned(work.scene.book, say))
+
+
 def pruned(book: Book, say: Answers) -> Answers:
     """Without what was said of a row that is no longer picked."""
     kept = dict(say)
