@@ -39,7 +39,8 @@ def check_answers(now: Moment, act: str, say: Mapping[str, str]) -> None:
 def _limits(question: Question) -> str:
     if not question.is_text:
         return "it is outside the book's range"
-    return f"the book takes at most {question.most} characters" + ", in its pattern" * bool(question.pattern)
+    size = f"{question.least} to {question.most}" if question.least else f"at most {question.most}"
+    return f"the book takes {size} characters" + ", in its pattern" * bool(question.pattern)
 
 
 def _how(asked: Open) -> str:

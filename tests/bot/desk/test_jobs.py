@@ -74,7 +74,7 @@ async def test_a_grant_on_the_account_takes_text_in_quotes(me, typed, text):
         (f"!grant change_address record={PENDING}", 'Add new_address="..."'),
         (f"!grant change_address record={PENDING} new_address=Flat 2", "in quotes"),
         (f'!grant change_address record={PENDING} new_address="Flat 2', "not closed"),
-        (f"!grant change_address record={PENDING} new_address={'x' * 201}", "at most 200 characters"),
+        (f"!grant change_address record={PENDING} new_address={'x' * 201}", "5 to 200 characters"),
         (f"!grant change_account_address record={PENDING} new_address=x", "takes no record="),
         (f"!grant cancel record={ACCOUNT} reason=mistake", "Name a record"),
         ("!grant return record=#W2000001 picked=1 pay_with=maya-visa", "has not linked"),

@@ -154,7 +154,7 @@ async def test_a_thread_and_an_appeal_show_the_text_only_while_the_words_are_kep
 
 @pytest.mark.parametrize("text", ["1", "no", "pending", "order", "Yes"])
 async def test_a_very_short_text_is_swapped_only_where_an_answer_stands(memory, text):
-    me = await shopper(memory)
+    me = await shopper(memory, retail_with("    min: 5\n", ""))
     await me.write("agent")
     await me.agent(f"!grant change_address record={PENDING} new_address={text}")
     await me.agent("!close")
