@@ -9,7 +9,7 @@ from adapters.app import serve
 from adapters.channels.desk.pace import Pace
 from adapters.settings import Settings
 from tests.fakes.discord import ANA, BEN, FILE, until
-from tests.fakes.slack import FakeSlack
+from tests.fakes.slack import BOT_USER, FakeSlack
 
 
 class Hurry:
@@ -31,7 +31,7 @@ class OnSlack:
     agent_name, person, everyone = "NameU7", "slack:T1:U1", "<!channel> <@U8> <https://a.example|label>"
 
     def __init__(self, fake):
-        self.fake, self.channel = fake, "G5"
+        self.fake, self.channel, self.bot = fake, "G5", f"<@{BOT_USER}>"
         fake.groups["S1"] = [self.colleague]
         self.env = {"OWED_DESK": "slack:G5", "OWED_AGENTS": "U7, S1"}
         self.agents = {"U7", "S1"}
@@ -81,7 +81,7 @@ class OnDiscord:
     agent_name, person, everyone = "user7", f"discord:{ANA}", f"@everyone <@{BEN}> [label](https://a.example)"
 
     def __init__(self, fake):
-        self.fake, self.desk = fake, fake.add_channel()
+        self.fake, self.desk, self.bot = fake, fake.add_channel(), f"<@{fake.bot}>"
         self.channel, role = self.desk.id, 800000000000000001
         fake.roles[role] = {self.colleague}
         self.env = {"OWED_DESK": f"discord:{self.channel}", "OWED_AGENTS": f"{self.agent},{role}"}

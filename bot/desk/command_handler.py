@@ -43,6 +43,7 @@ class CommandHandler:
         under: str | None,
         files: int,
         shares: bool = False,
+        to_bot: bool = False,
     ) -> Page | None:
         """`under` is the address of the post in whose thread it was written."""
         subject, text = await self._cards.subject_at(under) if under else None, text.strip()
@@ -53,7 +54,7 @@ class CommandHandler:
             person,
             identify,
             lambda blank: commands.from_post(
-                replace(blank, subject=subject, files=files), text, shares=shares
+                replace(blank, subject=subject, files=files), text, shares=shares, to_bot=to_bot
             ),
             lambda on: on == subject,
         )

@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import replace
-from difflib import get_close_matches
 
 from bot.desk.actions import Action, Subject, subject_of
+from bot.desk.note_marks import looks_private
 from bot.desk.refusal import Refusal
 from bot.messages import Button
 from policy.mistakes import unknown
@@ -46,8 +46,6 @@ _NOTE = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"(#?\d[\d-]*)\b\s*(.*)", re.DOTALL)
-_OF_NOTES = ("note", "notes", "internal", "private", "fyi", "todo", "nb")
-_MARKED = re.compile(r"[/\\#(\[{]|(.*\s)?@\w|.*\b(note|internal|private) ?[:)\]]", re.DOTALL | re.IGNORECASE)
 
 
 def button(verb: str, subject: Subject | None = None, text: str = "", label: str = "") -> Button:
@@ -67,9 +65,14 @@ def is_command(text: str) -> bool:
     return bool(re.match(r"!\s*[^\W\d]", text)) or text.lower() in ("queue", "help")
 
 
-def from_post(blank: Action, text: str, *, shares: bool = False) -> Action:
-    """`blank` has the subject of the thread, if the post is in one. `shares`: it forwards a message."""
+def from_post(blank: Action, text: str, *, shares: bool = False, to_bot: bool = False) -> Action:
+    """`blank` has the subject of the thread, if the post is in one.
+
+    `shares`: it forwards a message. `to_bot`: it mentions the bot, though `text` no longer shows that.
+    """
     action = _typed(blank, text)
+    if to_bot and action.verb == "reply" and not action.doubt:
+        action = replace(action, doubt="It mentions the bot, so it may not be for the customer.")
     if not shares or action.verb == "note":
         return action
     if action.verb != "reply":
@@ -104,16 +107,12 @@ def _command(blank: Action, text: str) -> Action:
 
 def _doubt(text: str) -> str:
     """A note with a slip in its mark, or a word to a colleague."""
-    first = re.match(r"\W*(\w*)(\s*[:;]?)", text.lower().replace(".", ""))
-    assert first
-    is_misspelt = first[2].strip() and (
-        get_close_matches(first[1], _OF_NOTES, cutoff=0.7) or sorted(first[1]) == sorted("note")
-    )
-    if first[1] in _OF_NOTES or is_misspelt or _MARKED.match(text):
+    if looks_private(text):
         return "It looks like a note, or a word to a colleague."
     words = text.lower().split()
     is_bare = " ".join(words) in (*COMMANDS, *map(str.lower, LABELS.values())) and words != ["done"]
-    has_arguments = first[1] in COMMANDS and len(words) <= 4 and re.search(r"[\d=]", text)
+    first = re.findall(r"\w+", text.lower())[:1]
+    has_arguments = {*first} & {*COMMANDS} and len(words) <= 4 and re.search(r"[\d=]", text)
     if is_bare or has_arguments or re.match(r"\W*!\w", text):
         return 'It looks like a command, which starts with "!".'
     return ""

@@ -87,6 +87,11 @@ def text_of(
     return "\n".join([plain(message.content, names, own, verbatim=verbatim), *quoted]).strip()
 
 
+def names_the_bot(message: discord.Message, guild: discord.Guild) -> bool:
+    """In its text. A reply to one of the bot's posts pings it too, and does not count."""
+    return not _own_ids(guild.me, guild).isdisjoint((*message.raw_mentions, *message.raw_role_mentions))
+
+
 def _own_ids(bot: discord.abc.Snowflake | None, guild: discord.Guild | None) -> set[int]:
     # The bot's managed role has its name, and people pick either from the list.
     return {each.id for each in (bot, guild.self_role if guild else None) if each}

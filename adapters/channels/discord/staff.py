@@ -11,7 +11,7 @@ from redis.exceptions import RedisError
 from adapters.channels.discord.board import DiscordBoard
 from adapters.channels.discord.buttons import pressed
 from adapters.channels.discord.failures import calling_discord
-from adapters.channels.discord.incoming import attachments_in, is_withheld, text_of
+from adapters.channels.discord.incoming import attachments_in, is_withheld, names_the_bot, text_of
 from adapters.channels.discord.places import person_of
 from adapters.reasons import reason_of
 from adapters.text import clean
@@ -24,7 +24,7 @@ log = structlog.get_logger()
 
 _WITHHELD = (
     "Nothing was done or sent: Discord withholds that post from the bot, which lacks the Message Content "
-    "intent. Write it again with a mention of the bot."
+    "intent. Write it again with a mention of the bot, and confirm it."
 )
 
 
@@ -48,6 +48,7 @@ class Staff:
                 under=None if channel == self.channel else str(channel),
                 files=attachments_in(message),
                 shares=bool(message.message_snapshots),
+                to_bot=names_the_bot(message, guild),
             )
 
     async def press(self, press: discord.Interaction, guild: discord.Guild) -> Page | None:

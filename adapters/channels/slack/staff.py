@@ -70,6 +70,7 @@ class Staff:
             under=under,
             files=files,
             shares=arrival.shares,
+            to_bot=arrival.addressed,
         )
 
     async def _writer(self, person: str) -> Agent | None:

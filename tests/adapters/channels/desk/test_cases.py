@@ -300,3 +300,16 @@ async def test_an_attachment_that_cannot_be_copied_is_named_in_the_thread(office
     slack = office.front.fake
     await slack.dm("U1", "refund MOF240", files=[slack.file("scan.pdf", b"%PDF") | file])
     assert "scan.pdf" in (await office.in_thread(await office.card("sent an attachment"), why)).text
+
+
+async def test_a_word_to_the_bot_or_under_another_desks_mark_is_held(office):
+    await office.start()
+    desk, card = office.desk, await office.flag()
+    await desk.type(desk.agent, card, f"{desk.bot} what was her last order?")
+    await office.in_thread(card, "mentions the bot")
+    await desk.type(desk.agent, card, ";; check her last order")
+    await office.in_thread(card, "looks like a note")
+    await desk.type(desk.agent, card, f"{desk.bot} !take")
+    await desk.type(desk.agent, card, "👋 Hello")
+    await office.told("(agent): 👋 Hello")
+    assert not any("last order" in each.text for each in office.front.received())

@@ -105,6 +105,7 @@ async def test_an_agent_whose_words_are_withheld_is_told_how_to_be_heard(office)
     await office.answered("Message Content")
     assert len(office.front.received()) == 2
     await desk.type(desk.agent, card, f"<@{desk.fake.bot}> Hello")
+    await desk.press(desk.agent, await office.in_thread(card, "mentions the bot"), "Send anyway")
     await office.told("(agent): Hello")
 
 
