@@ -163,7 +163,7 @@ def erase(person: Annotated[str, typer.Argument(metavar="PERSON", help="Such as 
         raise InputError(f"the log has nobody called {quoted(person)}; `owed audit` shows identities")
     print(
         f"Erased {erased.texts:,} texts. The platform's own copies, in their DMs and on the desk, are not "
-        f"Owed's to erase."
+        f"Owed's to erase. A message or a reply that is still in a queue is not reached."
     )
     if erased.needed:
         print(

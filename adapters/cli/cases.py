@@ -1,6 +1,7 @@
 """`owed cases`: the desk, from a terminal."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
@@ -189,9 +190,11 @@ def _do(
 
 
 def _requoted(word: str) -> str:
-    """The shell has taken the quotes off `new_address="12 Elm Road"`."""
+    """The shell has taken the quotes off `new_address="12 Elm Road"`, unless that was quoted as a whole."""
     name, is_pair, text = word.partition("=")
     if not (is_pair and name.isidentifier()) or name in ("record", "item"):
+        return word
+    if re.fullmatch('"(?:[^"]|"")*"', text):
         return word
     return name + '="' + text.replace('"', '""') + '"'
 

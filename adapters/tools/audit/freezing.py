@@ -214,7 +214,11 @@ class _Freezer:
         if heard_in(entry) == ["LinkAccount"] and entry.get("account") and not entry["decisions"]:
             # A transcript is linked from its start.
             return []
-        if given and not entry["reading"]:
+        # Disguised, a word of an option can come out as its whole label, which no model would be asked about.
+        is_label = (
+            given and words and self._with_words and disguise.text(words) in map(disguise.text, self._buttons)
+        )
+        if given and (is_label or not entry["reading"]):
             words, entry = stand_ins.SHORT, {**entry, "pressed": False}
         elif self._book.record.summary and heard_in(entry) == ["Use"] and sources and not entry["reading"]:
             # Its menu had all of their records, and the transcript has only those that were decided on.

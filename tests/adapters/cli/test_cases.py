@@ -47,6 +47,12 @@ def test_text_is_granted_shown_and_erased_from_the_command_line(run):
     assert ("New address: (erased)" in shown, "Quince" in shown) == (True, False)
 
 
+def test_quotes_that_get_past_the_shell_are_no_part_of_the_text(run):
+    run("chat", "retail", "--account", "maya", stdin="agent")
+    granted = run("cases", "grant", 1, "change_account_address", 'new_address="2 Quince Road"').stdout
+    assert "as typed: “2 Quince Road”" in run("cases", "show", granted.split()[-1][:-1]).stdout
+
+
 def test_a_commitment_can_be_worked_from_the_command_line(run):
     number = chat(run, "refund RFD512", "yes", OWED_APPROVE_ABOVE="100")[-1]["commitment"]["number"]
     assert "to approve" in run("cases", "commitments").stdout

@@ -44,6 +44,12 @@ async def by_typing(me):
     return ["change_address", "change_account_address", "return"]
 
 
+async def by_one_word(me):
+    for line in (f"exchange the shoes on {DELIVERED}", "1", "visa", "yes"):
+        await me.write(line)
+    return ["exchange"]
+
+
 async def by_a_model(me):
     await me.write(
         f"Please swap the shoes on {DELIVERED}", start("exchange", "r1"), answer("picked", "r1.items.1")
@@ -74,7 +80,7 @@ async def by_an_agent(me):
 
 
 @pytest.mark.parametrize("with_words", [False, True])
-@pytest.mark.parametrize("talk", [by_buttons, by_typing, by_a_model, by_an_agent])
+@pytest.mark.parametrize("talk", [by_buttons, by_typing, by_one_word, by_a_model, by_an_agent])
 async def test_a_whole_job_replays_to_the_same_commitments(memory, talk, with_words):
     await Books(memory).keep(RETAIL)
     me = await Shopper(memory, has_model=talk is by_a_model).link()
