@@ -88,7 +88,7 @@ def _repeat(proposal: Proposal) -> Iterator[str]:
     same = [each for each in proposal.earlier if each.counts and each.terms.grant == new.terms.grant]
     for last in same[-1:] if new.holds_money else ():
         if last.basis in (new.basis, None) or any(proposal.lag.has(each.number) for each in same):
-            yield f"It could repeat {last.number}, which the record does not show yet"
+            yield f"It could repeat {last.number}, which the record does not show yet. Check its amount"
 
 
 def _untracked_change(proposal: Proposal) -> Iterator[str]:

@@ -271,11 +271,9 @@ def _made_already(decision: Decision, ledger: Ledger) -> list[Commitment]:
     if decision.book.acts[act].repeatable:
         said = answers_for(act, usable_answers(decision.book, decision.say), decision.book)
         last = [each for each in ledger.commitments if each.counts and each.terms.act == act][-1:]
-        return [
-            each
-            for each in last
-            if ledger.lag.has(each.number) and (each.terms.item, each.terms.answers) == (item, said)
-        ]
+        takes = decision.book.acts[act].takes
+        unshown = [each for each in last if ledger.lag.has(each.number) or (takes and each.outcome is None)]
+        return [each for each in unshown if (each.terms.item, each.terms.answers) == (item, said)]
     is_any_item = item is None and decision.verdict == "refused"
     made = [each for each in ledger.commitments if each.counts and each.terms.act == act]
     return [each for each in made if is_any_item or each.terms.item == item][-MAX_REPORTED:]

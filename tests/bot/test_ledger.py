@@ -87,7 +87,7 @@ async def test_with_no_money_keys_a_second_downgrade_on_the_same_facts_is_held(m
     again = await takes(me, cabin("basic_economy"))
     assert (again.status, again.approval) == (
         "unapproved",
-        f"It could repeat {first.number}, which the record does not show yet",
+        f"It could repeat {first.number}, which the record does not show yet. Check its amount",
     )
 
 

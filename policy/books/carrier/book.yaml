@@ -425,6 +425,12 @@ rules:
     refer: change_cabin
     text: After a change of flights, an agent works out the fare for another cabin.
 
+  - id: CAB-8
+    title: A second change of cabin
+    when: may_change_cabin and granted("change_cabin") and any(s.cabin != cabin for s in segments)
+    notice: change_cabin
+    text: That sum leaves out your earlier change of cabin, so an agent must check it.
+
   - id: FLT-1
     title: Changing flights
     when: cabin != "basic_economy"
@@ -473,6 +479,13 @@ rules:
       forbidden: set_bags
       values: {booked: bags}
       text: Checked bags can be added but not removed, and this reservation has {booked}.
+
+  - id: BAG-3
+    title: No bags after a cancellation
+    when: granted("cancel")
+    overrides: [BAG-2]
+    forbidden: set_bags
+    text: Checked bags cannot be changed once a cancellation has been granted.
 
   - id: CMP-1
     title: Who is compensated

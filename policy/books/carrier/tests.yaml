@@ -13,6 +13,14 @@ tests:
   - {name: For one flight, request: change_cabin, record: ECO2PX, say: {scope: part}, expect: refused, rules: CAB-4}
   - {name: To the same cabin, request: change_cabin, record: ECO2PX, say: {new_cabin: economy}, expect: refused, rules: CAB-5}
   - {name: Down a cabin once cancelled, request: change_cabin, record: ECO2PX, granted: cancel, expect: refused, rules: CAB-6}
+  - name: A second cabin, while the prices are the first one's
+    request: change_cabin
+    record: DEN4RT
+    facts: {cabin: business}
+    granted: change_cabin
+    say: {new_cabin: basic_economy, scope: all}
+    expect: owed
+    rules: [CAB-2, CAB-8]
   - {name: A cabin under way, request: change_cabin, record: AWAY77, expect: refused, rules: CAB-3}
   - {name: A cabin that is not on sale, request: change_cabin, record: BIZ9DL, say: {new_cabin: economy, scope: all}, expect: agent}
 
@@ -25,6 +33,7 @@ tests:
   - {name: Bags up to the allowance, request: set_bags, record: ECO2PX, say: {total_bags: 4}, expect: owed, values: {charge: 0}}
   - {name: One more, request: set_bags, record: ECO2PX, say: {total_bags: 5}, expect: owed, values: {charge: 50}}
   - {name: Bags already paid for, request: set_bags, record: BAS1CX, facts: {bags: 2}, say: {total_bags: 3}, expect: owed, values: {charge: 50}}
+  - {name: Bags once cancelled, request: set_bags, record: ECO2PX, granted: cancel, say: {total_bags: 5}, expect: refused, rules: BAG-3}
   - {name: Fewer bags, request: set_bags, record: ECO2PX, say: {total_bags: 0}, expect: refused}
 
   - {name: A cancelled flight, request: compensation, record: BIZ9DL, say: {complaint: cancelled}, expect: owed, values: {amount: 300}}

@@ -11,7 +11,7 @@ turns:
         Until December 2, 2026, 9:00 AM EST, you can cancel reservation BAS1CX. After that you cannot.
         Cancellation is free within 24 hours of booking, in business, or when we have cancelled one of your flights. (CAN-2)
 
-        Afterwards you could no longer have a change of cabin for reservation BAS1CX. Shall I request a cancellation for reservation BAS1CX?
+        Afterwards you could no longer have a change of cabin or a change of checked bags for reservation BAS1CX. Shall I request a cancellation for reservation BAS1CX?
       owed: cancel
       reading: {requests: cancel}
 
@@ -41,7 +41,7 @@ turns:
       text: |-
         You can cancel reservation ECO2PX, provided that your reason for cancelling is health. Your insurance covers a cancellation for health or the weather. (CAN-3)
 
-        Afterwards you could no longer have a change of cabin or a change of flights for reservation ECO2PX. An agent would first have to confirm what you told me. Shall I request a cancellation for reservation ECO2PX?
+        Afterwards you could no longer have a change of cabin, a change of flights, or a change of checked bags for reservation ECO2PX. An agent would first have to confirm what you told me. Shall I request a cancellation for reservation ECO2PX?
       owed: cancel
       reading: {requests: cancel, say: {reason: health}}
 

@@ -72,7 +72,7 @@ turns:
         Until you move to economy, you can cancel reservation MIA7DL. After that you cannot.
         Cancellation is free within 24 hours of booking, in business, or when we have cancelled one of your flights. (CAN-2)
 
-        Afterwards you could no longer have a change of cabin or a change of flights for reservation MIA7DL. Shall I request a cancellation for reservation MIA7DL?
+        Afterwards you could no longer have a change of cabin, a change of flights, or a change of checked bags for reservation MIA7DL. Shall I request a cancellation for reservation MIA7DL?
   - customer: "yes"
     expect:
       state: idle
