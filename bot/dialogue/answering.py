@@ -271,8 +271,11 @@ def _made_already(decision: Decision, ledger: Ledger) -> list[Commitment]:
     if decision.book.acts[act].repeatable:
         said = answers_for(act, usable_answers(decision.book, decision.say), decision.book)
         last = [each for each in ledger.commitments if each.counts and each.terms.act == act][-1:]
-        takes = decision.book.acts[act].takes
-        unshown = [each for each in last if ledger.lag.has(each.number) or (takes and each.outcome is None)]
+        is_job = decision.book.acts[act].takes and decision.standing_now.is_owed
+        is_whole_job = is_job and not next_question(decision)
+        unshown = [
+            each for each in last if ledger.lag.has(each.number) or (is_whole_job and not each.outcome)
+        ]
         return [each for each in unshown if (each.terms.item, each.terms.answers) == (item, said)]
     is_any_item = item is None and decision.verdict == "refused"
     made = [each for each in ledger.commitments if each.counts and each.terms.act == act]

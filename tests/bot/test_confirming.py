@@ -336,12 +336,13 @@ async def test_what_rests_on_a_rejected_commitment_falls_with_it(delayed):
     )
 
 
-async def test_a_repeatable_act_is_committed_again_only_with_other_answers(delayed):
-    for bags, commitments in [("2", 3), ("2", 3), ("3", 4)]:
-        await delayed.say("bags on AB12CD", reads("set_bags", say={"total_bags": bags}))
-        await delayed.say("yes")
-        assert len(await delayed.ledger("AB12CD")) == commitments
-    assert [each.status for each in await delayed.ledger("AB12CD")][2:] == ["requested", "unapproved"]
+async def test_a_repeatable_act_is_committed_again_only_with_other_answers(memory):
+    me = Customer(memory, carrier_taking_nothing())
+    for bags, commitments in [("5", 1), ("5", 1), ("6", 2)]:
+        await me.say("bags on ECO2PX", reads("set_bags", say={"total_bags": bags}))
+        await me.say("yes")
+        assert len(await me.ledger("ECO2PX")) == commitments
+    assert [each.status for each in await me.ledger("ECO2PX")] == ["requested", "unapproved"]
 
 
 async def test_what_rests_on_a_commitment_that_was_never_held_falls_with_it_too(memory):

@@ -92,3 +92,14 @@ turns:
         I understood that you would keep the same origin, destination and type of trip.
 
         A change of flights for reservation MIA7DL (USD 10.00 back to you) has been requested. Its number is NUMBER.
+  - customer: Make it 7 bags in total on MIA7DL
+    reads: {requests: set_bags, say: {total_bags: 7}}
+    expect:
+      state: idle
+      verdict: refused
+      rules: [BAG-3]
+      commitments: [change_flights 10.00 requested, cancel unapproved]
+      text: |-
+        I am sorry, you cannot change the checked bags on reservation MIA7DL to 7. Checked bags cannot be changed once a cancellation has been granted. (BAG-3)
+
+        If that looks wrong, shall I pass it to an agent?
