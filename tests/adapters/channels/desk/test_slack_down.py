@@ -9,6 +9,7 @@ from tests.fakes.slack import APP_TOKEN, BOT_TOKEN
 
 @pytest.mark.parametrize("token", [BOT_TOKEN, APP_TOKEN])
 async def test_discord_is_served_from_a_start_at_which_slack_refuses_a_token(offices, monkeypatch, token):
+    monkeypatch.setattr("adapters.channels.desk.writer.REST", 0.5)  # The card may be refused twice meanwhile.
     monkeypatch.setattr("adapters.channels.slack.tokens._FIRST_RETRY", 0.01, raising=False)
     office = offices("slack", "discord")
     office.desk.fake.refused[token] = "token_revoked"
