@@ -111,8 +111,8 @@ def _doubt(text: str) -> str:
         return "It looks like a note, or a word to a colleague."
     words = text.lower().split()
     is_bare = " ".join(words) in (*COMMANDS, *map(str.lower, LABELS.values())) and words != ["done"]
-    first = re.findall(r"\w+", text.lower())[:1]
-    has_arguments = {*first} & {*COMMANDS} and len(words) <= 4 and re.search(r"[\d=]", text)
+    first = re.search(r"\w+", text.lower())
+    has_arguments = first and first[0] in COMMANDS and len(words) <= 4 and re.search(r"[\d=]", text)
     if is_bare or has_arguments or re.match(r"\W*!\w", text):
         return 'It looks like a command, which starts with "!".'
     return ""

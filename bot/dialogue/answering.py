@@ -163,9 +163,8 @@ def _asking(work: Work, task: Task, name: str, decision: Decision, *, may_ask: b
     book, voice = work.scene.book, work.scene.voice
     if name == ITEM:
         return task, questions.for_item(voice, rows_of(decision.record, book.per(decision.request)))
-    if is_of_a_job(book, name) and not (name in decision.say and name in book.questions):
-        return _completing(work, task, name, decision, may_ask=may_ask)
-    if (asked := book.questions[name]).rows:
+    asked = book.questions.get(name)  # a count of pieces is no question of the book's
+    if asked is None or asked.rows or (is_of_a_job(book, name) and name not in decision.say):
         return _completing(work, task, name, decision, may_ask=may_ask)
     if name in decision.say and may_ask:
         edges = {"at_least": asked.least, "at_most": asked.most}

@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import asynccontextmanager
 from datetime import timedelta
 
 import pytest
@@ -17,15 +18,9 @@ from tests.fakes.discord import until
 from tests.fakes.fulfilment import SECRET, FakeFulfilment, call_back
 
 
-@pytest.fixture
-async def me(database):
-    """Has said yes to a refund."""
-    me, signer = (
-        Customer(database, records=samples_with("RFD512")),
-        signer_of(Settings(owed_webhook_secret=SECRET)),
-    )
-    await me.say("refund RFD512", reads("refund"))
-    me.number = (await me.say("yes")).commitments[0].number
+@asynccontextmanager
+async def connected(me, signer):
+    """To a fake fulfilment system, which can call back."""
     app = web.Application()
     app.add_routes([callback_route(signer, me.desk)])
     async with (
@@ -35,6 +30,19 @@ async def me(database):
     ):
         me.sender = WebhookSender(me.store.cases, Endpoint(session, me.system.url, signer), lambda: me.now)
         me.url = server.make_url(PATH)
+        yield
+
+
+@pytest.fixture
+async def me(database):
+    """Has said yes to a refund."""
+    me, signer = (
+        Customer(database, records=samples_with("RFD512")),
+        signer_of(Settings(owed_webhook_secret=SECRET)),
+    )
+    await me.say("refund RFD512", reads("refund"))
+    me.number = (await me.say("yes")).commitments[0].number
+    async with connected(me, signer):
         yield me
 
 

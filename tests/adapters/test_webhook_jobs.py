@@ -1,31 +1,20 @@
 """The webhook and Redis, with commitments that have rows, typed text or an account."""
 
 import pytest
-from aiohttp import ClientSession, web
-from aiohttp.test_utils import TestServer
 
 from adapters.settings import Settings
-from adapters.webhook.callback import PATH, callback_route
-from adapters.webhook.endpoint import Endpoint
-from adapters.webhook.sender import WAITS, WebhookSender
+from adapters.webhook.sender import WAITS
 from adapters.webhook.signing import signer_of
 from bot.desk.cards import called
-from tests.fakes.fulfilment import SECRET, FakeFulfilment, call_back
+from tests.adapters.test_webhook import connected
+from tests.fakes.fulfilment import SECRET, call_back
 from tests.shopping import DELIVERED, Shopper
 
 
 @pytest.fixture
 async def me(database):
     me, signer = await Shopper(database).link(), signer_of(Settings(owed_webhook_secret=SECRET))
-    app = web.Application()
-    app.add_routes([callback_route(signer, me.desk)])
-    async with (
-        FakeFulfilment() as me.system,
-        ClientSession() as session,
-        TestServer(app, host="127.0.0.1") as server,
-    ):
-        me.sender = WebhookSender(me.store.cases, Endpoint(session, me.system.url, signer), lambda: me.now)
-        me.url = server.make_url(PATH)
+    async with connected(me, signer):
         yield me
 
 
