@@ -112,10 +112,12 @@ class Settings(BaseSettings):
 
     owed_desk: str | None = None
     owed_agents: Ids = frozenset()
+    owed_leads: Ids = frozenset()
     owed_desk_hours: str = ""
     owed_alert_minutes: int = Field(default=15, ge=1, le=10_000)
     owed_abandon_minutes: int = Field(default=30, ge=1, le=10_000)
     owed_shadow: bool = False
+    owed_ask_satisfaction: bool = False
     owed_approve_above: Decimal | None = Field(default=None, ge=0)
     owed_webhook_url: SecretStr | None = None
     owed_webhook_secret: SecretStr | None = None
@@ -158,7 +160,14 @@ class Settings(BaseSettings):
             timedelta(minutes=self.owed_abandon_minutes),
             self.owed_messages_per_minute,
             accepted=self.owed_accept,
+            has_leads=bool(self.owed_leads),
+            asks_satisfaction=self.owed_ask_satisfaction,
         )
+
+    @property
+    def desk_leads(self) -> frozenset[str]:
+        """Those on the desk's platform."""
+        return frozenset(each for each in self.owed_leads if not each.startswith("terminal:"))
 
     @property
     def desk_platform(self) -> str:
@@ -172,6 +181,8 @@ class Settings(BaseSettings):
         pattern, wanted = _AGENT_IDS[platform]
         if not self.owed_agents or not all(re.fullmatch(pattern, each) for each in self.owed_agents):
             raise SettingError(f"OWED_DESK needs OWED_AGENTS: the ids of {wanted}, separated by commas")
+        if not all(re.fullmatch(pattern, each) for each in self.desk_leads):
+            raise SettingError(f"OWED_LEADS takes the ids of {wanted}, or terminal:NAME, separated by commas")
         return channel
 
     @field_validator("owed_accept", mode="before")
@@ -227,7 +238,9 @@ class Settings(BaseSettings):
                 return url
         raise ValueError("it must be an http:// or https:// URL")
 
-    @field_validator("owed_slack_channels", "owed_discord_channels", "owed_agents", mode="before")
+    @field_validator(
+        "owed_slack_channels", "owed_discord_channels", "owed_agents", "owed_leads", mode="before"
+    )
     @classmethod
     def _split(cls, ids: object) -> object:
         return ids.replace(",", " ").split() if isinstance(ids, str) else ids

@@ -1,6 +1,6 @@
 """A case: a conversation that agents can see, and what they have done with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -20,6 +20,7 @@ class Agent:
     id: str
     """An identity, as a customer's is: `slack:T1:U9`."""
     name: str
+    is_lead: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

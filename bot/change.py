@@ -4,12 +4,13 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from bot.case import Case
 from bot.commitments.commitment import Commitment
 from bot.commitments.ledger import Ledger
 from bot.conversation import Conversation
-from bot.messages import Attachment, Post
+from bot.messages import Attachment, Message, Post
 
 Entry = Mapping[str, Any]
 """Of the log: a turn, or an action at the desk."""
@@ -42,6 +43,10 @@ class Change:
     """The card that it was made on, whose thread gets the entry even if its case is closed."""
     holds_typed: bool | None = None
     """Whether the conversation may now hold typed text. None leaves that as it was."""
+    waits: Message | None = None
+    """It has had no answer, and is kept for a second turn."""
+    waiting: Literal["answer", "drop"] | None = None
+    """What becomes of those that were kept. None leaves them waiting."""
 
     @property
     def commitments(self) -> list[Commitment]:
@@ -60,3 +65,16 @@ class View(NamedTuple):
 def token_for(cause: str) -> str:
     """Names a message or an action in few enough letters for a post's id."""
     return hashlib.sha256(cause.encode()).hexdigest()[:16]
+
+
+def case_move(before: Case | None, after: Case | None) -> dict[str, Any] | None:
+    """As the log has it under `move`, if the case has opened, changed hands or closed."""
+    if after is None or (before and (before.status, before.agent) == (after.status, after.agent)):
+        return None
+    return {
+        "from": before and before.status,
+        "to": after.status,
+        "agent": after.agent and {"id": after.agent.id, "name": after.agent.name},
+        "priority": after.priority,
+        "reason": after.reason,
+    }

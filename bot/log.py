@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from bot.change import Change, Entry, Words
+from bot.change import Change, Entry, Words, case_move
 from bot.commitments.commitment import description
 from bot.conversation import Option, Question
 from bot.dialogue.escalation import PAUSED
@@ -137,6 +137,9 @@ def entry(turn: Turn) -> dict[str, Any]:
         "pressed": turn.message.button is not None,
         "secret": turn.heard.is_secret,
         "paused": turn.commands == (PAUSED,),
+        "edit": turn.message.is_edit,
+        "again": bool(turn.message.waited_for),
+        "move": case_move(turn.scene.conversation.case, case),
         "opened_case": turn.opened_case,
         "waited": round(turn.scene.waited.total_seconds()),
         "records_down": turn.records_down,

@@ -45,6 +45,12 @@ class Message:
     """Those of its `attachments` that are files, and not stickers or previews."""
     verbatim: str = field(default="", repr=False)
     """`text` with its marks of emphasis, code and headings left in, if it had any."""
+    is_edit: bool = False
+    """It is the new text of an earlier message. Agents see it, and the bot does not answer it."""
+    waited_for: Literal["", "pause", "agent", "draft"] = ""
+    """Why nothing answered it when it came, if this is its second turn."""
+    seen: str = ""
+    """For a second turn: the token of the last question that had gone out when it came."""
 
 
 @dataclass(frozen=True, slots=True)

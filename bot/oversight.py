@@ -28,6 +28,9 @@ class Oversight:
     accepted: frozenset[Risk] = frozenset()
     demo: bool = False
     """The records are a book's samples, and each reply and card says so."""
+    has_leads: bool = False
+    """Only a lead approves, closes many cases at once, or reassigns a colleague's."""
+    asks_satisfaction: bool = False
 
     def marked(self, text: str, voice: Voice) -> str:
         """What a customer is sent, which in a demo says so."""

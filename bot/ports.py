@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
@@ -261,6 +261,12 @@ class CaseStore(Protocol):
 
     async def entries(self, subject: Subject) -> Sequence[Entry]:
         """Those of the log that its thread shows, each with its `words` and `files`. The list only grows."""
+
+    async def cases_of(self, person: str) -> list[Case]:
+        """Open or closed, the latest first."""
+
+    def logged(self, since: datetime, until: datetime) -> AsyncIterator[Entry]:
+        """The log's entries that were stored in that time, the oldest first, without their words."""
 
     async def pause(self, paused: bool) -> None: ...
 

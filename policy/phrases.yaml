@@ -747,6 +747,28 @@ case_closed:
   pl: Twoja sprawa {case} została zamknięta. Napisz, jeśli mogę jeszcze w czymś pomóc.
   es: Su caso, {case}, se ha cerrado. Escriba de nuevo si necesita algo más.
   fr: Votre dossier, {case}, est clos. Écrivez-nous si vous avez besoin d'autre chose.
+case_reopened:
+  en: Your case, {case}, has been opened again.
+  pl: Twoja sprawa {case} została ponownie otwarta.
+  es: Su caso, {case}, se ha vuelto a abrir.
+  fr: Votre dossier, {case}, a été rouvert.
+resumed:
+  en: Sorry for the wait. I can answer again, so you need not wait for an agent.
+  pl: Przepraszam za zwłokę. Znów mogę odpowiadać, więc nie musisz czekać na konsultanta.
+  es: Perdone la espera. Ya puedo responder, así que no necesita esperar a un agente.
+  fr: Désolé pour l'attente. Je peux de nouveau répondre, inutile donc d'attendre un conseiller.
+ask_satisfaction:
+  en: Did you get the help that you needed?
+  pl: Czy udało się nam pomóc?
+  es: ¿Ha recibido la ayuda que necesitaba?
+  fr: Avez-vous obtenu l'aide qu'il vous fallait ?
+satisfied: {en: "Yes, I did", pl: "Tak, udało się", es: "Sí, la he recibido", fr: "Oui, tout à fait"}
+unsatisfied: {en: "No, I did not", pl: "Nie udało się", es: "No la he recibido", fr: "Non, pas vraiment"}
+rated:
+  en: Thank you for telling us.
+  pl: Dziękujemy za opinię.
+  es: Gracias por decírnoslo.
+  fr: Merci de nous l'avoir dit.
 added_to_case:
   en: I have added that to your case, {case}, which is waiting for an agent.
   pl: Dopisuję to do Twojej sprawy {case}, która czeka na konsultanta.

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 import structlog
-from aiohttp import ClientSession, TCPConnector
 
 from adapters.app.assembly import Assembly, assemble
 from adapters.app.preflight import Preflight
+from adapters.app.webhooks import webhook_rounds
 from adapters.book_reloader import BookReloader, LoadedBook
 from adapters.channels.desk.pace import Pace
 from adapters.channels.desk.writer import Writer
@@ -25,17 +25,14 @@ from adapters.http import metrics
 from adapters.http.api import Api
 from adapters.http.server import health_routes, listening
 from adapters.mail.sender import open_mailer
-from adapters.proxies import proxy_for
 from adapters.reasons import reason_of
 from adapters.redis.bookmarks import RedisBookmarks
 from adapters.redis.books import Books
 from adapters.redis.cards import Cards
 from adapters.redis.dispatch import Dispatcher
 from adapters.redis.typed_text import TypedText
-from adapters.settings import SettingError, Settings, reveal
+from adapters.settings import SettingError, Settings
 from adapters.webhook.callback import callback_route
-from adapters.webhook.endpoint import Endpoint
-from adapters.webhook.sender import AT_ONCE, WebhookSender
 from adapters.webhook.signing import signer_of
 from bot.desk.card_sync import CardSync
 from bot.desk.command_handler import CommandHandler
@@ -142,14 +139,7 @@ async def serve(
             card_sync = CardSync(desk, cards, board, gateways)
             jobs.append(Writer(handler.queue, cards, card_sync, board, pace).run)
         if "workers" in roles:
-            url, endpoint = settings.owed_webhook_url, None
-            if url and signer:
-                session = await stack.enter_async_context(
-                    ClientSession(connector=TCPConnector(limit=AT_ONCE), proxy=proxy_for(reveal(url)))
-                )
-                endpoint = Endpoint(session, reveal(url), signer)
-            webhook = WebhookSender(parts.store.cases, endpoint, count=metrics.count_webhook_call)
-            jobs.append(partial(_every, ERRANDS_POLL, webhook.round))
+            jobs += [partial(_every, ERRANDS_POLL, each) for each in await webhook_rounds(stack, parts)]
             jobs.append(partial(_every, SWEEP_POLL, desk.sweep))
             jobs.append(partial(_every, SWEEP_POLL, lambda: TypedText(parts.database).expire(desk.clock())))
         jobs += (

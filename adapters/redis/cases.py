@@ -1,6 +1,6 @@
 """Cases and commitments: the desk's `CaseStore`."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import asdict
 from datetime import datetime, timedelta
 from typing import Any, Literal, cast
@@ -77,6 +77,17 @@ class Cases:
         return sorted(
             (unpack(Case, each) for each in stored.splitlines()), key=lambda case: case.place_in_queue
         )
+
+    async def cases_of(self, person: str) -> list[Case]:
+        numbers = await self._redis.zrange(self._key("cases-of", person), 0, -1, desc=True)
+        return [await self.case(each) for each in numbers]
+
+    async def logged(self, since: datetime, until: datetime) -> AsyncIterator[dict[str, Any]]:
+        first, last = (str(int(each.timestamp() * 1000)) for each in (since, until))
+        while page := await self._redis.xrange(self._key("log"), first, last, 500):
+            for entry_id, fields in page:
+                yield {"id": entry_id, **fields_of(fields["entry"])}
+            first = f"({page[-1][0]}"
 
     async def ledger(self, reference: str) -> Ledger:
         """The one that is stored under this very spelling."""

@@ -39,6 +39,8 @@ def encoded(change: Change, words_kept: int, **conditions: object) -> str:
         "latest": [{"number": each, "is_in_case": bool(case and case.is_about(each))} for each in latest],
         "posts": [{"person": post.person, "kind": post.kind, "value": pack(post)} for post in change.posts],
         "ledgers": [*map(_ledger, change.ledgers)],
+        "waits": change.waits and pack(change.waits),
+        "waiting": change.waiting,
         "subject": change.subject,
         "is_live": bool(change.subject),
     }

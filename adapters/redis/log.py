@@ -70,6 +70,7 @@ class Log:
                 erased += await self._redis.delete(
                     *(self._key("words", each["id"]) for each in theirs), *parked
                 )
+        erased += await self._redis.delete(self._key("waiting", person))
         cases = Cases(self._database, even_if_full=True)
         while (case := (view := await cases.view(person)).conversation.case) and any(
             each.author for each in case.held

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
 from bot.case import Agent, Case
-from bot.change import Change, Words, token_for
+from bot.change import Change, Words, case_move, token_for
 from bot.commitments.commitment import description
 from bot.commitments.ledger import Ledger
 from bot.conversation import Conversation
@@ -15,7 +15,7 @@ from bot.desk.events import Effect, Event
 from bot.desk.handover import handed
 from bot.desk.notices import notice_of
 from bot.desk.refusal import Refusal
-from bot.messages import Post
+from bot.messages import Attachment, Post
 from bot.oversight import Oversight
 from bot.records import Fields
 from bot.typed_apart import set_apart, texts_in_play
@@ -56,7 +56,9 @@ class Action:
     """The reply, the note, the reason, or the id of a held reply."""
     doubt: str = ""
     """Why a reply may not have been meant for the customer."""
-    files: int = 0
+    files: tuple[Attachment, ...] = ()
+    to: Agent | None = None
+    """The colleague whom it names."""
 
 
 class CaseRecord(NamedTuple):
@@ -133,6 +135,7 @@ class ActionContext:
             "at": self.at.isoformat(),
             "conversation": self.person,
             "case": case and case.number,
+            "move": case_move(self.conversation.case, case),
             "on": str(self.action.subject),
             "book": self.book.digest,
             "account": self.conversation.account,

@@ -38,7 +38,7 @@ def reply(context: ActionContext) -> Change:
     if not reasons:
         sent, _ = context.step(Replied(action.agent, context.at))
         return context.change(
-            f"{action.agent.name} replied.", sent, [post], words=action.text, files_left=action.files
+            f"{action.agent.name} replied.", sent, [post], words=action.text, files_left=len(action.files)
         )
     held = Held(context.token, (post,), action.agent, tuple(reasons), is_promise=bool(violations))
     conversation, _ = context.step(ReplyHeld(action.agent, context.at, held))

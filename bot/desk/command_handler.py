@@ -1,6 +1,6 @@
 """What is pressed or typed in the staff channel: checks who it came from, acts, and words the answer."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 import structlog
@@ -11,6 +11,7 @@ from bot.desk.actions import Action, Subject, subject_of
 from bot.desk.desk import Desk, Repeated
 from bot.desk.pages import Line, Page, notice
 from bot.desk.queue import DeskQueue
+from bot.messages import Attachment
 from bot.ports import CardStore
 from policy import InputError
 
@@ -41,7 +42,8 @@ class CommandHandler:
         text: str,
         *,
         under: str | None,
-        files: int,
+        files: Sequence[Attachment] = (),
+        mentioned: Sequence[str] = (),
         shares: bool = False,
         to_bot: bool = False,
     ) -> Page | None:
@@ -54,7 +56,7 @@ class CommandHandler:
             person,
             identify,
             lambda blank: commands.from_post(
-                replace(blank, subject=subject, files=files), text, shares=shares, to_bot=to_bot
+                replace(blank, subject=subject, files=tuple(files)), text, shares=shares, to_bot=to_bot
             ),
             lambda on: on == subject,
         )

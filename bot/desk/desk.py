@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from bot.change import Change, View
+from bot.change import Change, View, case_move
 from bot.commitments.commitment import Commitment
 from bot.conversation import Conversation
 from bot.desk import agent_replies, assignment, commitment_actions, grants
@@ -160,7 +160,8 @@ class Desk:
             conversation, _ = await self._raise(
                 context, f"About {commitment.number}", ledger.reference, "normal"
             )
-            return assignment.take(replace(context, conversation=conversation))
+            taken = assignment.take(replace(context, conversation=conversation))
+            return _moved_from(context, taken)
         try:
             if action.verb in ("verify", "approve"):
                 context = replace(context, case_records=await self._behind(commitment, context, lookups))
@@ -172,7 +173,8 @@ class Desk:
         if trouble := commitment_actions.trouble_with(change, commitment, context):
             # Nobody is refused what the book grants without a person looking at it.
             conversation, told = await self._raise(context, trouble, ledger.reference, "high")
-            return replace(change, conversation=conversation, posts=(*change.posts, *told))
+            change = replace(change, conversation=conversation, posts=(*change.posts, *told))
+            return _moved_from(context, change)
         return change
 
     async def _raise(
@@ -210,6 +212,15 @@ class Desk:
             references += spot(kind.reference, action.text, "", kind.called.values()).references
         account = await records.account()
         return [*await records.named(references, account), *filter(None, [account])]
+
+
+def _moved_from(context: ActionContext, change: Change) -> Change:
+    """For an action that has raised a case on its way, which its entry does not show yet."""
+    assert change.entry
+    assert change.conversation
+    case = change.conversation.case
+    moved = {"case": case and case.number, "move": case_move(context.conversation.case, case)}
+    return replace(change, entry={**change.entry, **moved})
 
 
 async def _looking_up(

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from datetime import datetime
 
-from bot.change import Change, Words
+from bot.change import Change, Words, case_move
 from bot.conversation import Conversation
 from bot.desk.actions import OWED
 from bot.desk.events import Parked
@@ -25,6 +25,7 @@ def parked(
         "at": at.isoformat(),
         "conversation": person,
         "case": number,
+        "move": case_move(conversation.case, case),
         "agent": asdict(OWED),
         "summary": f"{reason}.",
         "text": "",

@@ -62,7 +62,7 @@ class Discord:
         if handler and desk:
             agents = [*map(int, settings.owed_agents)]
             self.board = board = DiscordBoard(client, int(desk), agents, pace or Pace())
-            self._staff = Staff(board, handler, agents)
+            self._staff = Staff(board, handler, agents, [*map(int, settings.desk_leads)])
 
     async def open(self) -> None:
         self._listened = listened_channels(self._settings)

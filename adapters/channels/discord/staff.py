@@ -1,6 +1,6 @@
 """What is pressed and typed in the staff channel on Discord."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
@@ -11,7 +11,8 @@ from redis.exceptions import RedisError
 from adapters.channels.discord.board import DiscordBoard
 from adapters.channels.discord.buttons import pressed
 from adapters.channels.discord.failures import calling_discord
-from adapters.channels.discord.incoming import attachments_in, is_withheld, names_the_bot, text_of
+from adapters.channels.discord.files import files_in
+from adapters.channels.discord.incoming import is_withheld, names_the_bot, text_of
 from adapters.channels.discord.places import person_of
 from adapters.reasons import reason_of
 from adapters.text import clean
@@ -29,11 +30,18 @@ _WITHHELD = (
 
 
 class Staff:
-    def __init__(self, board: DiscordBoard, handler: CommandHandler, agents: Collection[int]) -> None:
+    def __init__(
+        self,
+        board: DiscordBoard,
+        handler: CommandHandler,
+        agents: Collection[int],
+        leads: Collection[int] = (),
+    ) -> None:
         self.channel = board.channel
         self._board = board
         self._handler = handler
         self._agents = frozenset(agents)
+        self._leads = frozenset(leads)
 
     async def post(self, message: discord.Message, guild: discord.Guild) -> Page | None:
         author, channel = message.author, message.channel.id
@@ -43,10 +51,11 @@ class Staff:
             return await self._handler.post(
                 f"discord:{message.id}",
                 person_of(author.id),
-                partial(self._identify, author, guild),
+                partial(self._identify, [author, *message.mentions], guild),
                 clean(text_of(message, guild.me, guild)),
                 under=None if channel == self.channel else str(channel),
-                files=attachments_in(message),
+                files=files_in(message),
+                mentioned=[person_of(each.id) for each in message.mentions if not each.bot],
                 shares=bool(message.message_snapshots),
                 to_bot=names_the_bot(message, guild),
             )
@@ -54,7 +63,7 @@ class Staff:
     async def press(self, press: discord.Interaction, guild: discord.Guild) -> Page | None:
         if (button := pressed(press)) is None:
             return None
-        identify = partial(self._identify, press.user, guild)
+        identify = partial(self._identify, [press.user], guild)
         with _retried():
             return await self._handler.press(
                 f"discord:press:{press.id}", person_of(press.user.id), identify, clean(button.value)
@@ -80,14 +89,16 @@ class Staff:
             log.warning("discord.agent_not_answered", reason=reason_of(error))
 
     async def _identify(
-        self, user: discord.User | discord.Member, guild: discord.Guild, person: str
+        self, known: Sequence[discord.User | discord.Member], guild: discord.Guild, person: str
     ) -> Agent | None:
+        user = next(each for each in known if person_of(each.id) == person)
         if not isinstance(user, discord.Member):
             # History gives no roles.
             async with calling_discord():
                 user = await guild.fetch_member(user.id)
-        is_listed = not self._agents.isdisjoint((user.id, *(role.id for role in user.roles)))
-        return Agent(person, clean(user.display_name)) if is_listed else None
+        ids = {user.id, *(role.id for role in user.roles)}
+        is_lead = bool(ids & self._leads)
+        return Agent(person, clean(user.display_name), is_lead) if is_lead or ids & self._agents else None
 
 
 @contextmanager

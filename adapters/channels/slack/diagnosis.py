@@ -54,7 +54,11 @@ async def diagnose(settings: Settings) -> AsyncIterator[Finding]:
                 yield failed(
                     f"channel {channel} cannot be read ({error})", "Check its id, and /invite the bot to it."
                 )
-        for group in filter(is_group, sorted(settings.owed_agents)) if settings.desk_on("slack") else ():
+        for group in (
+            filter(is_group, sorted(settings.owed_agents | settings.desk_leads))
+            if settings.desk_on("slack")
+            else ()
+        ):
             try:
                 await call(client.usergroups_users_list(usergroup=group))
             except (SendLater, Undeliverable) as error:

@@ -94,7 +94,8 @@ class Slack:
         assert self._tokens
         if self._handler and isinstance(self.board, SlackBoard):
             self.board.account = account
-            staff = Staff(client, self.board, self._handler, self._settings.owed_agents)
+            settings = self._settings
+            staff = Staff(client, self.board, self._handler, settings.owed_agents, settings.desk_leads)
         self._intake = intake = Intake(
             Router(client, listed, self._inbox, self._bookmarks, staff),
             Backfill(client, account, self._bookmarks, listed, staff, self._pace),

@@ -7,7 +7,7 @@ from adapters.channels.slack.buttons import pressed
 from adapters.channels.slack.client import Account, Json
 from adapters.channels.slack.content import content_of
 from adapters.channels.slack.files import attachment
-from adapters.channels.slack.markup import mentions
+from adapters.channels.slack.markup import mentioned_in, mentions
 from adapters.channels.slack.places import person_of, place_of
 from bot.messages import Message
 
@@ -25,6 +25,8 @@ class Arrival(NamedTuple):
     """If so, its writer may be a bot."""
     shares: bool = False
     """Whether another message is quoted in it."""
+    mentioned: tuple[str, ...] = ()
+    """The people whom it mentions."""
 
 
 def from_event(event: Json, account: Account) -> Arrival | None:
@@ -50,7 +52,10 @@ def from_event(event: Json, account: Account) -> Arrival | None:
         verbatim=content.verbatim,
     )
     addressed = event["type"] == "app_mention" or mentions(event.get("text") or "", account.user)
-    return Arrival(message, addressed, bool(event.get("bot_id")), content.shares)
+    others = (
+        person_of(account, each) for each in mentioned_in(event.get("text") or "") if each != account.user
+    )
+    return Arrival(message, addressed, bool(event.get("bot_id")), content.shares, tuple(others))
 
 
 def from_history(written: Json, channel: str, account: Account, *, direct: bool) -> Arrival | None:

@@ -35,6 +35,11 @@ def mentions(markup: str, user: str) -> bool:
     return _mention(user).search(markup) is not None
 
 
+def mentioned_in(markup: str) -> list[str]:
+    """The ids of the users, in order."""
+    return [target[1:] for target, _ in _TOKEN.findall(markup) if target.startswith("@")]
+
+
 def plain(markup: str, bot: str, emoji: Mapping[str, str] | None = None, *, verbatim: bool = False) -> str:
     """What the writer saw, with no mention of `bot`. Bold, italics and code go, unless `verbatim`."""
     text = _mention(bot).sub("", markup)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection
+from dataclasses import replace
 
 import structlog
 from redis.exceptions import RedisError
@@ -27,14 +28,20 @@ log = structlog.get_logger()
 
 class Staff:
     def __init__(
-        self, client: AsyncWebClient, board: SlackBoard, handler: CommandHandler, agents: Collection[str]
+        self,
+        client: AsyncWebClient,
+        board: SlackBoard,
+        handler: CommandHandler,
+        agents: Collection[str],
+        leads: Collection[str] = (),
     ) -> None:
         self.channel = board.channel
         self._client = client
         self._board = board
         self._handler = handler
         self._agents = agents
-        self._members: set[str] = set()
+        self._leads = leads
+        self._members: dict[str, list[str]] = {}
         self._members_until = 0.0
         self._names: dict[str, tuple[str, float]] = {}
 
@@ -61,38 +68,44 @@ class Staff:
         message = arrival.message
         if message.button is not None:
             return await self._handler.press(message.id, message.person, self._presser, clean(message.button))
-        under, files = thread and f"{self.channel}/{thread}", len(message.files)
         return await self._handler.post(
             message.id,
             message.person,
             self._writer,
             clean(message.text),
-            under=under,
-            files=files,
+            under=thread and f"{self.channel}/{thread}",
+            files=message.files,
+            mentioned=arrival.mentioned,
             shares=arrival.shares,
             to_bot=arrival.addressed,
         )
 
     async def _writer(self, person: str) -> Agent | None:
-        return Agent(person, await self._name(person)) if await self._is_agent(person) else None
+        agent = await self._listed(person)
+        return agent and replace(agent, name=await self._name(person))
 
     async def _presser(self, person: str) -> Agent | None:
         """No customer sees the name behind a press, so a takeover need not fail for lack of it."""
-        if not await self._is_agent(person):
-            return None
+        agent = await self._listed(person)
         try:
-            return Agent(person, await self._name(person))
+            return agent and replace(agent, name=await self._name(person))
         except (SendLater, Undeliverable) as error:
             log.warning("slack name not read", person=person, reason=str(error))
-            return Agent(person, user_of(person))
+            return agent
 
-    async def _is_agent(self, person: str) -> bool:
-        if (user := user_of(person)) in self._agents:
-            return True
+    async def _listed(self, person: str) -> Agent | None:
+        """Named by their id."""
+        user = user_of(person)
+        is_lead = await self._is_among(user, self._leads)
+        return Agent(person, user, is_lead) if is_lead or await self._is_among(user, self._agents) else None
+
+    async def _is_among(self, user: str, listed: Collection[str]) -> bool:
+        if user in listed or not any(map(is_group, listed)):
+            return user in listed
         if time.monotonic() > self._members_until:
             self._members = await self._in_groups()
             self._members_until = time.monotonic() + KEPT
-        return user in self._members
+        return any(user in self._members.get(each, ()) for each in listed)
 
     async def _name(self, person: str) -> str:
         name, until = self._names.get(person, ("", 0.0))
@@ -101,13 +114,14 @@ class Staff:
             self._names[person] = name, time.monotonic() + KEPT
         return name
 
-    async def _in_groups(self) -> set[str]:
-        members: set[str] = set()
-        for group in filter(is_group, self._agents):
+    async def _in_groups(self) -> dict[str, list[str]]:
+        members = {}
+        for group in filter(is_group, {*self._agents, *self._leads}):
             try:
-                members.update((await call(self._client.usergroups_users_list(usergroup=group)))["users"])
+                members[group] = (await call(self._client.usergroups_users_list(usergroup=group)))["users"]
             except Undeliverable as error:
-                log.error("slack user group not read", setting="OWED_AGENTS", group=group, reason=str(error))
+                setting = "OWED_AGENTS" if group in self._agents else "OWED_LEADS"
+                log.error("slack user group not read", setting=setting, group=group, reason=str(error))
         return members
 
     async def _whisper(self, answer: Page, user: str, thread: str | None) -> None:

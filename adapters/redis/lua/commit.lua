@@ -81,6 +81,7 @@ if case then
   touch('case:' .. case.number, redis.call('HSET', case_key(case.number), 'case', case.value) == 1)
   redis.call('HSET', case_key(case.number), 'rank', case.rank)
   keep_in(':cases', case.number, case.is_open and case.number)
+  redis.call('ZADD', queue('cases-of'), case.number, case.number)
   if case.is_open then redis.call('HSET', talk, 'case', case.number) else redis.call('HDEL', talk, 'case') end
   if case.is_taken then silence_the_bot() else redis.call('HDEL', talk, 'taken') end
   if change.parked then
@@ -165,6 +166,14 @@ end
 for _, subject in ipairs(redrawn) do redraw(subject) end
 
 if change.head then move_on(change.queue) end
+if change.waits then
+  redis.call('RPUSH', queue('waiting'), change.waits)
+  redis.call('LTRIM', queue('waiting'), -20, -1)
+  redis.call('EXPIRE', queue('waiting'), change.words_kept)
+  if change.paused == 1 then redis.call('ZADD', prefix .. ':paused-for', 'NX', change.at, person) end
+end
+if change.waiting == 'answer' then answer_waiting() end
+if change.waiting == 'drop' then redis.call('DEL', queue('waiting')) end
 if case and not case.is_taken then
   while redis.call('LMOVE', queue('put-off'), queue('outbox'), 'LEFT', 'RIGHT') do end
 end

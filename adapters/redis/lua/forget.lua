@@ -5,7 +5,7 @@ for _, tally in ipairs({'tries', 'codes', 'code-tries', 'mails'}) do
   end
   redis.call('DEL', queue(tally))
 end
-redis.call('DEL', queue('recent'), queue('read'))
+redis.call('DEL', queue('recent'), queue('read'), queue('waiting'))
 redis.call('HDEL', talk, 'conversation', 'linked')
 redis.call('HINCRBY', talk, 'revision', 1)
 set_expiry()

@@ -55,6 +55,20 @@ local function move_on(kind)
   reissue_ticket(kind)
 end
 
+-- Messages that had no answer go back to the head of the inbox, in order, for a second turn.
+-- With `only`, those that waited for anything else are dropped.
+local function answer_waiting(only)
+  local waiting = redis.call('LRANGE', queue('waiting'), 0, -1)
+  for place = #waiting, 1, -1 do
+    if not only or cjson.decode(waiting[place]).waited_for == only then
+      redis.call('LPUSH', queue('inbox'), waiting[place])
+      redis.call('HINCRBY', talk, 'early', 1)
+    end
+  end
+  redis.call('DEL', queue('waiting'))
+  if #waiting > 0 then reissue_ticket('inbox') end
+end
+
 -- Notes that a question has gone out, and how many messages were there too early to be its answer.
 local function show_question(token)
   if token ~= '' and redis.call('HGET', talk, 'shown') ~= token then
@@ -80,8 +94,8 @@ local function unless_full() redis.call('SET', prefix .. ':probe', 1, 'XX') end
 -- Each with as few arguments as it takes, where k is a key.
 local SCRIPTED = [[
   DEL k, EXISTS k, EXPIRE k 1, GET k, HDEL k 1, HEXISTS k 1, HGET k 1, HGETALL k, HINCRBY k 1 1, HMGET k 1, HSET k 1 1,
-  INCR k, LINDEX k 1, LLEN k, LMOVE k k 1 1, LPOP k, LPOS k 1, LRANGE k 1 1, LREM k 1 1, LTRIM k 1 1, PERSIST k,
-  RPUSH k 1, SET k 1, XACK k 1 1, XADD k 1 1 1, XCLAIM k 1 1 1 1, XDEL k 1, XPENDING k 1, XRANGE k 1 1, ZADD k 1 1,
+  INCR k, LINDEX k 1, LLEN k, LMOVE k k 1 1, LPOP k, LPOS k 1, LPUSH k 1, LRANGE k 1 1, LREM k 1 1, LTRIM k 1 1,
+  PERSIST k, RPUSH k 1, SET k 1, XACK k 1 1, XADD k 1 1 1, XCLAIM k 1 1 1 1, XDEL k 1, XPENDING k 1, XRANGE k 1 1, ZADD k 1 1,
   ZCARD k, ZRANGE k 1 1, ZRANGEBYSCORE k 1 1, ZREM k 1, ZREMRANGEBYSCORE k 1 1, ZSCORE k 1]]
 
 -- Fails if a command is denied or renamed. Redis would stop a script at that command, and keep what it had written.
