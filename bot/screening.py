@@ -22,7 +22,11 @@ from bot.reading.commands import (
 )
 from bot.reading.grounding import Grounded
 from bot.reading.message import Heard, overhear
+from bot.reading.plain_talk import shortcut
 from bot.reading.reading import of_kind
+from bot.reading.references import spot
+from bot.reading.shortcuts import FEW_WORDS, MAX_LENGTH
+from guard.folding import words_of
 from policy import Book
 
 
@@ -39,6 +43,9 @@ def unread(
     """What becomes of a message that no reader may see. `mails` is whether codes are mailed."""
     if is_silent(conversation):
         return overhear(book, replace(message, text=without_code(conversation, message)))
+    if message.is_edit:
+        # It may put a proof right, and nothing would tell which of its words that is.
+        return Heard((Ignore(),), is_secret=may_be_only_a_proof(book, message))
     if too_many := excess(conversation.in_minute, rate):
         # They are told once, since a reply to each would be the flood over again.
         return Heard((escalation.FLOODED if too_many == 1 or not conversation.is_flagged else Ignore(),))
@@ -69,6 +76,14 @@ def with_evidence(grounded: Grounded, conversation: Conversation, message: Messa
 def may_be_a_proof(stored: Conversation) -> bool:
     """Even a question that has expired may be answered with one."""
     return stored.agenda.question is not None and stored.agenda.question.kind in ("proof", "code")
+
+
+def may_be_only_a_proof(book: Book, message: Message) -> bool:
+    """For a message that no open question explains."""
+    text = message.text[:MAX_LENGTH]
+    if not book.record.proof or message.button or len(words_of(text)) > FEW_WORDS or shortcut(text):
+        return False
+    return not spot(book.record.reference, text, "").references
 
 
 def may_hold_the_code(conversation: Conversation, message: Message) -> bool:

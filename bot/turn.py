@@ -129,7 +129,7 @@ class Bot:
         conversation, link = self._receive(stored, message), await self._link_in(message)
         own, lookups = OwnRecords(book, self._records, message.person), Lookups(self._records)
 
-        rate = self._rate(stored)
+        rate = self._rate(stored, message)
         heard = screening.unread(book, conversation, message, link, rate, paused=paused, mails=bool(mailing))
         heard = heard or await self._readers.read(conversation, message, own, seen, is_secret=is_secret)
         heard = replace(heard, is_secret=heard.is_secret or is_secret)
@@ -168,14 +168,18 @@ class Bot:
 
     def defers(self, conversation: Conversation, message: Message) -> bool:
         """Whether it is past its writer's rate, and is to be answered later."""
-        return must_wait(conversation, message.sent_at, self._rate(conversation), self._clock())
+        return must_wait(conversation, message.sent_at, self._rate(conversation, message), self._clock())
 
-    def _rate(self, conversation: Conversation) -> int | None:
-        return None if machine.is_silent(conversation) else self.oversight.messages_per_minute
+    def _rate(self, conversation: Conversation, message: Message) -> int | None:
+        is_exempt = machine.is_silent(conversation) or message.is_edit or message.waited_for
+        return None if is_exempt else self.oversight.messages_per_minute
 
     def _receive(self, stored: Conversation, message: Message) -> Conversation:
         at = message.sent_at
-        received = Received(at, message.place, *counted(stored, at, self._rate(stored)))
+        if message.is_edit:
+            # The message that it alters may be old, and in a place that they have left.
+            return stored
+        received = Received(at, message.place, *counted(stored, at, self._rate(stored, message)))
         return machine.run(stored, [Expired(), received] if machine.has_expired(stored, at) else [received])[
             0
         ]

@@ -123,6 +123,7 @@ class ActionContext:
         posts: Sequence[Post] = (),
         *,
         words: str = "",
+        files: tuple[Attachment, ...] = (),
         ledger: Ledger | None = None,
         **details: Any,
     ) -> Change:
@@ -155,7 +156,7 @@ class ActionContext:
         logged, typed = set_apart(self.book, entry, texts_in_play(self.book, [self.conversation], ledgers))
         # What becomes of a commitment must not keep its text for longer than the turn that made it.
         typed = typed if self.action.verb in ("grant", "take", "contact") else {}
-        kept = Words(words or None, typed=typed) if words or typed else None
+        kept = Words(words or None, files, typed=typed) if words or files or typed else None
         return Change(
             self.person, self.at, logged, kept, conversation, tuple(posts), (ledger,) if ledger else ()
         )

@@ -86,6 +86,7 @@ def _excerpt(words: str) -> str:
 
 
 def message_line(label: str, turn: Entry) -> Line:
+    label += ", editing an earlier message" * bool(turn.get("edit"))
     label += f", with {turn['attachments']} attached" if turn["attachments"] else ""
     if turn["words"] is None:
         return Line(label, "(not kept: it may have been a proof, or it has expired)")

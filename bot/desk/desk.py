@@ -10,7 +10,7 @@ from bot.commitments.commitment import Commitment
 from bot.conversation import Conversation
 from bot.desk import agent_replies, assignment, commitment_actions, grants
 from bot.desk.actions import OWED, Action, ActionContext, CaseRecord, Subject
-from bot.desk.case_records import CaseRecords
+from bot.desk.case_records import CaseRecords, looking_up
 from bot.desk.events import RaisedOnCommitment, TimedOut
 from bot.desk.handover import handed, reachable
 from bot.desk.machine import held_reply, is_overdue, needs_number, step
@@ -21,7 +21,7 @@ from bot.oversight import Oversight
 from bot.ports import CaseStore, Records
 from bot.reading.references import spot
 from bot.records import RecordsDown
-from policy import Book, InputError
+from policy import Book
 from policy.data import RowSource
 from policy.record import account_in
 
@@ -83,8 +83,8 @@ class Desk:
             action = replace(action, subject=await self._only_held(action.subject))
         person = await self._person(action)
         if action.verb == "reply":
-            if not action.text:
-                raise Refusal("Nothing was sent: only text reaches the customer.")
+            if not (action.text or action.files):
+                raise Refusal("Nothing was sent: only text and files reach the customer.")
             # The bot falls silent now, and not once the records have been fetched for the review.
             with suppress(Refusal):
                 await self._until_stored(replace(action, id=f"{action.id}:take", verb="take"), person)
@@ -143,7 +143,7 @@ class Desk:
         if action.verb in _NEED_RECORDS:
             try:
                 found = await self._in_question(context, self.records_of(person, conversation, lookups))
-                return await _looking_up(lookups, ON_CASES[action.verb], replace(context, case_records=found))
+                return await looking_up(lookups, ON_CASES[action.verb], replace(context, case_records=found))
             except RecordsDown as error:
                 if action.verb == "grant":
                     raise Refusal(f"Nothing was granted, since a source is down: {error}") from None
@@ -165,7 +165,7 @@ class Desk:
         try:
             if action.verb in ("verify", "approve"):
                 context = replace(context, case_records=await self._behind(commitment, context, lookups))
-            change = await _looking_up(
+            change = await looking_up(
                 lookups, lambda each: ON_COMMITMENTS[action.verb](each, commitment, ledger), context
             )
         except RecordsDown as error:
@@ -221,18 +221,3 @@ def _moved_from(context: ActionContext, change: Change) -> Change:
     case = change.conversation.case
     moved = {"case": case and case.number, "move": case_move(context.conversation.case, case)}
     return replace(change, entry={**change.entry, **moved})
-
-
-async def _looking_up(
-    lookups: Lookups, action: Callable[[ActionContext], Change], context: ActionContext
-) -> Change:
-    """An action does no I/O, so it is run again until it has every row that it reads."""
-    while True:
-        try:
-            change = action(context)
-        except InputError:
-            if not await lookups.fetch_wanted():
-                raise
-        else:
-            if not await lookups.fetch_wanted():
-                return change

@@ -19,10 +19,11 @@ def thread_of(subject: Subject, entries: Iterable[Entry]) -> Iterator[Page | Att
         held = entry["turn"] if entry.get("draft") else entry.get("held")
         is_ours = subject == ("case", str(entry["case"]))
         verbs = ("send", "discard") if held and is_ours else ()
-        if verbs or entry["files"]:
+        files = entry["files"] if is_turn(entry) else ()
+        if verbs or files:
             labels = {"send": "Send" if entry.get("draft") else "Send anyway", "discard": "Discard"}
             yield Page(tuple(lines), tuple(button(verb, subject, str(held), labels[verb]) for verb in verbs))
-            yield from entry["files"]
+            yield from files
             lines = []
     if lines:
         yield Page(tuple(lines))
@@ -49,8 +50,6 @@ def _action(entry: Entry) -> Iterator[Line]:
         yield Line("", entry["summary"], ping=agent["id"] if verb in ("take", "contact") else None)
     if entry["words"] and not entry.get("is_shown"):
         yield Line("Not delivered" if verb == "park" else agent["name"], entry["words"], quoted=True)
-    if entry.get("files_left"):
-        yield Line("Not sent", "Only text reaches the customer, so the attachment did not.")
     for reason in entry.get("reasons", ()):
         yield Line("Why", reason)
     for text in entry.get("cancelled", ()):
