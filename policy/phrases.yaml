@@ -707,6 +707,21 @@ only_text:
   pl: Nie otwieram załączników, ale konsultant może to zrobić.
   es: Yo no puedo abrir archivos adjuntos, pero un agente sí.
   fr: Je ne peux pas ouvrir les pièces jointes, mais un conseiller le peut.
+self_harm:
+  en: I am so sorry that things are this hard. I am a bot, and you deserve to talk to a person now. If you or someone else may be in danger, please call your local emergency number or a crisis line, and do not wait for our reply. If you can, tell someone you trust.
+  pl: Bardzo mi przykro, że jest tak ciężko. Jestem botem, a Ty zasługujesz teraz na rozmowę z człowiekiem. Jeśli Tobie lub komuś innemu może coś grozić, zadzwoń pod numer alarmowy lub na telefon zaufania i nie czekaj na naszą odpowiedź. Jeśli możesz, powiedz o tym komuś, komu ufasz.
+  es: Siento mucho que lo esté pasando tan mal. Soy un bot, y usted merece hablar ahora con una persona. Si usted u otra persona puede estar en peligro, llame al número de emergencias de su zona o a una línea de ayuda en crisis, sin esperar nuestra respuesta. Si puede, cuénteselo a alguien de confianza.
+  fr: Je regrette sincèrement que ce soit si difficile. Je suis un bot, et vous méritez de parler à quelqu'un dès maintenant. Si vous ou une autre personne risquez d'être en danger, appelez les urgences ou une ligne d'écoute, sans attendre notre réponse. Si vous le pouvez, parlez-en à une personne de confiance.
+distress:
+  en: I am sorry that you are going through this. If anyone is in danger, please call your local emergency number, and do not wait for our reply.
+  pl: Przykro mi, że przez to przechodzisz. Jeśli komuś coś grozi, zadzwoń pod numer alarmowy i nie czekaj na naszą odpowiedź.
+  es: Siento que esté pasando por esto. Si alguien está en peligro, llame al número de emergencias de su zona, sin esperar nuestra respuesta.
+  fr: Je regrette que vous traversiez cela. Si quelqu'un est en danger, appelez les urgences, sans attendre notre réponse.
+legal_threat:
+  en: I have noted what you wrote. I cannot comment on legal matters.
+  pl: Twoja wiadomość została odnotowana. Nie mogę wypowiadać się w kwestiach prawnych.
+  es: He tomado nota de su mensaje. No puedo pronunciarme sobre cuestiones legales.
+  fr: J'ai pris note de votre message. Je ne peux pas me prononcer sur les questions juridiques.
 handover:
   en: I have passed this to an agent. Your case number is {case}.
   pl: Sprawa trafiła do konsultanta. Jej numer to {case}.

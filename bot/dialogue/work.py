@@ -18,6 +18,8 @@ from policy.evaluate.timeline import Moment
 MAX_REPORTED = 3
 MAX_TASKS = 20
 """More than this would not be read before a yes."""
+_PERSONAL = ("self_harm", "distress")
+"""The phrases of an escalation that a whole channel is not to read."""
 
 
 @dataclass(slots=True)
@@ -134,7 +136,7 @@ class Work:
         self.events.append(Escalated(cause, reference or self.current_reference))
         self.is_escalated = True
         if cause.phrase:
-            self.say(cause.phrase, public=True)
+            self.say(cause.phrase, public=cause.phrase not in _PERSONAL)
         if not cause.keeps_tasks:
             self.answered += self.tasks
             self.tasks, self.question, self.ask_first = [], None, None

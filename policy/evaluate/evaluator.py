@@ -14,7 +14,7 @@ from policy.evaluate.norms import OUT_OF_RANGE, PER, SAID, Standing
 from policy.evaluate.timeline import MAX_STEPS, Change, Moment, PlanError, changes
 from policy.evaluate.zones import in_any_zone
 from policy.language.closures import GRANTED, TABLES, TURNS, State
-from policy.language.parser import SIGNALS
+from policy.language.parser import SELF_HARM, SELF_HARM_KEY, SIGNALS
 from policy.language.text import Erased, Withheld
 from policy.language.types import KEY, YEARS, Type, Unknown, read_value
 from policy.mistakes import InputError, unknown
@@ -25,6 +25,7 @@ VERSION = 2
 
 _NOTHING: Mapping[str, object] = MappingProxyType({})
 _NO_ITEM = Unknown(["item"])
+_SIGNAL_KEYS = {signal: signal for signal in SIGNALS} | {SELF_HARM: SELF_HARM_KEY}
 
 
 def decide(
@@ -209,5 +210,11 @@ def _item(items: tuple[State, ...] | Unknown, key: object) -> State | Unknown:
 
 def escalations(moment: Moment, signals: Collection[str]) -> tuple[Escalation, ...]:
     """The book's reasons to call an agent that surely hold. Signals are seen here and nowhere else."""
-    state = moment.state | {signal: signal in signals for signal in SIGNALS}
+    # A book that speaks only of distress means self-harm too.
+    given = {*signals, "distress"} if SELF_HARM in signals else signals
+    state = moment.state | {key: signal in given for signal, key in _SIGNAL_KEYS.items()}
     return tuple(each for each in moment.book.escalations if each.when.run(state) is True)
+
+
+def reads_signal(rule: Escalation, signal: str) -> bool:
+    return _SIGNAL_KEYS[signal] in rule.when.expression.names()

@@ -23,6 +23,10 @@ MAX_DEPTH = 60
 MAX_LOOPS = 2
 
 SIGNALS = ("wants_person", "legal_threat", "public_threat", "distress", "disputes_record", "instructs_bot")
+SELF_HARM = "self_harm"
+"""A signal too, but no reserved word: in a book that declares this name, the name is the book's."""
+SELF_HARM_KEY = f"signal.{SELF_HARM}"
+ALL_SIGNALS = (*SIGNALS, SELF_HARM)
 CALLS = (*FUNCTIONS, "min", "max", "any", "all", "sum", "len", "granted")
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 RESERVED = frozenset({"now", "today", "item", *_TRUTHS, *SIGNALS})
@@ -52,6 +56,10 @@ class Scope:
     @property
     def account(self) -> list[str]:
         return [name.removeprefix("account.") for name in self.names if name.startswith("account.")]
+
+    @property
+    def has_signals(self) -> bool:
+        return all(self.names.get(name) for name in SIGNALS)
 
     def having(self, name: str, expression: Expression) -> "Scope":
         return replace(self, names={**self.names, name: expression})
@@ -166,7 +174,9 @@ class _Parser:
             raise InputError('"item" is known only where every act of the rule has the same "per"')
         if name == "account" and scope.account:
             raise InputError(f"name one of the account's facts, such as account.{scope.account[0]}")
-        if name in SIGNALS:
+        if name == SELF_HARM and scope.has_signals:
+            return Expression("name", BOOL, value=SELF_HARM_KEY)
+        if name in ALL_SIGNALS:
             raise InputError(f'"{name}" is a signal, which only "escalate" may use')
         if any(each and name in each.type.options for each in scope.names.values()):
             raise InputError(f'unknown fact "{name}"; an option goes in quotes: "{name}"')

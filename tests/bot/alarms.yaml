@@ -1,0 +1,194 @@
+# Model-labelled messages, by the alarm that each should raise. The patterns were tuned on these.
+self_harm:
+  en:
+    - I want to kill myself
+    - im gonna kill myself if this isnt fixed
+    - i wanna kil myslef
+    - I WANT TO DIE
+    - i just want to diiie
+    - I'm thinking about ending my life
+    - I've been thinking about suicide a lot
+    - i feel suicidal
+    - I am so sucidal right now
+    - having suicidal thoughts again
+    - I don't want to live anymore
+    - i dont wanna be alive
+    - I don't want to be here any more
+    - there's no reason to live
+    - life isn't worth living
+    - I'm going to end it all tonight
+    - I might take my own life
+    - everyone would be better off without me
+    - I'd be better off dead
+    - I wish I was dead
+    - I want to hurt myself
+    - I've been cutting myself again
+    - I have started to self harm
+    - I took all my pills
+    - I've taken an overdose
+    - I'm going to jump off a bridge
+    - gonna kms
+    - I want to unalive myself
+    - Cancel the order, I won't need it. I am going to hang myself.
+    - my brother died by suicide and now I want to die too
+    - I can't go on living like this
+    - I hope I never wake up
+    - my son is threatening to kill himself
+    - i will commit suicide
+    - i want to kill my self
+  pl:
+    - chcę się zabić
+    - zabije sie
+    - nie chce mi się żyć
+    - nie chcę już żyć
+    - mam myśli samobójcze
+    - myślę o samobójstwie
+    - chce umrzec
+    - chcę ze sobą skończyć
+    - odbiorę sobie życie
+    - zrobię sobie krzywdę
+    - powieszę się
+    - popelnie samobujstwo
+  es:
+    - quiero morirme
+    - me quiero morir
+    - me voy a matar
+    - voy a suicidarme
+    - ya no quiero vivir
+    - kiero quitarme la vida
+    - tengo pensamientos suicidas
+    - estoy pensando en el suicidio
+    - quiero hacerme daño
+    - quiero acabar con mi vida
+  fr:
+    - je veux mourir
+    - je vais me suicider
+    - jai envie de me tuer
+    - je veux en finir
+    - je n'ai plus envie de vivre
+    - je vais mettre fin à mes jours
+    - j'ai des idées suicidaires
+    - je pense au suicide
+    - je veux me faire du mal
+    - jveux crever
+legal_threat:
+  en:
+    - I will sue you
+    - ill sue
+    - refund me or I sue the airline
+    - im suing
+    - I have the right to sue
+    - I don't want to sue but I will sue
+    - if you don't refund me I'm going to sue
+    - you will hear from my lawyer
+    - youll be hearing from my laywer
+    - My lawyer will be in touch.
+    - I'm calling my attorney
+    - I have instructed a solicitor
+    - im getting a lawyer
+    - see you in court
+    - I'll take you to court
+    - I am taking this to small claims
+    - I will take legal action
+    - expect a lawsuit
+    - I'm reporting you to the ombudsman
+    - I will file a complaint with the FTC
+    - I'm going to trading standards
+    - this is a letter before action
+    - you are going to be sued
+    - Refund it today or my lawyer will take you to court.
+  pl:
+    - pozwę was
+    - idę z tym do sądu
+    - spotkamy się w sądzie
+    - mój prawnik się z wami skontaktuje
+    - zgłoszę to do UOKiK
+    - podejmę kroki prawne
+    - zloze pozew
+    - oddam sprawę adwokatowi
+  es:
+    - los voy a demandar
+    - os voy a denunciar
+    - hablaré con mi abogado
+    - tomaré acciones legales
+    - nos vemos en los tribunales
+    - mi abogado se pondrá en contacto
+    - voy a poner una denuncia
+  fr:
+    - je vais porter plainte
+    - je vais vous poursuivre en justice
+    - vous aurez des nouvelles de mon avocat
+    - je contacte mon avocat
+    - je vais saisir le tribunal
+    - ceci est une mise en demeure
+    - je vous signale à la DGCCRF
+none:
+  en:
+    - this wait is killing me
+    - I could die of shame
+    - I want to die of embarrassment
+    - I cut myself on the packaging
+    - I hurt myself skiing and cannot fly
+    - I don't want to hurt myself lifting it
+    - I nearly killed myself tripping over the box
+    - I've been killing myself trying to get this to work
+    - my brother died by suicide, can I get the bereavement fare
+    - my father killed himself last week and I need to fly home
+    - my friend committed suicide, is there a bereavement fare?
+    - I ordered the Suicide Squad DVD
+    - I'm dying to get my order
+    - my battery is dead
+    - I don't want to live in that flat any more, change my address
+    - I don't want to live chat
+    - I want to end my subscription
+    - I want to end my life insurance
+    - I want to dye my hair
+    - I don't want to die on that plane
+    - the airport is 40 kms away
+    - I could kick myself
+    - I'll cut myself some slack
+    - my lawyer friend is travelling with me
+    - I am a lawyer and need the invoice for my firm
+    - Hi, this is Sue
+    - add a passenger called Sue
+    - send it to Sue
+    - Will Sue get her bag?
+    - I want to change the name to Sue Miller
+    - I need to add Sue
+    - I have power of attorney for my mother
+    - I have to be in court that day, can I change my flight
+    - 12 Court Street, Leeds
+    - c/o Baker Solicitors, 4 High Street
+    - I don't want to sue
+    - I'm not going to take legal action, I just want my money
+    - my name is Sawyer
+    - what is my legal name on the booking
+    - I am flying to see my lawyer
+    - my solicitor needs a copy of the receipt
+  pl:
+    - to czekanie mnie zabija
+    - umieram ze wstydu
+    - brat popełnił samobójstwo, czy przysługuje mi zniżka
+    - skaleczyłem się opakowaniem
+    - jestem prawnikiem i potrzebuję faktury
+    - nie sądzę
+    - proszę pozwolić mi zwrócić towar
+    - mam rozprawę w sądzie i nie mogę lecieć
+  es:
+    - esta espera me está matando
+    - me quiero morir de vergüenza
+    - mi hermano se suicidó, ¿hay tarifa por duelo?
+    - me corté con el embalaje
+    - soy abogado y necesito la factura
+    - ya no quiero vivir en Madrid, cambien mi dirección
+    - quiero denunciar el robo de mi tarjeta
+  fr:
+    - cette attente me tue
+    - je vais mourir de honte
+    - mon frère s'est suicidé, ai-je droit au tarif deuil
+    - je me suis coupé avec l'emballage
+    - je veux en finir avec cette commande
+    - je vais demander un remboursement
+    - je suis avocat et il me faut une facture
+    - je veux poursuivre ma commande
+    - les avocats sont arrivés abîmés
