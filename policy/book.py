@@ -20,6 +20,8 @@ NORMS: tuple[Norm, ...] = ("obliged", "forbidden", "refer", "notice")
 
 ACCOUNT = "account"
 """With a dot, it stands before the name of each of the account's facts."""
+REPLY_SLOTS = ("case", "record", "reference")
+"""Those of a saved reply, such as 12, "order AB1" and "AB1"."""
 
 
 class Text(dict[str, str]):
@@ -273,6 +275,14 @@ class Escalation:
 
 
 @dataclass(frozen=True, slots=True)
+class SavedReply:
+    """What agents often write. The bot never says it."""
+
+    text: Text
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
 class RecordKind:
     called: Text
     reference: ReferencePattern | None
@@ -321,6 +331,7 @@ class Book:
     lookups: Mapping[str, Lookup] = field(default_factory=dict, repr=False)
     disputes: Literal["open_case", "offer_agent"] = field(default="open_case", repr=False)
     has_row_choices: bool = field(default=False, repr=False)
+    replies: Mapping[str, SavedReply] = field(default_factory=dict, repr=False)
 
     def fact_type(self, name: str) -> Type | None:
         """A record's fact, or under `account.` the account's."""

@@ -86,6 +86,7 @@ def _warnings(book: Book, samples: "RecordFile", results: Results | None, now: d
     for rule, number in stray_numbers(book):
         user = "its rule does not use" if rule.norms else "no rule uses"
         yield f"{book.file}:{rule.line}: the text of {rule.id} states {number}, which {user}"
+    yield from _promising_replies(book)
     for fields in samples.by_reference.values():
         record = read_record(book, fields)
         for assumption in broken_assumptions(book, present(book, record, at=now).state):
@@ -97,3 +98,17 @@ def _warnings(book: Book, samples: "RecordFile", results: Results | None, now: d
     for rule in (*book.rules, *book.statements.values()):
         if rule not in results.reached:
             yield f"{book.file}:{rule.line}: no test reaches {rule.name}"
+
+
+def _promising_replies(book: Book) -> Iterator[str]:
+    from guard.promises.finding import read_reply
+
+    for name, reply in book.replies.items():
+        promises = (each for text in reply.text.values() for each in read_reply(book, text).promises)
+        for act in dict.fromkeys(each.act for each in promises if not each.is_conditional):
+            what = (
+                f"{book.acts[act].says[book.languages[0]]} outright, so it is held wherever that is not owed"
+                if act in book.acts
+                else "a sum or a gift that names no act, so it is likely to be held"
+            )
+            yield f'{book.file}:{reply.line}: the saved reply "{name}" promises {what}'

@@ -107,6 +107,7 @@ def _read_book(draft: Draft, node: Node, source: str) -> Book:
     ceiling = read_ceiling(draft, node["record"]["ceiling"], scopes.book, facts)
     record = replace(_read_record(draft, node["record"], facts, questions), ceiling=ceiling)
     courtesies = {name: draft.text(each) for name, each in node["courtesies"].entries.items()}
+    replies = provisions.read_replies(draft, node["replies"], [*(rule.id for rule in rules), *statements])
     phrases = _read_phrases(draft, node)
     shows_rule_ids = draft.constant(node["show_rule_ids"], BOOL, "show_rule_ids") is not False
     scopes.check_unused()
@@ -148,6 +149,7 @@ def _read_book(draft: Draft, node: Node, source: str) -> Book:
         lookups={name: lookup for name, lookup in lookups.items() if lookup},
         disputes="offer_agent" if node["disputes"].text == "offer_agent" else "open_case",
         has_row_choices=any(each and each.rows for each in questions.values()),
+        replies=replies,
     )
 
 

@@ -1,11 +1,11 @@
-"""Reads the parts of a book that use its names: events, acts, rules, statements and escalations."""
+"""Reads the parts of a book that use its names: events, acts, rules, statements, escalations and replies."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
-from policy.book import NORMS, SLOT, Act, Escalation, Event, Rule
+from policy.book import NORMS, REPLY_SLOTS, SLOT, Act, Escalation, Event, Rule, SavedReply
 from policy.language import operators
 from policy.language.expression import Expression, all_of, negated
 from policy.language.parser import SIGNALS, Scope, parse
@@ -179,3 +179,16 @@ def read_escalations(draft: Draft, escalate: Node, scope: Scope) -> tuple[Escala
         )
         for node in escalate
     )
+
+
+def read_replies(draft: Draft, replies: Node, ids: Iterable[str]) -> dict[str, SavedReply]:
+    """Agents call for a reply, a rule or a statement alike by its name, in any case."""
+    taken = {each.lower(): each for each in ids}
+    for name, node in replies.entries.items():
+        if draft.is_name(name, node) and name.lower() in taken:
+            message = f'agents could not tell the reply "{name}" from "{taken[name.lower()]}"; rename it'
+            draft.report.add(node.line, message)
+        taken.setdefault(name.lower(), name)
+    return {
+        name: SavedReply(draft.text(node, REPLY_SLOTS), node.line) for name, node in replies.entries.items()
+    }

@@ -43,6 +43,12 @@ requests:
     act: refund
     examples: [Can I have my money back?, I want to send this back., I changed my mind about my order.]
 
+# What your agents often write. In a case's thread, `!saved photo` sends that one.
+replies:
+  looking: I am looking into {record} now, and will write again shortly.
+  photo: Could you send a photo of the item, so that I can see its condition?
+  goodbye: Thank you for writing. If you need us again, please mention case {case}.
+
 # Each rule says when it holds, what it obliges or forbids, and what the customer is told.
 # Between them they must answer every request, and never disagree: `owed check` proves both.
 rules:

@@ -58,3 +58,18 @@ def test_diff_tells_who_loses_and_counts_records_and_money(owed):
     assert lines[1].startswith("  loses, for example when price is 100.00")
     assert lines[-2].startswith("1 of 2 records are affected")
     assert lines[-1] == "  refund: 1 losing; amount changes by -49.90 USD in all"
+
+
+def test_check_warns_of_a_saved_reply_that_promises_outright(owed):
+    owed("init", "new")
+    added = """replies:
+  sure: I will refund {record} in full.
+  gift: Here is a voucher for your trouble.
+  maybe: If the item is unused, you can have a refund.
+  sorry: I am sorry, I cannot refund {record}.
+"""
+    edit("new/book.yaml", "replies:\n", added)
+    line = Path("new/book.yaml").read_text().splitlines().index("replies:") + 2
+    sure, gift = owed("check", "new", "--json").lines[0]["warnings"]
+    assert f'book.yaml:{line}: the saved reply "sure" promises a refund outright' in sure
+    assert f'book.yaml:{line + 1}: the saved reply "gift" promises a sum or a gift' in gift
