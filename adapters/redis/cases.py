@@ -1,6 +1,6 @@
 """Cases and commitments: the desk's `CaseStore`."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from dataclasses import asdict
 from datetime import datetime, timedelta
 from typing import Any, Literal, cast
@@ -23,6 +23,8 @@ from bot.records import spellings
 from policy.mistakes import quoted
 
 Stored = Literal["done", "stale", "repeated"]
+
+_INDEXED_AT_ONCE = 500
 
 _ARCHIVED: dict[str, Any] = {
     "action": "archive",
@@ -79,8 +81,27 @@ class Cases:
         )
 
     async def cases_of(self, person: str) -> list[Case]:
-        numbers = await self._redis.zrange(self._key("cases-of", person), 0, -1, desc=True)
-        return [await self.case(each) for each in numbers]
+        await self._index_by_person()
+        return await self._cases(await self._redis.zrange(self._key("cases-of", person), 0, -1, desc=True))
+
+    async def _index_by_person(self) -> None:
+        """The first release kept no such index. Each case is read for it once, a batch at a time."""
+        marker = self._key("cases-indexed")
+        indexed, last = [int(await self._redis.get(each) or 0) for each in (marker, self._key("last-case"))]
+        for first in range(indexed + 1, last + 1, _INDEXED_AT_ONCE):
+            numbers = range(first, min(first + _INDEXED_AT_ONCE, last + 1))
+            batch = self._redis.pipeline(transaction=False)
+            for case in await self._cases(numbers):
+                batch.zadd(self._key("cases-of", case.person), {case.number: case.number})
+            batch.set(marker, numbers[-1])
+            await batch.execute()
+
+    async def _cases(self, numbers: Iterable[int | str]) -> list[Case]:
+        """A number may have been drawn for a case that was never stored."""
+        batch = self._redis.pipeline(transaction=False)
+        for number in numbers:
+            batch.hget(self._key("case", number), "case")
+        return [unpack(Case, stored) for stored in await batch.execute() if stored]
 
     async def logged(self, since: datetime, until: datetime) -> AsyncIterator[dict[str, Any]]:
         first, last = (str(int(each.timestamp() * 1000)) for each in (since, until))
