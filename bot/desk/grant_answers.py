@@ -14,18 +14,26 @@ from policy.mistakes import quoted
 MAX_LISTED = 25
 
 
-def check_answers(now: Moment, act: str, say: Mapping[str, str]) -> None:
-    """Raises `Refusal`, with what could be given instead."""
+def check_range(now: Moment, say: Mapping[str, str]) -> None:
+    """Raises `Refusal` for one of these answers that the book does not admit."""
     questions = now.book.questions
-    for name in now.state[OUT_OF_RANGE][:1]:
+    for name in (each for each in now.state[OUT_OF_RANGE] if each in say):
         given = " ".join(f"{each}={quoted(say[each])}" for each in (name, f"{name}.quantity") if each in say)
         if questions[name].rows:
-            raise Refusal(f"{given} is not among the options. {_how(open_question(now, name))}")
+            raise Refusal(f"{given} is not among the options. {how_to_answer(open_question(now, name))}")
         raise Refusal(f"{name} cannot be {quoted(say[name])}: {_limits(questions[name])}.")
+
+
+def check_answers(now: Moment, act: str, say: Mapping[str, str]) -> None:
+    """Raises `Refusal`, with what could be given instead."""
+    check_range(now, say)
+    questions = now.book.questions
     unread = (each for each in say if each in questions and isinstance(now.state[each], Unknown))
     if name := lacking(now, act) or next((each for each in unread if questions[each].rows), None):
         asked = open_question(now, name)
-        raise Refusal(f"It cannot be carried out without an answer to {asked.question.name}. {_how(asked)}")
+        raise Refusal(
+            f"It cannot be carried out without an answer to {asked.question.name}. {how_to_answer(asked)}"
+        )
     for name, question in questions.items():
         if question.rows and name in say:
             of_rows = name if question.rows.each else question.count_name
@@ -43,7 +51,7 @@ def _limits(question: Question) -> str:
     return f"the book takes {size} characters" + ", in its pattern" * bool(question.pattern)
 
 
-def _how(asked: Open) -> str:
+def how_to_answer(asked: Open) -> str:
     question, name = asked.question, asked.question.name
     if any(each.startswith(f"{ACCOUNT}.") for each in asked.missing):
         return "Its options are in the owner's account, which this customer has not linked."

@@ -10,6 +10,7 @@ from bot.commitments.commitment import Asker, Offer, Terms
 from bot.commitments.ledger import NeverRequested
 from bot.commitments.offers import details_of, item_of, rows_for, status_of, sums_in, what_follows
 from bot.desk.actions import ActionContext, CaseRecord
+from bot.desk.arguments import read_arguments
 from bot.desk.events import Granted
 from bot.desk.grant_answers import check_answers
 from bot.desk.handover import handed
@@ -30,8 +31,6 @@ from policy.mistakes import quoted, unknown
 from policy.record import account_in
 
 USAGE = "grant ACT [AMOUNT] [record=REFERENCE] [item=KEY] [CHOICE=ANSWER]"
-_WORD = re.compile(r'([^\s=]*)=(?:"((?:[^"]|"")*)"(?!\S)|[“„](.*?)[”“](?!\S)|(\S*))|(\S+)', re.DOTALL)
-"""A phone turns straight quotes into curly ones."""
 _AMOUNT = re.compile(r"-?\d{1,12}(\.\d{1,4})?", re.ASCII)
 
 
@@ -46,19 +45,8 @@ def read_grant(book: Book, text: str) -> Grant:
     act, rest = [*text.split(maxsplit=1), "", ""][:2]
     if act.lower() not in book.acts:
         raise Refusal(f"{unknown('act', act, book.acts)} Write: {USAGE}" if act else f"Write: {USAGE}")
-    pairs, bare, unquoted = {}, [], ""
-    for name, straight, curly, plain, word in _WORD.findall(rest):
-        if word and unquoted:
-            # Or the 2 of "Flat 2" would be an amount.
-            raise Refusal(f'Put a text of several words in quotes: {unquoted}="..."')
-        if word:
-            bare += [word] * (word.upper() != book.conventions.currency)
-        elif plain.startswith(tuple('"“„')):
-            raise Refusal(f"The quotes after {name}= are not closed. Write: {USAGE}")
-        else:
-            pairs[name.lower()] = straight.replace('""', '"') or curly or plain
-            question = book.questions.get(name.lower())
-            unquoted = name if plain and question and question.is_text else ""
+    words, pairs = read_arguments(book, rest, USAGE)
+    bare = [each for each in words if each.upper() != book.conventions.currency]
     amount = Decimal(bare[0]) if len(bare) == 1 and _AMOUNT.fullmatch(bare[0]) else None
     # With more decimals than the currency has, "1.250" may be a thousand and a quarter.
     if bare and (amount is None or _decimals(amount) > _decimals(book.conventions.unit)):
