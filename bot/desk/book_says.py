@@ -16,7 +16,7 @@ from bot.desk.grant_answers import check_range
 from bot.desk.inquiry import Inquiry
 from bot.desk.pages import Line, Page
 from bot.desk.refusal import Refusal
-from bot.reading.references import spot
+from bot.reading.masking.vocabulary import vocabulary_of
 from bot.records import RecordsDown
 from guard.review.reviewer import checked_language
 from guard.wording.voice import Voice, capital, voice_for
@@ -39,6 +39,7 @@ async def book_page(desk: Desk, action: Action) -> Page:
     book = desk.loaded()[0]
     voice = voice_for(book, checked_language(book))
     words, pairs = read_arguments(book, action.text, USAGE)
+    words = [*filter(None, (each.strip("?,.") for each in words))]
     if (asked := _read(book, words, pairs)) is None:
         return _rule_page(_rules_called(book, words), voice) or _search_page(" ".join(words), voice)
     inquiry = await Inquiry.of(desk, action)
@@ -66,7 +67,7 @@ def _read(book: Book, words: Sequence[str], pairs: Mapping[str, str]) -> Asked |
     if not pairs and _rules_called(book, words):
         return None
     references = [each for each in words if _is_reference(book, each)]
-    rest = "_".join(each for each in words if each not in references).lower().strip("?")
+    rest = "_".join(each for each in words if each not in references).lower()
     request = next((each for name, each in book.requests.items() if name.lower() == rest), None)
     request = request or next((each for each in book.requests.values() if each.act == rest), None)
     say = dict(pairs)
@@ -88,7 +89,7 @@ def _read(book: Book, words: Sequence[str], pairs: Mapping[str, str]) -> Asked |
         if book.fact_type(name):
             raise Refusal(f"{quoted(name)} is a fact, and only the record can give it.")
         raise Refusal(capital(unknown("claim or choice", name, known.values())))
-    reference = references[0].strip("?,.").upper() if references else None
+    reference = references[0].upper() if references else None
     return Asked(request, reference, {known[name]: each for name, each in say.items()})
 
 
@@ -97,9 +98,11 @@ def _is_reference(book: Book, word: str) -> bool:
         return False
     if book.record.reference is None:
         return any(map(str.isdigit, word)) and not word.isdigit()
-    return word.strip("?,.").upper() in spot(book.record.reference, word, "").references or (
-        word.isupper() and book.record.reference.fullmatch(word)
-    )
+    if not book.record.reference.fullmatch(word.upper()):
+        return False
+    # Where any six letters make a reference, "flight" and "cancle" are none.
+    is_plain = word.isalpha() and not word.isupper()
+    return not (is_plain and (vocabulary_of(book).is_word(word.lower()) or nearest(word, book.requests)))
 
 
 def _not_found(reference: str, voice: Voice) -> str:
@@ -201,7 +204,7 @@ class _Opinion:
 
 def _rules_called(book: Book, words: Sequence[str]) -> list[Rule]:
     """A request of the same name goes first."""
-    name = " ".join(words).lower().strip("?")
+    name = " ".join(words).lower()
     rules = (*book.rules, *book.statements.values())
     return [] if name in book.requests else [each for each in rules if each.id.lower() == name]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from adapters.records import open_records
+from adapters.records import RecordFile, open_records
 from bot.desk.book_says import book_page
 from bot.desk.refusal import Refusal
 from policy.load.book_file import shipped_books
@@ -120,7 +120,7 @@ async def test_a_rules_id_gives_both_its_texts(me):
     [
         ("carrier", "what about lost bags?", ["Not in the book", "!book set_bags", "!book bag_allowance"]),
         ("airline", "no-shows", ["REF-5 No-shows on refundable fares"]),
-        ("airline", "going to a funeral", ["Not in the book", "!book bereavement_fare"]),
+        ("airline", "going to a funeral", ["!book bereavement_fare"]),
         ("retail", "can he split the payment", ["!book payment_rules", "PAY-8"]),
         ("shop", "rabaty", ["!book discount", "NO-DISCOUNTS"]),
     ],
@@ -162,3 +162,10 @@ async def test_every_sample_fits_a_glance_and_every_request_has_a_page(memory, n
         for request in book.requests:
             page = await book_page(me.desk, action(f"{request} {fields['reference']}"))
             assert page.lines[0].label in ("Now", "Not decided")
+
+
+async def test_six_letters_are_a_reference_unless_they_are_a_word(memory):
+    fields = open_records(CARRIER, now=NOW).get("BAS1CX") | {"reference": "QZWKXV"}
+    me = await with_a_case(memory, CARRIER, records=RecordFile([fields]))
+    assert line(await says(me, "cancel, qzwkxv?", None), "Now") == "refused"
+    assert line(await says(me, "cancel flight", None), "CAN-2 Free cancellation")
