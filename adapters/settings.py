@@ -121,6 +121,9 @@ class Settings(BaseSettings):
     owed_approve_above: Decimal | None = Field(default=None, ge=0)
     owed_webhook_url: SecretStr | None = None
     owed_webhook_secret: SecretStr | None = None
+    owed_case_events_url: SecretStr | None = None
+    owed_case_events_secret: SecretStr | None = None
+    owed_case_events_words: bool = False
 
     _tables: dict[str, str] = PrivateAttr(default_factory=dict)
     """`OWED_ACCOUNTS*` and `OWED_LOOKUP_*`, whose names depend on the book."""
@@ -228,7 +231,7 @@ class Settings(BaseSettings):
             raise ValueError(str(error)) from None
         return hours
 
-    @field_validator("owed_webhook_url")
+    @field_validator("owed_webhook_url", "owed_case_events_url")
     @classmethod
     def _check_url(cls, url: SecretStr | None) -> SecretStr | None:
         with suppress(ValueError):

@@ -43,6 +43,7 @@ async def examine(
         "mail": mail.diagnose(settings, book, is_used=preflight.mail_server is not None),
         **_platforms(settings),
         "commitments": _commitments(settings),
+        "helpdesk": _helpdesk(settings),
     }
     for name, findings in checks.items():
         if findings is None:
@@ -125,3 +126,9 @@ async def _commitments(settings: Settings) -> AsyncIterator[Finding]:
         yield fine("they go to the webhook, which was not called")
     elif settings.owed_desk:
         yield fine("they go to agents at the desk")
+
+
+async def _helpdesk(settings: Settings) -> AsyncIterator[Finding]:
+    if settings.owed_case_events_url:
+        words = "with" if settings.owed_case_events_words else "without"
+        yield fine(f"it gets the events of cases, {words} their conversations, and was not called")

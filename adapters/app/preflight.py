@@ -5,7 +5,6 @@ It writes nothing, and connects to nothing but Redis and the record source. One 
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import aclosing, contextmanager
-from datetime import UTC, datetime
 from pathlib import Path
 
 from redis.exceptions import RedisError
@@ -23,13 +22,14 @@ from adapters.records.joined import Joined
 from adapters.records.source import Source
 from adapters.records.tables import setting_of, tables_of
 from adapters.redis.books import Books
+from adapters.redis.case_events import CaseEvents
 from adapters.redis.database import cannot_use, inspect_database
 from adapters.redis.diagnosis import diagnose, fix_for
 from adapters.redis.webhook import WebhookState
 from adapters.risks import accepted_risks, unless_accepted
 from adapters.settings import SettingError, Settings, reveal
-from adapters.webhook.sender import GONE, SHORT_REST
-from adapters.webhook.signing import signer_of
+from adapters.webhook.diagnosis import of_case_events, of_webhook
+from adapters.webhook.signing import case_signer_of, signer_of
 from policy import Book, InputError, load_book
 from policy.load.book_file import book_file
 
@@ -88,6 +88,10 @@ class Preflight:
             signer_of(self._settings)
             if self._settings.owed_webhook_url:
                 proxy_for(reveal(self._settings.owed_webhook_url))
+        with self._failing("helpdesk"):
+            case_signer_of(self._settings)
+            if url := reveal(self._settings.owed_case_events_url):
+                proxy_for(url)
         try:
             with self._failing("redis"):
                 await self._redis()
@@ -142,6 +146,10 @@ class Preflight:
             found = "the records are the book's samples, and the webhook would pay on them"
             fix = f"{own} For a demo, unset OWED_WEBHOOK_URL."
             yield unless_accepted(settings, "sample_records", found, fix)
+        elif source.is_samples(folder) and settings.owed_case_events_url:
+            found = "the records are the book's samples, and the helpdesk would get tickets about them"
+            fix = f"{own} For a demo, unset OWED_CASE_EVENTS_URL."
+            yield unless_accepted(settings, "sample_records", found, fix)
         elif source.is_samples(folder):
             yield warned("the records are the book's samples" + ", so this is a demo" * self.is_demo, own)
         yield from self._if_stale(source.path)
@@ -191,23 +199,9 @@ class Preflight:
             if self.book:
                 await Books(database).check_binding(self.book, settings.owed_renamed_from)
             if url := reveal(settings.owed_webhook_url):
-                await self._webhook(WebhookState(database, url))
-
-    async def _webhook(self, state: WebhookState) -> None:
-        if await state.is_gone():
-            fix = "Set a new OWED_WEBHOOK_URL, or mend this one and run `owed cases retry NUMBER`."
-            self._add("commitments", warned(GONE, fix))
-        elif failure := await state.last_failure():
-            at, trouble = failure
-            found = f"The last call to the webhook, at {at:%Y-%m-%d %H:%M} UTC, failed: {trouble}"
-            fix = "Mend that. Owed tries for about four hours, and then gives the commitment to an agent."
-            self._add("commitments", warned(found, fix))
-        if (rest := await state.rest_left(datetime.now(UTC))) > SHORT_REST:
-            found = (
-                f"The webhook has asked for no calls for another {rest.total_seconds():.0f} s (Retry-After)"
-            )
-            fix = "Commitments wait meanwhile. Look at why it is overloaded. Retrying a card ends the wait."
-            self._add("commitments", warned(found, fix))
+                self._add("commitments", *[each async for each in of_webhook(WebhookState(database, url))])
+            findings = of_case_events(CaseEvents(database), reveal(settings.owed_case_events_url))
+            self._add("helpdesk", *[each async for each in findings])
 
     def _add(self, check: str, *findings: Finding) -> None:
         self.findings += [(check, each) for each in findings]

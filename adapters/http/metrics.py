@@ -20,10 +20,13 @@ MODEL_SECONDS = Histogram(
 )
 MODEL_TOKENS = Counter("owed_model_tokens", "As the model's server counts them.", ["model"])
 WEBHOOK_CALLS = Counter("owed_webhook_calls", "Each is ok, or has why it failed.", ["outcome"])
+CASE_EVENT_CALLS = Counter("owed_case_event_calls", "Each is ok, or has why it failed.", ["outcome"])
+CASE_EVENTS_LOST = Counter("owed_case_events_lost", "Those that were given up.")
 MAILS = Counter("owed_mails", "Those with a one-time code. Each is ok, or failed.", ["outcome"])
 QUEUE_AGE = Gauge("owed_queue_age_seconds", "How long the oldest ticket has waited.", ["queue", "platform"])
 READY = Gauge("owed_ready", "1 if that part of this process is in order, as /ready has it.", ["part"])
 OPEN_CASES = Gauge("owed_open_cases", "Cases that are not closed.")
+UNREPORTED_CASES = Gauge("owed_unreported_cases", "Cases with an event that the helpdesk has yet to get.")
 OPEN_COMMITMENTS = Gauge("owed_open_commitments", "Commitments that have not ended.")
 
 
@@ -45,6 +48,10 @@ def count_webhook_call(outcome: str) -> None:
     WEBHOOK_CALLS.labels(outcome).inc()
 
 
+def count_case_event_call(outcome: str) -> None:
+    CASE_EVENT_CALLS.labels(outcome).inc()
+
+
 def count_mail(outcome: str) -> None:
     MAILS.labels(outcome).inc()
 
@@ -58,4 +65,5 @@ async def measure(database: Database, platforms: tuple[str, ...]) -> None:
             age = time.time() - int(oldest[0][0].partition("-")[0]) / 1000 if oldest else 0
             QUEUE_AGE.labels(queue, platform).set(max(age, 0))
     OPEN_CASES.set(await redis.zcard(database.key("cases")))
+    UNREPORTED_CASES.set(await redis.zcard(database.key("case-events")))
     OPEN_COMMITMENTS.set(await redis.zcard(database.key("commitments")))

@@ -11,6 +11,7 @@ from bot.change import Change
 from bot.commitments.commitment import Commitment
 from bot.commitments.ledger import Ledger
 from bot.commitments.typed_text import typed_in
+from bot.desk.case_events import logged_move
 from bot.desk.entries import is_turn
 from bot.records import spellings
 
@@ -23,6 +24,7 @@ def encoded(change: Change, words_kept: int, **conditions: object) -> str:
     """`conditions` are what must still be so."""
     conversation = change.conversation
     case, latest = (conversation.case, [*conversation.commitments]) if conversation else (None, [])
+    move = logged_move(change)
     fields = {
         "at": int(change.at.timestamp()),
         "rank_step": RANK_STEP,
@@ -35,6 +37,7 @@ def encoded(change: Change, words_kept: int, **conditions: object) -> str:
         "holds_typed": change.holds_typed,
         "is_linked": conversation and bool(conversation.account),
         "case": case and _case(case),
+        "move": move and pack(move),
         "is_turn": bool(change.entry and is_turn(change.entry)),
         "latest": [{"number": each, "is_in_case": bool(case and case.is_about(each))} for each in latest],
         "posts": [{"person": post.person, "kind": post.kind, "value": pack(post)} for post in change.posts],

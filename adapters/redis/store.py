@@ -14,6 +14,8 @@ from adapters.text import clean
 from bot import log
 from bot.change import Change
 from bot.conversation import Conversation
+from bot.desk.actions import OWED
+from bot.desk.case_events import moved
 from bot.desk.events import Forgotten
 from bot.desk.handover import handed
 from bot.desk.machine import step
@@ -141,5 +143,6 @@ class Store:
         if number := await self._database.redis.hget(self._database.key("conversation", person), "case"):
             case = await self.cases.case(str(number))
             closed = handed(Conversation(), *step(case, Forgotten()))
-            await self.cases.store(Change(person, datetime.now(UTC), conversation=closed))
+            change = Change(person, datetime.now(UTC), conversation=closed)
+            await self.cases.store(change, move=pack(moved(change, case.status, OWED)))
         await self._database.run("forget", person)

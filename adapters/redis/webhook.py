@@ -1,4 +1,4 @@
-"""What the webhook has asked of every process: to wait, or to stop. And why its last call failed."""
+"""What a webhook has asked of every process: to wait, or to stop. And why its last call failed."""
 
 from datetime import datetime, timedelta
 from hashlib import sha256

@@ -1,1 +1,1 @@
-"""The company's fulfilment system, spoken to and heard from as the Standard Webhooks specification has it."""
+"""The company's fulfilment system and helpdesk, spoken to as the Standard Webhooks specification has it."""

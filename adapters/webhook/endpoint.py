@@ -1,8 +1,10 @@
-"""One call to the webhook, and what its answer means."""
+"""One call to a webhook, and what its answer means."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
 from aiohttp import ClientError, ClientResponse, ClientSession, ClientTimeout
 
@@ -10,13 +12,12 @@ from adapters.certificates import tls_context
 from adapters.reasons import reason_of
 from adapters.retry_after import retry_after
 from adapters.webhook.signing import Signer
-from bot.commitments.commitment import Commitment, description
 
 TIMEOUT = 15
 
 _HINTS = {
-    **dict.fromkeys(range(300, 400), "a redirect, which is not followed: check OWED_WEBHOOK_URL"),
-    **dict.fromkeys([401, 403], "check OWED_WEBHOOK_SECRET and both clocks"),
+    **dict.fromkeys(range(300, 400), "a redirect, which is not followed: check {}_URL"),
+    **dict.fromkeys([401, 403], "check {}_SECRET and both clocks"),
     407: "the proxy wants a login",
 }
 
@@ -46,14 +47,9 @@ class Endpoint:
     url: str
     signer: Signer
 
-    async def tell(self, commitment: Commitment) -> Trouble | None:
-        key = commitment.number if commitment.errand == "requested" else f"{commitment.number}-void"
-        event = {
-            "type": f"commitment.{commitment.errand}",
-            "timestamp": (commitment.errand_at or commitment.made_at).isoformat(),
-            "data": description(commitment),
-        }
-        body, now = json.dumps(event), datetime.now(UTC)
+    async def post(self, key: str, kind: str, at: datetime, data: Mapping[str, Any]) -> Trouble | None:
+        """`key` and `at` are the event's own, and the same at each attempt."""
+        body, now = json.dumps({"type": kind, "timestamp": at.isoformat(), "data": data}), datetime.now(UTC)
         headers = {
             "content-type": "application/json",
             "idempotency-key": key,
@@ -70,12 +66,12 @@ class Endpoint:
                 timeout=ClientTimeout(TIMEOUT),
                 ssl=tls_context(),
             ) as response:
-                return None if 200 <= response.status < 300 else _trouble(response)
+                return None if 200 <= response.status < 300 else _trouble(response, self.signer.setting)
         except (ClientError, OSError) as error:
             return Trouble(f"it could not be reached ({reason_of(error)})", reason_of(error))
 
 
-def _trouble(response: ClientResponse) -> Trouble:
+def _trouble(response: ClientResponse, setting: str) -> Trouble:
     status = response.status
-    hint = f" ({_HINTS[status]})" if status in _HINTS else ""
+    hint = f" ({_HINTS[status].format(setting)})" if status in _HINTS else ""
     return Trouble(f"it answered {status}{hint}", f"HTTP {status}", status, retry_after(response.headers))

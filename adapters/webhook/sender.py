@@ -1,7 +1,5 @@
 """Takes each commitment to the webhook or, failing that, to an agent."""
 
-import asyncio
-import random
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -10,22 +8,12 @@ import structlog
 
 from adapters.reasons import reason_of
 from adapters.redis.cases import Cases
-from adapters.webhook.endpoint import TIMEOUT, Endpoint, Trouble
+from adapters.webhook.endpoint import Endpoint, Trouble
+from adapters.webhook.pacing import AT_ONCE, LEASE, LONGEST_WAIT, SHORT_REST, WAITS, Pacing, wait_after
 from bot.change import Change
-from bot.commitments.commitment import Commitment
+from bot.commitments.commitment import Commitment, description
 from bot.commitments.ledger import Ledger
 
-WAITS = tuple(timedelta(seconds=each) for each in (5, 30, 120, 300, 900, 1800, 3600, 7200))
-"""Between attempts, at most: about four hours in all."""
-JITTER = 0.2
-LONGEST_WAIT = timedelta(hours=4)
-"""An agent gets a commitment that is asked to wait for longer."""
-SHORT_REST = timedelta(minutes=1)
-"""A backlog waits through rests up to this, however old it is: the webhook is only pacing it."""
-LEASE = timedelta(seconds=TIMEOUT + 5)
-AT_ONCE = 500
-"""Calls under way in one process."""
-POLL = 0.5
 GONE = "The webhook answered 410 Gone, so nothing more is sent to it"
 PUT_OFF = "The webhook has asked for no calls (Retry-After), and this has waited four hours"
 _CHECK_FIRST = ". Check first whether it has this"
@@ -48,44 +36,27 @@ class WebhookSender:
         self._endpoint = endpoint
         self._state = cases.webhook(endpoint.url if endpoint else "")
         self._clock = clock
-        self._room = AT_ONCE
-        """After a rest it is one call, and one more for each that is not turned away."""
-        self._failed: dict[str, datetime] = {}
-        """When each could not be read or stored. It is left alone for a moment."""
+        self._pacing = Pacing(self._state, clock)
 
     async def round(self) -> None:
-        """Until nothing is due or under way. Each record has a task, so a slow call delays no other."""
-        running: dict[str, asyncio.Task[None]] = {}
-        try:
-            while True:
-                running = {reference: task for reference, task in running.items() if not task.done()}
-                for due in await self._due():
-                    if due.terms.reference not in running and len(running) < self._room:
-                        running[due.terms.reference] = asyncio.create_task(self._run_or_log(due))
-                if not running:
-                    return
-                await asyncio.wait(running.values(), timeout=POLL, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            # A call that is cut off would have to be made again.
-            if running:
-                await asyncio.wait(running.values(), timeout=LEASE.total_seconds())
+        await self._pacing.drain(self._due, self._run_or_log)
 
-    async def _due(self) -> list[Commitment]:
+    async def _due(self) -> dict[str, Commitment]:
+        """By their records."""
         now = self._clock()
         due = await self._cases.errands(now, AT_ONCE)
         if due and (rest := await self._state.rest_left(now)):
-            self._room = 1
+            self._pacing.slow_down()
             # An agent's retry may be behind a long backlog.
             due += await self._cases.latest_errands(now, AT_ONCE) if len(due) == AT_ONCE else []
             due = [each for each in due if each.is_sent_again or _waited_enough(each, now, rest)]
-        self._failed = {number: at for number, at in self._failed.items() if now < at + WAITS[0]}
-        return [each for each in due if each.number not in self._failed]
+        return {each.terms.reference: each for each in due}
 
     async def _run_or_log(self, listed: Commitment) -> None:
         try:
             await self._run(listed)
         except Exception as error:
-            self._failed[listed.number] = self._clock()
+            self._pacing.leave_alone(listed.terms.reference)
             log.error("webhook.failed", number=listed.number, reason=reason_of(error))
 
     async def _run(self, listed: Commitment) -> None:
@@ -120,7 +91,9 @@ class WebhookSender:
     async def _call(
         self, endpoint: Endpoint, claimed: Commitment, was_gone: bool, *, ends_rest: bool
     ) -> None:
-        trouble = await endpoint.tell(claimed)
+        key = claimed.number if claimed.errand == "requested" else f"{claimed.number}-void"
+        at = claimed.errand_at or claimed.made_at
+        trouble = await endpoint.post(key, f"commitment.{claimed.errand}", at, description(claimed))
         about = log.bind(number=claimed.number, errand=claimed.errand, attempt=claimed.tries)
         if trouble:
             about.warning("webhook", trouble=trouble.said, retry_after=trouble.retry_after)
@@ -130,14 +103,9 @@ class WebhookSender:
         try:
             if ends_rest:
                 await self._state.end_rest()
-            if trouble and trouble.is_overload:
-                self._room = 1
-                await self._state.rest(self._clock() + _wait(WAITS[0], trouble))
-            else:
-                self._room = min(self._room + 1, AT_ONCE)
-            if (is_gone := bool(trouble and trouble.is_gone)) != was_gone:
-                await self._state.set_gone(is_gone)
-            await self._state.note_call(self._clock(), trouble.said if trouble else None)
+            await self._pacing.heed(trouble)
+            if was_gone and not (trouble and trouble.is_gone):
+                await self._state.set_gone(False)
         finally:
             await self._finish(claimed, trouble)
 
@@ -168,7 +136,7 @@ class WebhookSender:
         elif tried.tries > len(WAITS):
             why = f"After {tried.tries} tries at the webhook, {trouble.said}"
         else:
-            return replace(tried, next_try=self._clock() + _wait(WAITS[tried.tries - 1], trouble))
+            return replace(tried, next_try=self._clock() + wait_after(tried.tries, trouble))
         return replace(tried, errand=None, by_hand=why + _CHECK_FIRST)
 
     async def _store(self, ledger: Ledger, about: Commitment, *, even_if_full: bool = False) -> bool:
@@ -179,10 +147,3 @@ class WebhookSender:
 def _waited_enough(due: Commitment, now: datetime, rest: timedelta) -> bool:
     """A rest uses up no attempts, so one after another could keep a commitment from agents for ever."""
     return rest > SHORT_REST and now - (due.errand_at or due.made_at) >= LONGEST_WAIT
-
-
-def _wait(usual: timedelta, trouble: Trouble) -> timedelta:
-    """Never less than was asked for. The jitter parts calls that failed together."""
-    asked = timedelta(seconds=min(trouble.retry_after or 0, LONGEST_WAIT.total_seconds()))
-    jitter = usual * random.uniform(0, JITTER)
-    return usual - jitter if asked <= usual - jitter else asked + jitter

@@ -23,7 +23,6 @@ from adapters.webhook.endpoint import Endpoint
 from adapters.webhook.signing import Signer
 from bot.messages import Attachment
 from bot.ports import SendLater, Undeliverable
-from tests.customer import reads
 from tests.fakes.redis_server import need
 
 SELF_SIGNED = (
@@ -70,9 +69,8 @@ async def test_ssl_cert_file_in_dot_env_holds_for_every_service(me, monkeypatch,
             socket = Socket(None, Client(settings, session), f"wss://{here}/socket/a", 60)
             with pytest.raises(SendLater):
                 await socket.open()
-            await me.say("refund RFD512", reads("refund"))
-            (commitment,) = (await me.say("yes")).commitments
-            await Endpoint(session, f"https://{here}/webhook/a", Signer(())).tell(commitment)
+            endpoint = Endpoint(session, f"https://{here}/webhook/a", Signer((), "OWED_WEBHOOK"))
+            await endpoint.post("1", "commitment.requested", me.now, {})
     finally:
         await server.close()
     every = {"model", "records", "slack", "socket", "discord", "files", "webhook"}

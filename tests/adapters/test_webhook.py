@@ -10,7 +10,8 @@ from structlog.testing import capture_logs
 from adapters.settings import SettingError, Settings
 from adapters.webhook.callback import PATH, callback_route
 from adapters.webhook.endpoint import Endpoint
-from adapters.webhook.sender import WAITS, WebhookSender
+from adapters.webhook.pacing import WAITS
+from adapters.webhook.sender import WebhookSender
 from adapters.webhook.signing import signer_of
 from tests.books import carrier_taking_nothing
 from tests.customer import Customer, everything_in, reads, samples_with

@@ -18,7 +18,8 @@ from adapters.settings import SettingError, Settings
 from adapters.webhook import endpoint as calling
 from adapters.webhook.callback import PATH, callback_route
 from adapters.webhook.endpoint import Endpoint
-from adapters.webhook.sender import WAITS, WebhookSender
+from adapters.webhook.pacing import WAITS
+from adapters.webhook.sender import WebhookSender
 from adapters.webhook.signing import signer_of
 from bot.change import Change
 from tests.customer import Customer, everything_in, reads, samples_with

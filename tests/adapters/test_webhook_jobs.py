@@ -3,7 +3,7 @@
 import pytest
 
 from adapters.settings import Settings
-from adapters.webhook.sender import WAITS
+from adapters.webhook.pacing import WAITS
 from adapters.webhook.signing import signer_of
 from bot.desk.cards import called
 from tests.adapters.test_webhook import connected

@@ -165,6 +165,15 @@ for _, subject in ipairs(subjects) do
 end
 for _, subject in ipairs(redrawn) do redraw(subject) end
 
+-- The helpdesk hears of a case's moves in order, so only the first of its events is ever due.
+if change.move and redis.call('EXISTS', prefix .. ':case-events-wanted') == 1 then
+  local key = case_key(case.number)
+  local counts = string.format(',"sequence":%d,"entries":%d,"due":%d}',
+    redis.call('HINCRBY', key, 'events', 1), redis.call('LLEN', key .. ':turns'), change.at)
+  redis.call('RPUSH', key .. ':events', string.sub(change.move, 1, -2) .. counts)
+  redis.call('ZADD', prefix .. ':case-events', 'NX', change.at, case.number)
+end
+
 if change.head then move_on(change.queue) end
 if change.waits then
   redis.call('RPUSH', queue('waiting'), change.waits)
