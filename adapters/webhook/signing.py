@@ -46,7 +46,9 @@ def case_signer_of(settings: Settings) -> Signer | None:
         raise SettingError(
             "OWED_CASE_EVENTS_URL must differ from OWED_WEBHOOK_URL, or its failures would stop commitments"
         )
-    if {*_keys("OWED_CASE_EVENTS", secret)} & {*_keys("OWED_WEBHOOK", settings.owed_webhook_secret)}:
+    if signer and {*_keys("OWED_CASE_EVENTS", secret)} & {
+        *_keys("OWED_WEBHOOK", settings.owed_webhook_secret)
+    }:
         raise SettingError(
             "OWED_CASE_EVENTS_SECRET must differ from OWED_WEBHOOK_SECRET, or the helpdesk could mark "
             f"commitments as carried out; {_MAKE_ONE}"
