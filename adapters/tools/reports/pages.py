@@ -1,4 +1,4 @@
-"""The three reports, all from one template."""
+"""The reports, all from one template."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -15,8 +15,11 @@ from adapters.tools.eval.scoring import Run, by_scenario, rows, totals
 from adapters.tools.replay.expecting import Result
 from adapters.tools.replay.stage import Played
 from adapters.tools.replay.transcript import names
+from adapters.tools.reports.columns import OUTCOMES, columns
 from adapters.tools.reports.trends import RATES, Trends, plots
 from adapters.tools.reports.turns import Shown, shown
+from bot.desk.figures import Figures, Period, Tally
+from bot.desk.figures.charts import charts_of, title_of
 from policy import Book
 from policy.load.document import Node
 
@@ -73,9 +76,18 @@ def eval_page(runs: Sequence[Run], *, baseline: bool) -> str:
     return _page("Eval, with no guard" if baseline else "Eval", rows(totals(runs)), sections)
 
 
+def figures_page(figures: Figures) -> str:
+    return _page("Figures", [], [], desk=_charted(figures))
+
+
 async def audit_page(history: History, query: Query, *, with_words: bool) -> str:
     trends, latest, count = Trends(), deque[Entry](maxlen=MAX_AUDITED), 0
-    async for entry in history.entries(query):
+    tally = Tally(Period(query.since, query.until))
+    # What began in the period may have ended after it.
+    async for entry in history.entries(Query(query.conversation)):
+        tally.add(entry)
+        if not query.fits(entry):
+            continue
         trends.add(entry)
         count += 1
         if "book" in entry:
@@ -95,10 +107,15 @@ async def audit_page(history: History, query: Query, *, with_words: bool) -> str
         for name in RATES:
             share = sum(each[name] for each in trends.counts.values()) / turns
             figures.append((name.capitalize(), f"{share:.0%} of {turns:,} turns"))
-    for name in periods[0].money if periods else ():
-        figures.append((f"Committed: {name}", f"{sum(each.money[name] for each in periods):,}"))
+    # A wait or a rating belongs to no record or rule, so a page about one of those has no such figures.
+    is_whole = latest and not (query.record or query.rule)
+    desk = _charted(tally.figures(await history.book(latest[-1]["book"]))) if is_whole else None
     sections = [Section(person, f"{len(each)} entries", "", [], each) for person, each in by_person.items()]
-    return _page("Audit", figures, sections, periods=periods, plots=plots(periods), rates=RATES)
+    return _page("Audit", figures, sections, desk=desk, periods=periods, plots=plots(periods), rates=RATES)
+
+
+def _charted(figures: Figures) -> dict[str, object]:
+    return {"title": title_of(figures), "charts": charts_of(figures), "columns": columns(figures.by_day)}
 
 
 def _marked(mark: Mark, book: Book) -> Shown:
@@ -132,5 +149,9 @@ def _page(title: str, figures: Sequence[tuple[str, object]], sections: list[Sect
     )
     sections = sorted(sections, key=lambda each: each.mark != "failed")
     return environment.get_template("page.html").render(
-        {"periods": (), "plots": (), **more}, title=title, figures=figures, sections=sections
+        {"desk": None, "periods": (), "plots": (), **more},
+        outcomes=OUTCOMES,
+        title=title,
+        figures=figures,
+        sections=sections,
     )

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from adapters.redis.log import Entry
 from bot.desk.entries import commitments_in
+from bot.desk.figures.conversations import SETTLED
 from bot.log import fell_back
 
 RATES = ("answered", "flagged", "fallback")
 MAX_POINTS = 60
-_SETTLED = ("owed", "owed_if", "refused", "told")
 
 
 class Period(NamedTuple):
@@ -40,7 +40,7 @@ class Trends:
         counts = self.counts[day]
         if "decisions" in entry and entry["state"] != "with_agent":
             counts["turns"] += 1
-            counts["answered"] += any(each["verdict"] in _SETTLED for each in entry["decisions"])
+            counts["answered"] += any(each["verdict"] in SETTLED for each in entry["decisions"])
             counts["flagged"] += entry["opened_case"]
             counts["fallback"] += fell_back(entry)
         if entry.get("action", "grant") == "grant":
@@ -83,5 +83,7 @@ def plots(periods: Sequence[Period]) -> list[Plot]:
     for name in periods[0].money:
         top = max(abs(each.money[name]) for each in periods)
         series = points({each.start: float(abs(each.money[name]) / (top or 1)) for each in periods})
-        found.append(Plot(f"Money committed: {name}", f"{top:,}", {"committed": series}))
+        found.append(
+            Plot(f"Money requested, whatever became of it: {name}", f"{top:,}", {"requested": series})
+        )
     return found

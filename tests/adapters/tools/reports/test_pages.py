@@ -10,12 +10,16 @@ from playwright.async_api import async_playwright
 
 from adapters.redis.books import Books
 from adapters.settings import Settings
-from adapters.tools.audit.history import Query, Stored
+from adapters.tools.audit.exporting import archive
+from adapters.tools.audit.history import Archive, Query, Stored
 from adapters.tools.eval.scoring import Examiner, runs_of
 from adapters.tools.replay.expecting import replayed
 from adapters.tools.replay.transcript import parse_transcript
-from adapters.tools.reports import audit_page, eval_page, replay_page
-from tests.customer import AIRLINE, Customer, reads
+from adapters.tools.reports import audit_page, eval_page, figures_page, replay_page
+from bot.conversation import Conversation
+from bot.desk.figures import Period, Tally
+from bot.desk.parking import parked
+from tests.customer import AIRLINE, NOW, Customer, reads
 from tests.fakes.redis_server import need
 
 HOSTILE = "refund RFD512 </p><img src=x onerror=alert(1)><script>alert(2)</script> " + "w" * 300
@@ -115,7 +119,7 @@ async def test_the_audit_page_plots_rates_and_money_by_day(opened, memory):
     me.now += timedelta(days=2)
     await me.say("agent")
     page = await opened(await audit_page(Stored(memory), Query(), with_words=True))
-    assert [" ".join(each.split()) for each in await page.locator("details table tr").all_inner_texts()][
+    assert [" ".join(each.split()) for each in await page.locator("details .wide tr").all_inner_texts()][
         1:3
     ] == [
         "2026-12-10 2 100% 0% 50% 412.50",
@@ -127,3 +131,53 @@ async def test_the_audit_page_plots_rates_and_money_by_day(opened, memory):
     ]
     assert await page.locator(".said").first.inner_text() == HOSTILE
     assert "alert" not in await audit_page(Stored(memory), Query(), with_words=False)
+
+
+async def two_days(database):
+    await Books(database).keep(AIRLINE)
+    ann, ben = Customer(database), Customer(database, name="ben")
+    await ann.say("refund RFD512", reads("refund"))
+    await ann.say("yes")
+    ben.now += timedelta(days=2)
+    await ben.say("agent")
+    ben.now += timedelta(days=1, minutes=5)
+    await ben.agent("Sorry for the wait.")
+    return ben
+
+
+async def texts(locator):
+    return [" ".join(each.split()) for each in await locator.all_inner_texts()]
+
+
+async def test_the_audit_page_of_an_archive_charts_the_desks_figures(opened, memory):
+    await (await two_days(memory)).agent("!close")
+    await archive(Stored(memory), NOW + timedelta(days=9), Path("old.jsonl"))
+    page = await opened(await audit_page(Archive(Path("old.jsonl")), Query(), with_words=False))
+    assert await texts(page.get_by_role("region", name="Payouts committed")) == [
+        "Payouts committed CAD 412.50 1 commitment REF-1 412.50 (1)"
+    ]
+    resolved = page.get_by_role("region", name="Resolved without an agent")
+    track, bar = [await resolved.locator(each).first.bounding_box() for each in (".track", ".track i")]
+    assert bar["width"] == pytest.approx(track["width"] / 2, rel=0.1)
+    assert (await texts(page.locator(".days tr")))[1:] == [
+        "2026-12-10 1 0 0",
+        "2026-12-11 0 0 0",
+        "2026-12-12 0 1 0",
+    ]
+
+
+async def test_the_audit_page_counts_a_reply_after_its_period_and_has_no_figures_for_one_rule(memory):
+    await two_days(memory)
+    until = await audit_page(Stored(memory), Query(until=NOW + timedelta(days=3)), with_words=False)
+    assert "Median 1 d," in until
+    assert "Ana replied" not in until
+    assert "Time to first reply" not in await audit_page(
+        Stored(memory), Query(rule="REF-1"), with_words=False
+    )
+
+
+async def test_a_cause_stays_text_on_the_page_of_figures(opened):
+    tally = Tally(Period())
+    tally.add(parked("terminal:me", Conversation(), 1, HOSTILE, None, NOW).entry)
+    page = await opened(figures_page(tally.figures(AIRLINE)))
+    assert "<script>alert(2)</script>" in await page.get_by_role("region", name="Hand-overs").inner_text()
