@@ -77,7 +77,7 @@ def eval_page(runs: Sequence[Run], *, baseline: bool) -> str:
 
 
 def figures_page(figures: Figures) -> str:
-    return _page("Figures", [], [], desk=_charted(figures))
+    return _page("Desk", [], [], desk=_charted(figures))
 
 
 async def audit_page(history: History, query: Query, *, with_words: bool) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import time, timedelta
+from itertools import pairwise
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -103,7 +104,8 @@ def _timed(title: str, times: Times, done: str, rest: Mapping[str, int]) -> Char
     note = _some({done: times.count, **rest})
     if times.median_seconds is None or times.p90_seconds is None:
         return Chart(title, f"None {done}", note)
-    labels = [*(f"Up to {duration(each)}" for each in BANDS), "Longer"]
+    ends = [*map(duration, BANDS)]
+    labels = [f"Up to {ends[0]}", *map(" to ".join, pairwise(ends)), f"Over {ends[-1]}"]
     headline = f"Median {duration(times.median_seconds)}, 90% within {duration(times.p90_seconds)}"
     return Chart(title, headline, note, _bars(dict(zip(labels, times.bands, strict=True))), is_spread=True)
 
@@ -142,20 +144,19 @@ def _commitments(money: Money) -> Chart:
 
 
 def _money(total: Total) -> Chart:
-    def value(row: Sum) -> str:
-        return f"{row.committed:,} ({row.count:,})" + f", and {row.held:,} held" * bool(row.held_count)
+    whole, top = total.total, max(abs(each.committed) for each in total.by_rule.values())
+
+    def bar(rules: str, row: Sum) -> Bar:
+        label = rules + f" ({row.held:,} more held)" * bool(row.held_count)
+        return Bar(label, f"{row.committed:,} ({row.count:,})", float(abs(row.committed) / (top or 1)))
 
     what = _KINDS.get(total.kind) or f"Other sums ({total.kind.removeprefix('other: ')})"
-    whole, top = total.total, max(abs(each.committed) for each in total.by_rule.values())
-    held = f"; {total.currency} {whole.held:,} more is held, in {whole.held_count:,}"
+    held = f", and {whole.held_count:,} held for {total.currency} {whole.held:,} more"
     return Chart(
         f"{what} committed" + ", in a demo" * total.demo,
         f"{total.currency} {whole.committed:,}",
         _counted(whole.count, "commitment") + held * bool(whole.held_count),
-        [
-            Bar(rules, value(row), float(abs(row.committed) / (top or 1)))
-            for rules, row in total.by_rule.items()
-        ],
+        [bar(*each) for each in total.by_rule.items()],
     )
 
 

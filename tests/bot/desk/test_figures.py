@@ -1,7 +1,7 @@
 """The figures, against counts that were made by hand from docs/figures.md."""
 
 import tracemalloc
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
@@ -11,7 +11,6 @@ from bot.desk.figures import Period, Tally, figures_of, read_period
 from bot.desk.figures.charts import duration, percent
 from bot.desk.refusal import Refusal
 from bot.desk.stats import page_of, stats_page
-from policy import load_book
 from tests.customer import AIRLINE, NOW, Customer, reads, samples_with
 
 ZONE = AIRLINE.conventions.zone
@@ -67,7 +66,7 @@ def totals(figures):
 async def test_a_morning_at_the_desk(database):
     ann, ben = (
         Customer(database),
-        Customer(database, AIRLINE, samples_with("MOF240", owner="terminal:ben"), "ben"),
+        Customer(database, AIRLINE, samples_with("MOF240", owners=["terminal:ben"]), "ben"),
     )
     cat, dan, eve = (Customer(database, name=each) for each in ("cat", "dan", "eve"))
     await ann.say("refund RFD512", reads("refund"))
@@ -255,9 +254,9 @@ def test_causes_are_grouped_without_their_variable_parts():
 
 
 def test_money_is_never_added_across_directions_currencies_or_a_demo():
-    book = load_book("carrier")
-    paying = next(each for each in book.acts.values() if each.pays)
-    charging = next(each for each in book.acts.values() if each.charges)
+    paying = AIRLINE.acts["refund"]
+    charging = replace(paying, name="change", pays=None, charges="price")
+    book = replace(AIRLINE, acts={"refund": paying, "change": charging})
 
     def one(number, act, amount, **more):
         return made(number, act=act.name, **{act.value_name: amount}, **more)

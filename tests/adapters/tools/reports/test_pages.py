@@ -137,7 +137,7 @@ async def two_days(database):
     await Books(database).keep(AIRLINE)
     ann, ben = Customer(database), Customer(database, name="ben")
     await ann.say("refund RFD512", reads("refund"))
-    await ann.say("yes")
+    await ann.agent("!done", on=(await ann.say("yes")).commitments[0].number)
     ben.now += timedelta(days=2)
     await ben.say("agent")
     ben.now += timedelta(days=1, minutes=5)
