@@ -7,6 +7,8 @@ from typing import Literal
 
 Place = Mapping[str, str]
 """Where a message was written. Only the adapter that made it reads it."""
+MAX_FILE = 10 * 2**20
+"""Bytes. Discord takes no more from a bot."""
 
 
 def platform_of(person: str) -> str:
@@ -72,7 +74,7 @@ class Post:
     place: Place
     """That of the message which this answers."""
     text: str
-    """Plain text: no character of it may take effect as markup, a link or a mention."""
+    """Plain text: but for `links`, no character of it may take effect as markup, a link or a mention."""
     buttons: tuple[Button, ...] = ()
     private: bool = False
     """If set, `person` alone may see it, even where `place` is public."""
@@ -80,6 +82,12 @@ class Post:
     """A takeover cancels the bot's answers and asides, and puts off news of a status until it ends (G9)."""
     done_label: str = "Done"
     """On the button that sends several picks, where a platform needs one."""
+    links: tuple[str, ...] = field(default=(), repr=False)
+    """The addresses in `text` that an agent wrote. Each is a link that shows itself, with no preview."""
+    file: Attachment | None = None
+    """An agent's, which is all that this post carries. `text` is then its name."""
+    file_on: str = ""
+    """The platform that holds `file`."""
 
     @property
     def question(self) -> str:

@@ -63,6 +63,7 @@ class Withdrawn(Exception):
 
 
 Check = Callable[[], Awaitable[None]]
+Fetch = Callable[[], Awaitable[bytes]]
 
 
 async def unchecked() -> None:
@@ -75,6 +76,12 @@ class Platform(Protocol):
 
         `again` says that an earlier attempt, perhaps by a process now dead, may have arrived.
         `check` is awaited just before each part goes out, and may raise `Withdrawn`.
+        """
+
+    async def send_file(self, post: Post, fetch: Fetch, *, again: bool, check: Check = unchecked) -> None:
+        """As `send`, for a post with a file, which its person alone may ever see.
+
+        `fetch` gives the file's bytes, and fails as this does.
         """
 
     def typing(self, message: Message) -> AbstractAsyncContextManager[None]:
@@ -321,7 +328,7 @@ class Board(Protocol):
 
 
 class CustomerPlatform(Protocol):
-    """A platform on which customers write."""
+    """A platform on which customers or agents write."""
 
     async def name_of(self, person: str) -> str: ...
 

@@ -5,6 +5,7 @@ import gc
 import signal
 from collections.abc import Callable, Collection, Coroutine, Mapping
 from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
@@ -37,7 +38,8 @@ from adapters.webhook.signing import signer_of
 from bot.desk.card_sync import CardSync
 from bot.desk.command_handler import CommandHandler
 from bot.desk.desk import Desk
-from bot.ports import Platform, Ticket
+from bot.desk.second_thoughts import SecondThoughts
+from bot.ports import CustomerPlatform, Platform, Ticket
 from bot.worker import Answerer, Sender
 
 ERRANDS_POLL = 0.5
@@ -101,10 +103,17 @@ async def serve(
             if name in roles or (roles & {"workers", settings.desk_platform} and channel.is_set_up(settings))
         }
         bookmarks = RedisBookmarks(parts.database)
-        wiring = Wiring(settings, parts.store, bookmarks, handler, pace, is_alone=len(wanted) == 1)
+        # One that sends fetches agents' files from the desk's platform, and can start while that is down.
+        for_files = {
+            name: channel
+            for name, channel in channels().items()
+            if name == settings.desk_platform and roles & channels().keys() and channel.is_set_up(settings)
+        }
+        second_thoughts = SecondThoughts(desk.store, cards, bookmarks)
+        wiring = Wiring(settings, parts.store, bookmarks, handler, pace, second_thoughts=second_thoughts)
         gateways = {}
-        for name, channel in wanted.items():
-            gateways[name] = gateway = channel.gateway(wiring)
+        for name, channel in (wanted | for_files).items():
+            gateways[name] = gateway = channel.gateway(replace(wiring, is_alone=wanted.keys() == {name}))
             stack.push_async_callback(gateway.close)
             await gateway.open()
         # After signing in, so that a start with a wrong token binds nothing.
@@ -134,7 +143,7 @@ async def serve(
 
         jobs: list[Job] = [gateway.listen for gateway in listeners]
         if listeners:
-            jobs.append(sending(parts, {gateway.name: gateway for gateway in listeners}))
+            jobs.append(sending(parts, {gateway.name: gateway for gateway in listeners}, gateways))
         for board in filter(None, (gateway.board for gateway in listeners)):
             card_sync = CardSync(desk, cards, board, gateways)
             jobs.append(Writer(handler.queue, cards, card_sync, board, pace).run)
@@ -171,8 +180,10 @@ def _log_warnings(preflight: Preflight) -> None:
             log.warning(f"{check}.warning", warning=finding.found, fix=finding.fix)
 
 
-def sending(parts: Assembly, platforms: Mapping[str, Platform]) -> Job:
-    return Dispatcher(parts.database, "outbox", [*platforms], Sender(parts.store, platforms)).run
+def sending(
+    parts: Assembly, platforms: Mapping[str, Platform], sources: Mapping[str, CustomerPlatform] | None = None
+) -> Job:
+    return Dispatcher(parts.database, "outbox", [*platforms], Sender(parts.store, platforms, sources)).run
 
 
 async def answering(parts: Assembly, reloader: BookReloader, platforms: Mapping[str, Platform]) -> list[Job]:

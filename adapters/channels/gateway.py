@@ -11,6 +11,7 @@ from adapters.channels.desk.pace import Pace
 from adapters.finding import Finding
 from adapters.settings import Settings
 from bot.desk.command_handler import CommandHandler
+from bot.desk.second_thoughts import SecondThoughts
 from bot.ports import Board, Bookmarks, CustomerPlatform, Inbox, Platform
 
 BACKFILL_REACH = timedelta(days=7, hours=-1)
@@ -50,6 +51,7 @@ class Wiring:
     pace: Pace
     is_alone: bool = True
     """Whether the process has no other platform. If it has, a failure to sign in must not end it."""
+    second_thoughts: SecondThoughts | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,8 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from adapters.channels.links import pieces
+
 
 def width(text: str) -> int:
     """Length in UTF-16 units, which is never less than a platform's own count."""
@@ -16,6 +18,8 @@ class Limit:
 
     most: int
     escape: Callable[[str], str] = str
+    links: tuple[str, ...] = ()
+    """No split falls within one of these."""
 
     def fits(self, text: str) -> bool:
         return width(self.escape(text)) <= self.most
@@ -41,7 +45,15 @@ class Limit:
     def _cut(self, text: str) -> int:
         fitting = self._fitting(lambda count: text[:count])
         gaps = (text.rfind(gap, fitting // 2, fitting + 1) for gap in ("\n\n", "\n", " "))
-        return next((gap for gap in gaps if gap > 0), fitting)
+        return next((gap for gap in gaps if gap > 0), None) or self._clear_of_links(text, fitting)
+
+    def _clear_of_links(self, text: str, cut: int) -> int:
+        start = 0
+        for piece, is_link in pieces(text, self.links):
+            if is_link and start < cut < start + len(piece):
+                return start or (len(piece) if self.fits(piece) else cut)
+            start += len(piece)
+        return cut
 
     def _fitting(self, text_of: Callable[[int], str]) -> int:
         """The greatest count of characters whose text fits."""

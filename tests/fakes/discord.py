@@ -30,6 +30,7 @@ EPOCH_MS = 1420070400000
 GUILDS, GUILD_MESSAGES, DIRECT_MESSAGES, MESSAGE_CONTENT = 1 << 0, 1 << 9, 1 << 12, 1 << 15
 SUPPRESS_EMBEDS, EPHEMERAL = 1 << 2, 1 << 6
 VIEW, SEND, READ_HISTORY, START_PRIVATE_THREADS, SEND_IN_THREADS = 1 << 10, 1 << 11, 1 << 16, 1 << 36, 1 << 38
+ATTACH = 1 << 15
 MEMBERS_MAY = VIEW | SEND | READ_HISTORY | SEND_IN_THREADS
 INVITED_WITH = 377957223424
 """The permissions in the link of `docs/discord.md`."""
@@ -72,11 +73,22 @@ class Said:
     files: list = field(default_factory=list)
     """The ids of a user's attachments."""
     forwarded: "Said | None" = None
+    edited_at: datetime | None = None
 
     @property
     def text(self):
         """The content as a reader sees it, with escapes undone."""
-        return re.sub(r"\\([^\w\s]|_)", r"\1", self.content).replace("\u200b", "")
+        shown = re.sub(r"\\([^\w\s]|_)|<(https?://[^ >]+)>", lambda each: each[1] or each[2], self.content)
+        return shown.replace("\u200b", "")
+
+    @property
+    def links(self):
+        """What can be clicked, as (what is shown, where it leads)."""
+        forms = (
+            r"\\.|\[([^\]]+)\]\(<?(https?://[^\s>)]+)|<(https?://[^ >]+)>|(https?://[^\s<]+[^<.,:;\"')\]\s])"
+        )
+        found = [each for each in re.findall(forms, self.content) if any(each)]
+        return [(label or exact or bare, target or exact or bare) for label, target, exact, bare in found]
 
     @property
     def private(self):
@@ -237,6 +249,7 @@ class FakeDiscord:
         """The intents of each IDENTIFY."""
         self._last_id = 0
         self._signature = 0
+        self._uploads = {}
         self._sessions = {}
         self._sockets = {}
         self._nonces = {}
@@ -245,7 +258,7 @@ class FakeDiscord:
         self.general = self.add_channel()
 
     async def __aenter__(self):
-        app = web.Application(middlewares=[self._front_door])
+        app = web.Application(middlewares=[self._front_door], client_max_size=20 << 20)
         app.add_routes(
             [
                 web.get("/gateway", self._gateway),
@@ -328,16 +341,20 @@ class FakeDiscord:
         return self.say(user, f"<@{self.bot}> {content}", channel, **options)
 
     def say(self, user, content, channel=None, *, reply_to=None, ping=True, files=0, ago=None, **extra):
-        """Write in `channel`, or in `general`. `extra` overrides fields of the message's payload."""
+        """Write in `channel`, or in `general`. `extra` overrides fields of the message's payload.
+
+        `files` is how many, or a list of (name, bytes).
+        """
         message = Said(self._snowflake(ago), channel or self.general, user, content, reply_to, extra=extra)
         message.pings = self._pings(message, {"replied_user": ping, "parse": ["users", "roles", "everyone"]})
-        message.files = [self._snowflake() for _ in range(files)]
+        files = [("ticket.png", FILE)] * files if isinstance(files, int) else files
+        message.files = [*map(self._keep, files)]
         return self._publish(message)
 
     def forward(self, user, content, channel=None, *, files=0, **extra):
         """Forward another's message from a place that the bot cannot see, to `channel` or else by DM."""
         original = Said(self._snowflake(), Channel(self._snowflake(), TEXT), 0, content, extra=extra)
-        original.files = [self._snowflake() for _ in range(files)]
+        original.files = [self._keep(("ticket.png", FILE)) for _ in range(files)]
         channel = channel or self._dm_of(user)
         return self._publish(Said(self._snowflake(), channel, user, "", forwarded=original))
 
@@ -349,8 +366,25 @@ class FakeDiscord:
         return self._publish(message)
 
     def edit(self, message, content):
-        message.content = content
+        message.content, message.edited_at = content, datetime.now(UTC)
+        message.pings = self._pings(message, EVERYTHING)
         self._announce("MESSAGE_UPDATE", message)
+
+    def unfurl(self, message):
+        """As for a pin, the whole message comes again."""
+        message.extra["embeds"] = [{"type": "link", "title": "A page"}]
+        self._announce("MESSAGE_UPDATE", message)
+
+    def remove(self, message):
+        """Its writer deletes it, and its files with it."""
+        self.messages.remove(message)
+        message.channel.messages.remove(message)
+        for each in message.files:
+            del self._uploads[each]
+        where = {"guild_id": str(self.guild)} if message.channel.type != DM else {}
+        self.dispatch(
+            "MESSAGE_DELETE", {"id": str(message.id), "channel_id": str(message.channel.id)} | where
+        )
 
     def press(self, user, post, label):
         """As on Discord, a press is lost unless a session exists to take it."""
@@ -451,6 +485,10 @@ class FakeDiscord:
         snowflake = (int(at.timestamp() * 1000) - EPOCH_MS) << 22
         self._last_id = max(self._last_id + 1, snowflake)
         return snowflake + self._last_id % (1 << 22) if ago else self._last_id
+
+    def _keep(self, file):
+        self._uploads[file_id := self._snowflake()] = file
+        return file_id
 
     def _add(self, channel):
         self.channels[channel.id] = channel
@@ -567,6 +605,7 @@ class FakeDiscord:
             "type": 19 if message.reply_to else 0,
             "author": self._user_json(message.author),
             "content": message.content,
+            "edited_timestamp": message.edited_at and message.edited_at.isoformat(),
             "components": message.components,
             "attachments": [self._file_json(message.channel, each) for each in message.files],
             "mention_everyone": "everyone" in message.pings,
@@ -602,10 +641,10 @@ class FakeDiscord:
         } | original.extra
 
     def _file_json(self, channel, file):
-        now = int(time.time())
+        now, (name, data) = int(time.time()), self._uploads[file]
         link = f"http://{self.api_host}:{self.port}/attachments/{channel.id}/{file}/ticket.png"
         link += f"?ex={now + 86400:x}&is={now:x}&hm={self._signature}&"
-        return {"id": str(file), "size": len(FILE), "filename": "ticket.png", "url": link, "proxy_url": link}
+        return {"id": str(file), "size": len(data), "filename": name, "url": link, "proxy_url": link}
 
     # REST.
 
@@ -683,9 +722,10 @@ class FakeDiscord:
         return answer({"url": url, "shards": 1, "session_start_limit": limit})
 
     async def _get_file(self, request):
-        if request.query.get("hm") != str(self._signature):
+        file = self._uploads.get(int(request.match_info["file"]))
+        if file is None or request.query.get("hm") != str(self._signature):
             return web.Response(status=404, text="This content is no longer available.")
-        return web.Response(body=FILE)
+        return web.Response(body=file[1])
 
     async def _get_message(self, request):
         return answer(self._message_json(self._message(request), readable=self.message_content))
@@ -793,6 +833,8 @@ class FakeDiscord:
             raise Refusal(403, 50007)
         if channel.locked:
             raise Refusal(403, 160005)
+        if file and self.denied.get((channel.parent or channel).id, 0) & ATTACH:
+            raise Refusal(403, 50013)
         message = (
             self._nonces.get(form.get("nonce"))
             if form.get("enforce_nonce") and self.remembers_nonces
@@ -802,6 +844,7 @@ class FakeDiscord:
             message = Said(self._snowflake(), channel, self.bot, content, self._replied(form, channel))
             message.pings = self._pings(message, form.get("allowed_mentions", EVERYTHING))
             message.components, message.file = rows, file
+            message.files = [self._keep(file)] if file else []
             message.unfurled = (
                 bool(re.search("https?://", content)) and not form.get("flags", 0) & SUPPRESS_EMBEDS
             )

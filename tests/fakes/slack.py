@@ -107,6 +107,20 @@ class BotPost:
         return "\n".join(_shown(block) for block in self.arguments["blocks"] if block["type"] != "actions")
 
     @property
+    def links(self):
+        """What can be clicked, as (what is shown, where it leads)."""
+        blocks = [each for each in self.arguments.get("blocks", []) if each["type"] == "rich_text"]
+        elements = [each for block in blocks for section in block["elements"] for each in section["elements"]]
+        return [(each.get("text", each["url"]), each["url"]) for each in elements if each["type"] == "link"]
+
+    @property
+    def unfurled(self):
+        return bool(self.links) and (
+            self.arguments.get("unfurl_links"),
+            self.arguments.get("unfurl_media"),
+        ) != (False, False)
+
+    @property
     def buttons(self):
         """Values by label."""
         return {_label(button): button.get("value") for _, button in _elements(self.arguments, "button")}
@@ -166,6 +180,8 @@ class FakeSlack:
         """Set it to `Limits` to have calls refused that come too fast."""
         self.file_seconds = 0
         """How long a download or an upload takes."""
+        self.looks_before_a_share = 0
+        """Slack shows a file some time after it has taken it: here, after so many calls of `files.info`."""
         self.bots = {BOT_USER}
         """The users that belong to apps."""
         self.refused = {}
@@ -176,6 +192,7 @@ class FakeSlack:
         self.file_host = self.socket_host = "127.0.0.1"
         """Slack's files and sockets are on other hosts than its API."""
         self._files = {}
+        self._sharing = {}
         self._deleted = set()
         self._history = defaultdict(list)
         self._faults = defaultdict(deque)
@@ -188,7 +205,7 @@ class FakeSlack:
         self._microseconds = 0
 
     async def __aenter__(self):
-        app = web.Application()
+        app = web.Application(client_max_size=20 << 20)
         app.add_routes([web.route("*", "/api/{method}", self._api), web.get("/link/{ticket}", self._link)])
         app.add_routes([web.get("/files/{id}", self._download), web.post("/files/{id}", self._upload)])
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
@@ -290,7 +307,6 @@ class FakeSlack:
 
     async def edit(self, written, text):
         edited = written.event | {"text": text, "edited": {"user": written.event["user"], "ts": self._tick()}}
-        written.event.update(edited)
         acked = await self._change(written, edited)
         if f"<@{BOT_USER}>" in text:
             acked &= await self.publish(written.channel, edited | {"type": "app_mention"})
@@ -298,6 +314,18 @@ class FakeSlack:
 
     async def unfurl(self, written):
         return await self._change(written, written.event | {"attachments": [{"title": "A page"}]})
+
+    async def remove(self, written):
+        """Its writer deletes it."""
+        self._history[written.channel].remove(written.event)
+        event = {"type": "message", "subtype": "message_deleted", "hidden": True, "ts": self._tick()}
+        return await self.publish(
+            written.channel, event | {"deleted_ts": written.ts, "previous_message": written.event}
+        )
+
+    def lose(self, file):
+        """Its link leads nowhere from now on."""
+        self._files[file["id"]] = (file["name"], None)
 
     async def press(self, user, post, label, *, team=TEAM):
         assert label in post.buttons, f"no button {label!r} among {list(post.buttons)}"
@@ -387,7 +415,7 @@ class FakeSlack:
     def fail(self, method, fault, *, retry_after=None, skip=0):
         """Spoil one call of `method`, after letting `skip` through. Faults queue up.
 
-        The method "upload" is the sending of a file's bytes.
+        The methods "upload" and "download" are the sending and the fetching of a file's bytes.
         `fault` is an HTTP status, one of Slack's error codes, "garbage" for a body that is not JSON,
         or "drop": do what was asked, then cut the connection without an answer.
         """
@@ -422,7 +450,9 @@ class FakeSlack:
 
     async def _change(self, written, message):
         event = {"type": "message", "subtype": "message_changed", "hidden": True, "ts": self._tick()}
-        return await self.publish(written.channel, event | {"message": message})
+        event |= {"message": message, "previous_message": dict(written.event)}
+        written.event.update(message)
+        return await self.publish(written.channel, event)
 
     async def _deliver(self, delivery):
         with suppress(TimeoutError, ClientError, ConnectionError):
@@ -517,7 +547,10 @@ class FakeSlack:
         if request.headers.get("Authorization") != f"Bearer {BOT_TOKEN}" or "files:read" not in self.scopes:
             raise web.HTTPFound("/sign-in")
         await asyncio.sleep(self.file_seconds)
-        return web.Response(body=self._files[request.match_info["id"]][1])
+        if self._faults["download"]:
+            return web.Response(status=self._faults["download"].popleft()[0])
+        data = self._files[request.match_info["id"]][1]
+        return web.Response(body=data, status=404 if data is None else 200)
 
     async def _upload(self, request):
         if self._faults["upload"]:
@@ -535,12 +568,21 @@ class FakeSlack:
     def _files_completeuploadexternal(self, arguments):
         (file,) = json.loads(arguments["files"])
         place = arguments["channel_id"], self._tick(), arguments.get("thread_ts")
-        self.posts.append(BotPost(*place, {"text": ""}, file=self._files[file["id"]]))
+        _require(place[0] not in {f"D{user}" for user in self.closed_dms}, "restricted_action")
+        post = BotPost(*place, {"text": ""}, file=self._files[file["id"]])
+        self._sharing[file["id"]] = post, self.looks_before_a_share
+        if not self.looks_before_a_share:
+            self.posts.append(post)
         return {"files": [file]}
 
     def _files_info(self, arguments):
         _require(arguments["file"] in self._files, "file_not_found")
-        return {"file": self._file(arguments["file"])}
+        post, looks = self._sharing.get(arguments["file"], (None, 0))
+        if looks:
+            self._sharing[arguments["file"]] = post, looks - 1
+            self.posts += [post] * (looks == 1)
+        shares = {"private": {post.channel: [{"ts": post.ts}]}} if post and looks <= 1 else {}
+        return {"file": self._file(arguments["file"]) | {"shares": shares}}
 
     def _users_info(self, arguments):
         profile = {"display_name": f"Name{arguments['user']}"}
@@ -774,7 +816,7 @@ def _shown(block):
     _require(block["type"] == "rich_text", "invalid_blocks")
     lines = []
     for section in block["elements"]:
-        parts = [each.get("text", each.get("fallback", "@")) for each in section["elements"]]
+        parts = [each.get("text", each.get("fallback", each.get("url", "@"))) for each in section["elements"]]
         _require(parts and all(parts), "invalid_blocks")
         text = "".join(parts)
         lines.append("> " + text.replace("\n", "\n> ") if section["type"] == "rich_text_quote" else text)

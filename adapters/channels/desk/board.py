@@ -1,5 +1,7 @@
-"""What each platform's `Board` shares: its limits, and the fetching of a customer's file."""
+"""What each platform's `Board` shares: its limits, and the fetching of a file."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from datetime import timedelta
 
 from aiohttp import ClientError, ClientResponse, ClientSession, ClientTimeout
@@ -8,16 +10,20 @@ from yarl import URL
 from adapters.bodies import limited
 from adapters.certificates import tls_context
 from adapters.reasons import reason_of
-from bot.messages import Attachment
+from adapters.text import clean
+from bot.messages import MAX_FILE, Attachment
 from bot.ports import SendLater, Undeliverable
 
-MAX_FILE = 10 * 2**20
-"""Bytes. Discord takes no more from a bot."""
 FILE_SECONDS = 60
 """For one file to be fetched or uploaded, which takes longer than any other call."""
 CLOCK_SKEW = timedelta(minutes=1)
 """Allowed between our clock and a platform's, when its history is searched for a post."""
 _TOO_LARGE = f"it is larger than {MAX_FILE // 2**20} MiB"
+
+
+def cleaned(files: Iterable[Attachment]) -> list[Attachment]:
+    """An agent's, which do not come in by the inbox."""
+    return [replace(each, name=clean(each.name), url=clean(each.url)) for each in files]
 
 
 async def fetch(file: Attachment, origins: set[URL], headers: dict[str, str], proxy: str | None) -> bytes:

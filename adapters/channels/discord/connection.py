@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from datetime import timedelta
 
 import discord
 import structlog
@@ -9,7 +10,7 @@ import structlog
 from adapters.channels.discord.client import Client, grants_content
 from adapters.channels.discord.failures import calling_discord
 from adapters.channels.discord.incoming import from_a_person
-from adapters.channels.discord.intake import Intake
+from adapters.channels.discord.intake import Deletion, Edit, Intake
 from adapters.channels.discord.sessions import Sessions
 from adapters.reasons import reason_of
 
@@ -19,6 +20,8 @@ log = structlog.get_logger()
 LONGEST_SILENCE = 60
 CHECK_EVERY = 60
 """Seconds between looks at the token and the intent, which cost no session."""
+FRESH_EDIT = timedelta(hours=1)
+"""Discord does not say what changed in a message. If its last edit is older than this, something else did."""
 
 
 class Connection:
@@ -38,6 +41,8 @@ class Connection:
             self.on_guild_remove,
             self.on_ready,
             self.on_message,
+            self.on_raw_message_edit,
+            self.on_raw_message_delete,
             self.on_interaction,
         )
 
@@ -119,6 +124,17 @@ class Connection:
     async def on_message(self, message: discord.Message) -> None:
         if from_a_person(message) or self._intake.is_at_desk(message.channel):
             self._intake.add(message)
+
+    async def on_raw_message_edit(self, update: discord.RawMessageUpdateEvent) -> None:
+        message, at = update.message, update.message.edited_at
+        if at and discord.utils.utcnow() - at < FRESH_EDIT and from_a_person(message):
+            self._intake.add_change(Edit(message), at)
+
+    async def on_raw_message_delete(self, deleted: discord.RawMessageDeleteEvent) -> None:
+        if self._intake.is_at_desk(self._client.get_channel(deleted.channel_id)):
+            thread = self._client.get_partial_messageable(deleted.channel_id, guild_id=deleted.guild_id)
+            post = thread.get_partial_message(deleted.message_id)
+            self._intake.add_change(Deletion(post), discord.utils.utcnow())
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         self._intake.add(interaction)

@@ -1,4 +1,4 @@
-"""A customer's files. Their URLs are signed for a time, and a case may open long after."""
+"""A message's files. Their URLs are signed for a time, and may be wanted long after."""
 
 import discord
 from discord.http import Route

@@ -24,8 +24,9 @@ from adapters.channels.discord.typing import typing_at
 from adapters.settings import Settings
 from adapters.text import clean
 from bot.desk.command_handler import CommandHandler
+from bot.desk.second_thoughts import SecondThoughts
 from bot.messages import Attachment, Message, Post
-from bot.ports import Board, Bookmarks, Check, Inbox, SendLater, unchecked
+from bot.ports import Board, Bookmarks, Check, Fetch, Inbox, SendLater, unchecked
 
 log = structlog.get_logger()
 
@@ -45,6 +46,7 @@ class Discord:
         *,
         pace: Pace | None = None,
         is_alone: bool = True,
+        second_thoughts: SecondThoughts | None = None,
     ) -> None:
         self._settings = settings
         self._inbox = inbox
@@ -62,7 +64,7 @@ class Discord:
         if handler and desk:
             agents = [*map(int, settings.owed_agents)]
             self.board = board = DiscordBoard(client, int(desk), agents, pace or Pace())
-            self._staff = Staff(board, handler, agents, [*map(int, settings.desk_leads)])
+            self._staff = Staff(board, handler, agents, [*map(int, settings.desk_leads)], second_thoughts)
 
     async def open(self) -> None:
         self._listened = listened_channels(self._settings)
@@ -105,6 +107,9 @@ class Discord:
             except TimeoutError:
                 raise SendLater("what the bot missed on Discord has not been read yet") from None
         await self._sender.send(post, again=again, check=check)
+
+    async def send_file(self, post: Post, fetch: Fetch, *, again: bool, check: Check = unchecked) -> None:
+        await self._sender.send_file(post, fetch, again=again, check=check)
 
     async def name_of(self, person: str) -> str:
         async with calling_discord():

@@ -1,5 +1,7 @@
 """Discord's events and button presses, as messages."""
 
+from dataclasses import replace
+
 import discord
 import structlog
 
@@ -21,10 +23,25 @@ def from_a_person(message: discord.Message) -> bool:
 
 def from_event(message: discord.Message, room: Room, bot: discord.abc.Snowflake | None) -> Message | None:
     """None unless it is meant for the bot."""
-    author = message.author.id
-    is_addressed = bool(_own_ids(bot, room.guild) & _addressees(message))
-    if not (room.hears(author) or is_addressed):
+    is_heard = room.hears(message.author.id) or is_addressed(message, room, bot)
+    return _read(message, room, bot) if is_heard else None
+
+
+def from_edit(message: discord.Message, room: Room, bot: discord.abc.Snowflake | None) -> Message | None:
+    """A later preview or pin gives the message again with the same time of editing, and so the same id."""
+    assert message.edited_at
+    if (read := _read(message, room, bot)) is None:
         return None
+    edit = f"{read.id}:edit:{message.edited_at.isoformat()}"
+    return replace(read, id=edit, sent_at=message.edited_at, attachments=0, files=(), is_edit=True)
+
+
+def is_addressed(message: discord.Message, room: Room, bot: discord.abc.Snowflake | None) -> bool:
+    return bool(_own_ids(bot, room.guild) & _addressees(message))
+
+
+def _read(message: discord.Message, room: Room, bot: discord.abc.Snowflake | None) -> Message | None:
+    author = message.author.id
     if room.guild and is_withheld(message):
         log.info("discord.text_withheld", channel=message.channel.id, id=message.id)
         return None

@@ -4,6 +4,8 @@ import asyncio
 import heapq
 from datetime import datetime, timedelta
 from functools import partial
+from itertools import count
+from typing import NamedTuple
 
 import discord
 import structlog
@@ -11,7 +13,14 @@ import structlog
 from adapters.channels.discord.backfill import Backfill
 from adapters.channels.discord.bookmarks import CURSOR, DiscordBookmarks
 from adapters.channels.discord.failures import calling_discord, calling_store
-from adapters.channels.discord.incoming import from_a_person, from_event, from_press, is_withheld
+from adapters.channels.discord.incoming import (
+    from_a_person,
+    from_edit,
+    from_event,
+    from_press,
+    is_addressed,
+    is_withheld,
+)
 from adapters.channels.discord.rate_limits import Retries
 from adapters.channels.discord.routing import Room, Router
 from adapters.channels.discord.staff import Staff
@@ -23,6 +32,22 @@ log = structlog.get_logger()
 
 Event = discord.Message | discord.Interaction
 RENEWAL = timedelta(days=1)
+
+
+class Edit(NamedTuple):
+    message: discord.Message
+
+
+class Deletion(NamedTuple):
+    """Of a post at the desk."""
+
+    message: discord.PartialMessage
+
+
+class _Position(NamedTuple):
+    id: int
+    change: int = 0
+    """An edit or a deletion has no id of its own, so it takes that of its time, and a number."""
 
 
 class Intake:
@@ -43,9 +68,10 @@ class Intake:
         self._backfill = Backfill(
             client, bookmarks, listened, self._retrying, staff.channel if staff else None
         )
-        self._events: dict[int, Event] = {}
+        self._events: dict[_Position, Event | Edit | Deletion] = {}
         # Ids grow with time, so a heap of them merges a backfill with what arrives meanwhile.
-        self._order: list[int] = []
+        self._order: list[_Position] = []
+        self._changes = count(1)
         self._behind = False
         self._guilds_known = asyncio.Event()
         self._work = asyncio.Event()
@@ -61,9 +87,16 @@ class Intake:
         return self._retrying.stalled
 
     def add(self, event: Event) -> None:
-        if event.id not in self._events:
-            self._events[event.id] = event
-            heapq.heappush(self._order, event.id)
+        self._queue(_Position(event.id), event)
+
+    def add_change(self, change: Edit | Deletion, at: datetime) -> None:
+        after = max(discord.utils.time_snowflake(at), change.message.id)
+        self._queue(_Position(after, next(self._changes)), change)
+
+    def _queue(self, position: _Position, event: Event | Edit | Deletion) -> None:
+        if position not in self._events:
+            self._events[position] = event
+            heapq.heappush(self._order, position)
             self._work.set()
 
     def is_at_desk(self, channel: object) -> bool:
@@ -74,8 +107,8 @@ class Intake:
         if self._lacks_content and not lacks_content:
             # The backfill brings those that were withheld, now with their text.
             self._events = {
-                id: each
-                for id, each in self._events.items()
+                position: each
+                for position, each in self._events.items()
                 if not (isinstance(each, discord.Message) and each.guild and is_withheld(each))
             }
             self._order = sorted(self._events)
@@ -104,12 +137,15 @@ class Intake:
                         self._last_missed = max(self._last_missed, message.id)
                 elif self._order:
                     event = self._events.pop(heapq.heappop(self._order))
-                    await self._retrying(partial(self._store, event, tasks), id=event.id)
+                    if isinstance(event, Edit | Deletion):
+                        await self._retrying(partial(self._store_change, event, tasks), id=event.message.id)
+                    else:
+                        await self._retrying(partial(self._store, event, tasks), id=event.id)
                 else:
                     self._work.clear()
                     await self._work.wait()
                     continue
-                if not self._behind and not (self._order and self._order[0] <= self._last_missed):
+                if not self._behind and not (self._order and self._order[0].id <= self._last_missed):
                     self.caught_up.set()
 
     async def _store(self, event: Event, tasks: asyncio.TaskGroup) -> None:
@@ -126,6 +162,28 @@ class Intake:
         elif message := from_press(event, room):
             await self._accept(message)
             tasks.create_task(_acknowledge(event))
+
+    async def _store_change(self, change: Edit | Deletion, tasks: asyncio.TaskGroup) -> None:
+        """It moves no cursor, since history does not list it."""
+        if isinstance(change, Edit):
+            room = await self._router.room(change.message.channel, change.message.author.id)
+            if not (self._staff and self._staff.channel in (change.message.channel.id, room.parent)):
+                await self._store_edit(change.message, room)
+                return
+        if self._staff and (answer := await self._staff.change(change.message)):
+            tasks.create_task(self._staff.answer(change.message, answer))
+
+    async def _store_edit(self, edited: discord.Message, room: Room) -> None:
+        author, bot = edited.author.id, self._client.user
+        if room.hears(author):
+            was_heard = True
+        elif room.parent is None:
+            was_heard = await self._bookmarks.askers.get(edited.id) == author
+        else:
+            # A question within another's thread leaves no bookmark.
+            was_heard = is_addressed(edited, room, bot)
+        if was_heard and (message := from_edit(edited, room, bot)):
+            await self._accept(message)
 
     async def _at_desk(
         self, staff: Staff, event: Event, guild: discord.Guild, tasks: asyncio.TaskGroup

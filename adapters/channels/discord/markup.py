@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
+from functools import partial
 
 from adapters.channels.lengths import Limit
+from adapters.channels.links import pieces
 
 MESSAGE_LIMIT = 2000
 
@@ -25,6 +27,9 @@ _MENTION = re.compile(r"<(@&|@|#)!?(\d{1,20})>")
 _UNNAMED = {"@": "@someone", "@&": "@role", "#": "#channel"}
 _EMOJI = re.compile(r"<a?(:\w+:)\d+>")
 _TIMESTAMP = re.compile(r"<t:(\d{1,10})(?::\w)?>")
+# Marks at its very end may close an emphasis.
+_ADDRESS = re.compile(r"https?://[^\s<>]*[^\W_]")
+_MARK = re.compile(r"(?<!\\)[*_]")
 # Only around whole words, so that a_b@example.com and 2*3*4 survive.
 _EMPHASES = [
     re.compile(
@@ -63,6 +68,7 @@ def plain(content: str, names: Mapping[int, str], own: set[int], *, verbatim: bo
     text = _TIMESTAMP.sub(lambda at: f"{datetime.fromtimestamp(int(at[1]), UTC):%Y-%m-%d %H:%M} UTC", text)
     # Escaped until the last pattern, so that no part of its name passes for italics.
     text = _EMOJI.sub(lambda emoji: emoji[1].replace("_", r"\_"), text)
+    text = _ADDRESS.sub(lambda address: _MARK.sub(r"\\\g<0>", address[0]), text)
     for pattern, replacement in (*_UNWRAPPED, *(() if verbatim else _DECORATIONS), _ESCAPED):
         text = pattern.sub(replacement, text)
     return text.strip()
@@ -76,6 +82,12 @@ def escape(text: str) -> str:
     return _EVERYONE.sub("@\u200b", _ACTIVE.sub(disarm, text))
 
 
-def chunks(text: str) -> Iterator[str]:
+def chunks(text: str, links: tuple[str, ...] = ()) -> Iterator[str]:
     """`text` as escaped messages. Each is escaped after the cut, which makes a new start of line."""
-    return map(escape, Limit(MESSAGE_LIMIT, escape).split(text))
+    written = partial(_with_links, links=links)
+    return map(written, Limit(MESSAGE_LIMIT, written, links).split(text))
+
+
+def _with_links(text: str, links: tuple[str, ...]) -> str:
+    """Between angle brackets an address is taken as it stands, to its last character, and has no preview."""
+    return "".join(f"<{each}>" if is_link else escape(each) for each, is_link in pieces(text, links))

@@ -46,7 +46,8 @@ class Receipts:
             return count
         for message in await self._sent_since(after, channel):
             answers = message.reference.message_id if message.reference else None
-            if message.content == parts[count] and (answers == origin.message or not shared):
+            is_alike = message.content == parts[count] and bool(message.attachments) == bool(post.file)
+            if is_alike and (answers == origin.message or not shared):
                 # Each part is noted before the next is sent, so no second one can have gone unnoted.
                 await self.note(post, count + 1, message)
                 return count + 1

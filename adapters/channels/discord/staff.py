@@ -8,6 +8,7 @@ import discord
 import structlog
 from redis.exceptions import RedisError
 
+from adapters.channels.desk.board import cleaned
 from adapters.channels.discord.board import DiscordBoard
 from adapters.channels.discord.buttons import pressed
 from adapters.channels.discord.failures import calling_discord
@@ -19,6 +20,7 @@ from adapters.text import clean
 from bot.case import Agent
 from bot.desk.command_handler import CommandHandler
 from bot.desk.pages import Page, notice, split
+from bot.desk.second_thoughts import SecondThoughts
 from bot.ports import SendLater
 
 log = structlog.get_logger()
@@ -36,12 +38,14 @@ class Staff:
         handler: CommandHandler,
         agents: Collection[int],
         leads: Collection[int] = (),
+        second_thoughts: SecondThoughts | None = None,
     ) -> None:
         self.channel = board.channel
         self._board = board
         self._handler = handler
         self._agents = frozenset(agents)
         self._leads = frozenset(leads)
+        self._second_thoughts = second_thoughts
 
     async def post(self, message: discord.Message, guild: discord.Guild) -> Page | None:
         author, channel = message.author, message.channel.id
@@ -54,7 +58,7 @@ class Staff:
                 partial(self._identify, [author, *message.mentions], guild),
                 clean(text_of(message, guild.me, guild)),
                 under=None if channel == self.channel else str(channel),
-                files=files_in(message),
+                files=cleaned(files_in(message)),
                 mentioned=[person_of(each.id) for each in message.mentions if not each.bot],
                 shares=bool(message.message_snapshots),
                 to_bot=names_the_bot(message, guild),
@@ -69,13 +73,20 @@ class Staff:
                 f"discord:press:{press.id}", person_of(press.user.id), identify, clean(button.value)
             )
 
-    async def answer(self, event: discord.Message | discord.Interaction, answer: Page) -> None:
+    async def change(self, post: discord.PartialMessage) -> Page | None:
+        """It has been edited or deleted."""
+        if self._second_thoughts is None:
+            return None
+        with _retried():
+            return await self._second_thoughts.about(f"discord:{post.id}", str(post.channel.id))
+
+    async def answer(self, event: discord.PartialMessage | discord.Interaction, answer: Page) -> None:
         """Only the answer to a press can be for one person's eyes."""
         try:
             async with calling_discord():
                 for page in split(answer, self._board.fits):
                     content = self._board.content(page)
-                    if isinstance(event, discord.Message):
+                    if isinstance(event, discord.PartialMessage):
                         await event.channel.send(
                             reference=event.to_reference(fail_if_not_exists=False),
                             mention_author=False,

@@ -21,6 +21,7 @@ def _gateway(wiring: Wiring) -> Gateway:
         wiring.handler,
         pace=wiring.pace,
         is_alone=wiring.is_alone,
+        second_thoughts=wiring.second_thoughts,
     )
 
 

@@ -1,6 +1,9 @@
 """Slack's blocks, and a post as the messages that carry it."""
 
+from dataclasses import replace
+
 from adapters.channels.lengths import Limit
+from adapters.channels.links import pieces
 from adapters.channels.slack.buttons import actions
 from adapters.channels.slack.client import Json
 from adapters.channels.slack.markup import escape
@@ -11,7 +14,8 @@ _TEXT = Limit(3000, escape)
 
 def parts(post: Post) -> list[Json]:
     """The content of each message, in order. The buttons go under the last."""
-    messages = [content(text, [rich_text([section([words(text)])])]) for text in _TEXT.split(post.text)]
+    texts = replace(_TEXT, links=post.links).split(post.text)
+    messages = [content(text, [rich_text([section(_elements(text, post.links))])]) for text in texts]
     if post.buttons:
         messages = messages or [content(_TEXT.shorten(", ".join(each.label for each in post.buttons)), [])]
         # A press returns the `block_id`, and so finds its thread even from an ephemeral message.
@@ -41,3 +45,10 @@ def section(elements: list[Json]) -> Json:
 
 def words(text: str, *, bold: bool = False) -> Json:
     return {"type": "text", "text": text} | ({"style": {"bold": True}} if bold else {})
+
+
+def _elements(text: str, links: tuple[str, ...]) -> list[Json]:
+    """A link with no label shows its address."""
+    return [
+        {"type": "link", "url": each} if is_link else words(each) for each, is_link in pieces(text, links)
+    ]

@@ -21,7 +21,7 @@ class Content(NamedTuple):
     unread: int
     """Attachments that gave neither text nor a file, such as a page's preview."""
     shares: bool
-    """Whether `text` has another message in it."""
+    """Whether `text` or `files` has another message in it."""
     verbatim: str = ""
     """As `Message` has it."""
 
@@ -38,7 +38,7 @@ def content_of(message: Json, bot: str) -> Content:
         if attachment.get("is_share") or attachment.get("is_msg_unfurl"):
             original = content_of(_original(attachment), bot)
             found = [_quoted(original.text)] if original.text else []
-            files, shares = files + original.files, shares or bool(found)
+            files, shares = files + original.files, shares or bool(found or original.files)
             unread += not (found or original.files)
         else:
             found = [] if attachment.get("from_url") else _tables(attachment.get("blocks"), bot)

@@ -1,4 +1,4 @@
-"""Customers' files: where each is, fetching it, and putting its copy on the desk."""
+"""Files: where each is, fetching it, and putting its copy in a conversation."""
 
 from dataclasses import replace
 
@@ -54,6 +54,11 @@ async def download(client: Client, file: Attachment) -> bytes:
 
 async def upload(client: Client, channel: str, thread: str, name: str, data: bytes) -> None:
     """The SDK's `files_upload_v2` would send the bytes through the API's proxy, and hide why that failed."""
+    await share(client, await stage(client, name, data), name, channel, thread)
+
+
+async def stage(client: Client, name: str, data: bytes) -> str:
+    """Returns the id of a file that nobody can see yet."""
     place = await call(client.files_getUploadURLExternal(filename=name, length=len(data)))
     url = place["upload_url"]
     try:
@@ -64,7 +69,11 @@ async def upload(client: Client, channel: str, thread: str, name: str, data: byt
             pass
     except (ClientError, OSError) as error:
         raise SendLater(f"Slack: {reason_of(error)}") from None
-    files = [{"id": place["file_id"], "title": name}]
+    return str(place["file_id"])
+
+
+async def share(client: Client, file: str, name: str, channel: str, thread: str | None) -> None:
+    files: list[dict[str, str | None]] = [{"id": file, "title": name}]
     await call(client.files_completeUploadExternal(files=files, channel_id=channel, thread_ts=thread))
 
 

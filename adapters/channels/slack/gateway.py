@@ -1,8 +1,8 @@
 """The adapter as `owed serve` sees it."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext
 
 import structlog
 from aiohttp import ClientSession, web
@@ -16,6 +16,7 @@ from adapters.channels.slack.bookmarks import SlackBookmarks
 from adapters.channels.slack.client import Account, Client, open_session, token_in
 from adapters.channels.slack.connection import Connection
 from adapters.channels.slack.failures import TokenRefused
+from adapters.channels.slack.file_sender import FileSender
 from adapters.channels.slack.files import download
 from adapters.channels.slack.intake import RECHECK, Intake
 from adapters.channels.slack.people import name_of
@@ -27,8 +28,9 @@ from adapters.channels.slack.tokens import CHECK_SECONDS, Refused, Tokens, unrea
 from adapters.channels.slack.typing import Typing
 from adapters.settings import SettingError, Settings, reveal
 from bot.desk.command_handler import CommandHandler
+from bot.desk.second_thoughts import SecondThoughts
 from bot.messages import Attachment, Message, Post
-from bot.ports import Board, Bookmarks, Check, Inbox, SendLater, Undeliverable, unchecked
+from bot.ports import Board, Bookmarks, Check, Fetch, Inbox, SendLater, Undeliverable, unchecked
 
 log = structlog.get_logger()
 
@@ -45,6 +47,7 @@ class Slack:
         *,
         pace: Pace | None = None,
         is_alone: bool = True,
+        second_thoughts: SecondThoughts | None = None,
         token_check: float = CHECK_SECONDS,
         silence: float = 20,
         idle: float = 600,
@@ -54,7 +57,9 @@ class Slack:
         self._settings = settings
         self._inbox = inbox
         self._bookmarks = SlackBookmarks(bookmarks)
+        self._receipts = bookmarks
         self._handler = handler
+        self._second_thoughts = second_thoughts
         self._pace = pace or Pace()
         self.board: Board | None = None
         self._is_alone = is_alone
@@ -95,14 +100,21 @@ class Slack:
         if self._handler and isinstance(self.board, SlackBoard):
             self.board.account = account
             settings = self._settings
-            staff = Staff(client, self.board, self._handler, settings.owed_agents, settings.desk_leads)
+            staff = Staff(
+                client,
+                self.board,
+                self._handler,
+                settings.owed_agents,
+                settings.desk_leads,
+                self._second_thoughts,
+            )
         self._intake = intake = Intake(
             Router(client, listed, self._inbox, self._bookmarks, staff),
             Backfill(client, account, self._bookmarks, listed, staff, self._pace),
             self._recheck,
         )
         self._app = bolt_app(client, account, self._signing_secret, intake, self._tokens)
-        self._sender = Sender(client, account, self._pace)
+        self._sender = Sender(client, account, self._pace, FileSender(client, self._receipts, self._pace))
 
     async def close(self) -> None:
         session, typing = self._session, self._typing
@@ -160,13 +172,22 @@ class Slack:
         return "connecting" if self._tokens.app_token else None
 
     async def send(self, post: Post, *, again: bool, check: Check = unchecked) -> None:
+        with self._sending() as sender:
+            if post.question and self._intake and self._is_listening:
+                # Or a "yes" that was written before this question went out could be stored as its answer.
+                await self._intake.caught_up(post.person)
+            await sender.send(post, again=again, check=check)
+
+    async def send_file(self, post: Post, fetch: Fetch, *, again: bool, check: Check = unchecked) -> None:
+        with self._sending() as sender:
+            await sender.send_file(post, fetch, again=again, check=check)
+
+    @contextmanager
+    def _sending(self) -> Iterator[Sender]:
         if self._sender is None:
             raise SendLater("Slack: not signed in")
-        if post.question and self._intake and self._is_listening:
-            # Or a "yes" that was written before this question went out could be stored as its answer.
-            await self._intake.caught_up(post.person)
         try:
-            await self._sender.send(post, again=again, check=check)
+            yield self._sender
         except TokenRefused:
             assert self._tokens
             self._tokens.doubt()

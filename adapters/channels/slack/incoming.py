@@ -1,5 +1,6 @@
 """Slack's events and button presses, as messages."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -7,11 +8,12 @@ from adapters.channels.slack.buttons import pressed
 from adapters.channels.slack.client import Account, Json
 from adapters.channels.slack.content import content_of
 from adapters.channels.slack.files import attachment
-from adapters.channels.slack.markup import mentioned_in, mentions
+from adapters.channels.slack.markup import mentioned_in, mentions, with_schemes
 from adapters.channels.slack.places import person_of, place_of
+from bot.change import token_for
 from bot.messages import Message
 
-# Edits and unfurls (`message_changed`), deletions, joins and the like all have other subtypes.
+# Unfurls and edits (`message_changed`), deletions, joins and the like all have other subtypes.
 _WRITTEN = (None, "file_share", "me_message", "thread_broadcast")
 # Slack's own notices, such as a removal from a channel, come by DM with no `bot_id`.
 _SLACK_ITSELF = ("USLACK", "USLACKBOT")
@@ -27,10 +29,17 @@ class Arrival(NamedTuple):
     """Whether another message is quoted in it."""
     mentioned: tuple[str, ...] = ()
     """The people whom it mentions."""
+    with_links: str = ""
+    """Its text with each link's whole address, if that differs."""
+    changes: str = ""
+    """The id of the message that it edits or deletes."""
+    is_deletion: bool = False
 
 
 def from_event(event: Json, account: Account) -> Arrival | None:
-    """None unless a user other than the bot has just written something."""
+    """None unless a user other than the bot has just written, edited or deleted something."""
+    if event.get("subtype") in ("message_changed", "message_deleted"):
+        return _from_change(event, account)
     user = event.get("user")
     if event.get("type") not in ("message", "app_mention") or event.get("subtype") not in _WRITTEN:
         return None
@@ -55,7 +64,10 @@ def from_event(event: Json, account: Account) -> Arrival | None:
     others = (
         person_of(account, each) for each in mentioned_in(event.get("text") or "") if each != account.user
     )
-    return Arrival(message, addressed, bool(event.get("bot_id")), content.shares, tuple(others))
+    arrival = Arrival(message, addressed, bool(event.get("bot_id")), content.shares, tuple(others))
+    if (markup := with_schemes(typed := event.get("text") or "")) != typed:
+        return arrival._replace(with_links=content_of(event | {"text": markup}, account.user).text)
+    return arrival
 
 
 def from_history(written: Json, channel: str, account: Account, *, direct: bool) -> Arrival | None:
@@ -88,6 +100,29 @@ def from_press(payload: Json, account: Account) -> Arrival | None:
         button=button.value,
     )
     return Arrival(message, addressed=True)
+
+
+def _from_change(event: Json, account: Account) -> Arrival | None:
+    """A preview, a pin or a new reply also changes a message, but not its text or its `edited`."""
+    before, is_deletion = event.get("previous_message") or {}, event["subtype"] == "message_deleted"
+    written = before if is_deletion else event.get("message") or {}
+    at = event.get("ts") if is_deletion else (written.get("edited") or {}).get("ts")
+    if not (at and "ts" in written) or (not is_deletion and written.get("text") == before.get("text")):
+        return None
+    arrival = from_history(written, event["channel"], account, direct=event.get("channel_type") == "im")
+    if arrival is None:
+        return None
+    original = arrival.message
+    change = replace(
+        original,
+        # Slack gives the time of an edit in whole seconds.
+        id=f"{original.id}:edit:{at}:{token_for(ascii(written.get('text')))}",
+        sent_at=max(_time(at), original.sent_at),
+        attachments=0,
+        files=(),
+        is_edit=True,
+    )
+    return Arrival(change, False, arrival.through_app, changes=original.id, is_deletion=is_deletion)
 
 
 def _time(ts: str) -> datetime:

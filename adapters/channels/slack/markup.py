@@ -62,6 +62,20 @@ def link(url: str, label: str) -> str:
     return f"{label} ({address})" if label[0].isalnum() else f"“{label}” ({address})"
 
 
+def with_schemes(markup: str) -> str:
+    """Slack makes a link of "shop.example/help", which as plain text would be one no longer.
+
+    A bare name such as "Shop.com" is more often a name, and stays as it was typed.
+    """
+
+    def spelled(token: re.Match[str]) -> str:
+        url, label = token[1], token[2] or ""
+        is_typed = _SCHEME.match(url) and _is_typed_address(url, url, label)
+        return f"<{url}>" if is_typed and ("/" in label or label.startswith("www.")) else token[0]
+
+    return _TOKEN.sub(spelled, markup)
+
+
 def _is_typed_address(url: str, address: str, label: str) -> bool:
     if url.startswith("tel:") and _PHONE.fullmatch(label):
         return re.sub(r"\D", "", label) == re.sub(r"\D", "", address)

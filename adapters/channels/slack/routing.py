@@ -39,6 +39,8 @@ class Router:
             if not await self._is_from_a_bot(arrival):
                 await self._at_desk(self._staff, arrival)
             return
+        if arrival.is_deletion:
+            return
         is_heard = (
             message.private or message.place["channel"] in self._channels or await self._follow(arrival)
         )
@@ -55,15 +57,17 @@ class Router:
             await staff.hear(arrival)
             return
         # The desk knows only what it has carried out. A command that it refused might pass a second time.
-        async with self._posts.setdefault(message.id, asyncio.Lock()):
-            if not await self._bookmarks.is_desk_post_heard(message):
+        async with self._posts.setdefault(arrival.changes or message.id, asyncio.Lock()):
+            if arrival.changes:
+                await staff.hear_change(arrival)
+            elif not await self._bookmarks.is_desk_post_heard(message):
                 await staff.hear(arrival)
                 await self._bookmarks.note_desk_post(message)
 
     async def _follow(self, arrival: Arrival) -> bool:
         """Whether this person was talking to the bot in this thread by then. If so, remember it."""
         message, ts = arrival.message, arrival.message.place["ts"]
-        if not arrival.addressed and message.place["thread"] == ts:
+        if not (arrival.addressed or message.is_edit) and message.place["thread"] == ts:
             return False
         since = await self._bookmarks.followed_since(message)
         if since and float(since) <= float(ts):

@@ -11,10 +11,11 @@ from adapters.channels.desk.pace import Pace
 from adapters.channels.slack.blocks import parts
 from adapters.channels.slack.client import POST_GAP, Account
 from adapters.channels.slack.failures import RateLimited, call
+from adapters.channels.slack.file_sender import FileSender
 from adapters.channels.slack.places import user_of
 from adapters.channels.slack.receipts import marked, marks_since
 from bot.messages import Place, Post
-from bot.ports import Check, SendLater, Undeliverable
+from bot.ports import Check, Fetch, SendLater, Undeliverable
 
 _DMS_KEPT = 10_000
 
@@ -33,7 +34,8 @@ class _Attempt:
 
 
 class Sender:
-    def __init__(self, client: AsyncWebClient, account: Account, pace: Pace) -> None:
+    def __init__(self, client: AsyncWebClient, account: Account, pace: Pace, files: FileSender) -> None:
+        self._files = files
         self._client = client
         self._account = account
         self._pace = pace
@@ -53,6 +55,14 @@ class Sender:
         except RateLimited:
             self._limited[task] = attempt
             raise
+
+    async def send_file(self, post: Post, fetch: Fetch, *, again: bool, check: Check) -> None:
+        """By DM or not at all: an ephemeral message holds no file, and one in a channel is everyone's."""
+        if "direct" in post.place:
+            channel, thread = post.place["channel"], post.place.get("thread")
+        else:
+            channel, thread = await self._dm(user_of(post.person)), None
+        await self._files.send(post, fetch, channel, thread, again=again, check=check)
 
     async def _send(self, attempt: _Attempt, check: Check) -> None:
         post, place = attempt.post, attempt.post.place

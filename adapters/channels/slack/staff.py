@@ -6,10 +6,12 @@ from dataclasses import replace
 
 import structlog
 from redis.exceptions import RedisError
-from slack_sdk.web.async_client import AsyncWebClient
 
+from adapters.channels.desk.board import cleaned
 from adapters.channels.slack.board import SlackBoard, is_group
+from adapters.channels.slack.client import Client
 from adapters.channels.slack.failures import call
+from adapters.channels.slack.files import with_files_described
 from adapters.channels.slack.incoming import Arrival
 from adapters.channels.slack.people import name_of
 from adapters.channels.slack.places import user_of
@@ -17,7 +19,9 @@ from adapters.reasons import reason_of
 from adapters.text import clean
 from bot.case import Agent
 from bot.desk.command_handler import CommandHandler
+from bot.desk.commands import is_command
 from bot.desk.pages import Page, notice, split
+from bot.desk.second_thoughts import SecondThoughts
 from bot.ports import SendLater, Undeliverable
 
 KEPT = 60
@@ -29,11 +33,12 @@ log = structlog.get_logger()
 class Staff:
     def __init__(
         self,
-        client: AsyncWebClient,
+        client: Client,
         board: SlackBoard,
         handler: CommandHandler,
         agents: Collection[str],
         leads: Collection[str] = (),
+        second_thoughts: SecondThoughts | None = None,
     ) -> None:
         self.channel = board.channel
         self._client = client
@@ -41,6 +46,7 @@ class Staff:
         self._handler = handler
         self._agents = agents
         self._leads = leads
+        self._second_thoughts = second_thoughts
         self._members: dict[str, list[str]] = {}
         self._members_until = 0.0
         self._names: dict[str, tuple[str, float]] = {}
@@ -59,6 +65,13 @@ class Staff:
         if answer:
             await self._whisper(answer, user_of(message.person), thread)
 
+    async def hear_change(self, arrival: Arrival) -> None:
+        message, thread = arrival.message, arrival.message.place["thread"]
+        if self._second_thoughts and (
+            answer := await self._second_thoughts.about(arrival.changes, f"{self.channel}/{thread}")
+        ):
+            await self._whisper(answer, user_of(message.person), thread)
+
     async def cards(self) -> list[str]:
         """The addresses of those that are open."""
         addresses = await self._handler.queue.addresses()
@@ -68,13 +81,15 @@ class Staff:
         message = arrival.message
         if message.button is not None:
             return await self._handler.press(message.id, message.person, self._presser, clean(message.button))
+        # A command's arguments, such as a proof, count as they were typed.
+        text = message.text if is_command(message.text) else arrival.with_links or message.text
         return await self._handler.post(
             message.id,
             message.person,
             self._writer,
-            clean(message.text),
+            clean(text),
             under=thread and f"{self.channel}/{thread}",
-            files=message.files,
+            files=cleaned((await with_files_described(self._client, message)).files),
             mentioned=arrival.mentioned,
             shares=arrival.shares,
             to_bot=arrival.addressed,

@@ -3,12 +3,13 @@
 import uuid
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import replace
 from datetime import datetime
 
 from adapters.redis.store import Store
 from adapters.text import clean
 from bot.messages import Message, Post
-from bot.ports import Check, Ticket, unchecked
+from bot.ports import Check, Fetch, Ticket, Undeliverable, unchecked
 from bot.turn import Bot, Turn
 from bot.worker import Answerer, Sender
 
@@ -41,6 +42,11 @@ class Terminal:
     async def send(self, post: Post, *, again: bool, check: Check = unchecked) -> None:
         await check()
         self._show(post)
+
+    async def send_file(self, post: Post, fetch: Fetch, *, again: bool, check: Check = unchecked) -> None:
+        await check()
+        self._show(replace(post, text=f"(The agent sent a file, which a terminal cannot show: {post.text})"))
+        raise Undeliverable("the customer is at a terminal, and saw only its name")
 
     def typing(self, message: Message) -> AbstractAsyncContextManager[None]:
         return nullcontext()

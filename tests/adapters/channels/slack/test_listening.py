@@ -62,14 +62,14 @@ async def test_the_first_event_does_not_depend_on_another_sign_in(slack, inbox, 
     assert inbox.texts == ["hello"]
 
 
-async def test_an_edit_or_a_link_preview_is_no_new_message(slack, inbox, either_way):
+async def test_a_link_preview_is_no_message_and_an_edit_is_no_new_one(slack, inbox, either_way):
     asked = await slack.dm("U1", "see <https://air.example>")
     aside = await slack.say("U1", "lunch?")
 
     assert await slack.unfurl(asked)
     assert await slack.edit(asked, "see this")
     assert await slack.edit(aside, f"lunch, <@{BOT_USER}>?")
-    assert inbox.texts == ["see https://air.example"]
+    assert inbox.texts == ["see https://air.example", "see this"]
 
 
 @pytest.mark.parametrize(
