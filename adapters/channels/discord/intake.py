@@ -47,7 +47,7 @@ class Deletion(NamedTuple):
 class _Position(NamedTuple):
     id: int
     change: int = 0
-    """An edit or a deletion has no id of its own, so it takes that of its time, and a number."""
+    """An edit or a deletion has no id of its own, so it takes the last before its time, and a number."""
 
 
 class Intake:
@@ -90,7 +90,7 @@ class Intake:
         self._queue(_Position(event.id), event)
 
     def add_change(self, change: Edit | Deletion, at: datetime) -> None:
-        after = max(discord.utils.time_snowflake(at), change.message.id)
+        after = max(discord.utils.time_snowflake(at) - 1, change.message.id)
         self._queue(_Position(after, next(self._changes)), change)
 
     def _queue(self, position: _Position, event: Event | Edit | Deletion) -> None:
