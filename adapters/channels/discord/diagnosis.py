@@ -67,7 +67,8 @@ async def diagnose(settings: Settings) -> AsyncIterator[Finding]:
                 findings = _lacking(channel, _TO_ANSWER.get(kind, _IN_THREADS), granted)
             for finding in findings:
                 yield finding
-            if kind is discord.ChannelType.text and str(channel) != desk and not granted.attach_files:
+            has_private_threads = kind is discord.ChannelType.text and str(channel) != desk
+            if has_private_threads and granted.send_messages and not granted.attach_files:
                 yield warned(
                     f"in channel {channel}, a customer whose DMs are closed can get no file from an agent",
                     "Allow the bot Attach Files in the channel's permissions.",

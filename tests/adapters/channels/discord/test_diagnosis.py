@@ -44,7 +44,6 @@ async def test_a_bot_that_has_what_it_was_invited_with_lacks_nothing(discord, fa
         ("send_messages_in_threads", ["Send Messages in Threads"], ["Send Messages in Threads"]),
         ("send_messages", ["Send Messages, Attach Files"], ["Send Messages"]),
         ("create_public_threads", ["Create Public Threads"], []),
-        ("attach_files", ["Attach Files"], []),
         ("create_private_threads", [], ["Create Private Threads"]),
     ],
 )
@@ -56,6 +55,15 @@ async def test_a_permission_is_missed_where_it_is_needed(
     lacks = f"in channel {channel.id}, the bot lacks "
     assert await faults(desk=channel) == [lacks + each for each in at_the_desk]
     assert await faults(listened=channel) == [lacks + each for each in where_it_listens]
+
+
+async def test_attach_files_is_missed_at_the_desk_and_for_private_threads(discord, faults):
+    channel = discord.general
+    discord.denied[channel.id] = bits("attach_files")
+    assert await faults(desk=channel) == [f"in channel {channel.id}, the bot lacks Attach Files"]
+    assert await faults(listened=channel) == [
+        f"in channel {channel.id}, a customer whose DMs are closed can get no file from an agent"
+    ]
 
 
 async def test_a_thread_is_judged_by_its_parent_and_needs_only_what_threads_do(discord, faults):
