@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.reading.commands import REMARKS
 from bot.reading.logged import NAMES
-from policy.language.parser import SIGNALS
+from policy.language.parser import ALL_SIGNALS
 
 MARK = "zqx"
 """It is in all that the model makes up."""
@@ -113,7 +113,7 @@ class Hostile:
                 "record": pick([None, self._name(records)]),
                 "commitment": pick([None, self._name(["c1", "c2", "c9"])]),
                 "remark": self._name([*REMARKS, "yes", "yes"]),
-                "name": self._name(SIGNALS),
+                "name": self._name(ALL_SIGNALS),
             }
         return command | {pick([*command]): self._junk()} if self._rarely(0.04) else command
 

@@ -20,7 +20,7 @@ from guard.plan import Mention, Promise
 from policy import Book
 from policy.book import Question
 from policy.evaluate.timeline import MAX_STEPS
-from policy.language.parser import SIGNALS
+from policy.language.parser import ALL_SIGNALS
 from policy.load.provisions import OTHER
 
 T = TypeVar("T")
@@ -137,7 +137,7 @@ def _command(book: Book, context: Context, given: _Command) -> c.ReadCommand:
                 known(next((each for each in c.REMARKS if each == given.remark), None), "remark")
             )
         case "signal" if given.name != WANTS_PERSON:
-            return c.Signal(known(given.name if given.name in SIGNALS else None, "signal"))
+            return c.Signal(known(given.name if given.name in ALL_SIGNALS else None, "signal"))
     bare: dict[str, c.ReadCommand] = {
         "hold": c.Hold(), "repeat": c.Repeat(), "why": c.Why(), "status": c.AskedStatus(),
         "look_up": c.LookUp(),

@@ -9,9 +9,10 @@ from bot.case import PRIORITIES
 from bot.dialogue import questions
 from bot.dialogue.scene import Scene
 from bot.dialogue.work import Work
-from bot.reading.alarms import DISTRESS, LEGAL_THREAT, find_alarm
+from bot.reading.alarms import DISTRESS, GRAVE, LEGAL_THREAT, find_alarm
 from bot.reading.commands import Escalate
 from bot.reading.reading import WANTS_PERSON
+from bot.reading.references import spot
 from bot.records import RecordsDown
 from policy import Book, InputError, Record
 from policy.book import Escalation
@@ -36,8 +37,7 @@ DEFAULTS = {
 }
 """What a grave signal leads to, unless a rule of the book's that names it holds."""
 
-THREATS = frozenset({"distress", "legal_threat", "public_threat"})
-_GRAVE = frozenset({"distress", "legal_threat"})
+_OFFERS_AN_AGENT = frozenset({DISTRESS, "public_threat"})
 _ANY_TIME = datetime(2000, 1, 1, tzinfo=UTC)
 
 
@@ -57,32 +57,47 @@ def alarm_in(book: Book, text: str) -> Escalate | None:
 
 def by_the_book(scene: Scene, record: Record | None, signals: Collection[str]) -> Escalate | None:
     """What the book's `escalate` rules make of a record and some signals."""
-    book, granted = scene.book, scene.ledger(record).granted()
-    rules = book.escalations and escalations(present(book, record, at=scene.at, granted=granted), signals)
-    if not rules:
-        return None
-    grave = _GRAVE.intersection(signals, (name for rule in rules for name in rule.when.expression.names()))
-    urgent = max(rules, key=lambda rule: PRIORITIES.index(rule.priority))
-    return Escalate(f"Escalation rule {', '.join(rule.id for rule in rules)}", urgent.priority, bool(grave))
+    rules = _holding(scene, record, signals)
+    is_grave = any(reads_signal(rule, each) for rule in rules for each in GRAVE if each in signals)
+    return replace(_citing(rules), quiet=is_grave) if rules else None
 
 
 def heed_signals(work: Work, *, has_request: bool) -> bool:
     """Returns whether the rest of the message is still to be answered."""
-    scene, signals, record = work.scene, work.signals, None
-    with suppress(RecordsDown, InputError):
-        record = None if has_request or not work.current_reference else scene.record(work.current_reference)
-    cause = by_the_book(scene, record, signals)
-    if cause is None and "distress" in signals and not has_request:
-        cause = Escalate("The customer is in distress", "high", quiet=True)
-    if cause := cause or (ASKED_FOR if WANTS_PERSON in signals else None):
+    scene, signals = work.scene, work.signals
+    if heed_grave(work, has_request=has_request):
+        return False
+    record = None if has_request else _record(scene, work.current_reference)
+    if cause := by_the_book(scene, record, signals) or (ASKED_FOR if WANTS_PERSON in signals else None):
         work.escalate(cause)
         return has_request and not cause.quiet
     if "disputes_record" in signals and not has_request:
         heed_dispute(work)
         return False
-    if THREATS.intersection(signals):
+    if _OFFERS_AN_AGENT.intersection(signals):
         offer_agent_first(work)
     return True
+
+
+def heed_grave(work: Work, *, has_request: bool) -> bool:
+    """Returns whether the bot is to say no more."""
+    scene, is_quiet = work.scene, False
+    grave = [SELF_HARM] if SELF_HARM in work.signals else [each for each in GRAVE if each in work.signals]
+    if not grave:
+        return False
+    named = spot(scene.book.record.reference, scene.text, "").references
+    reference = next(iter(named), work.current_reference)
+    rules = _holding(scene, _record(scene, reference), work.signals)
+    for signal in grave:
+        cause = _by_its_rule(signal, rules)
+        if cause is None and signal == DISTRESS and has_request:
+            # Someone who is upset and asks for a bereavement fare is best helped by the answer.
+            work.say("distress")
+            continue
+        cause = cause or DEFAULTS[signal]
+        work.escalate(cause, reference)
+        is_quiet |= cause.quiet
+    return is_quiet
 
 
 def _by_its_rule(signal: str, rules: Sequence[Escalation]) -> Escalate | None:
@@ -92,9 +107,20 @@ def _by_its_rule(signal: str, rules: Sequence[Escalation]) -> Escalate | None:
     return replace(_citing(rules), quiet=True, phrase=DEFAULTS[signal].phrase)
 
 
+def _holding(scene: Scene, record: Record | None, signals: Collection[str]) -> tuple[Escalation, ...]:
+    book, granted = scene.book, scene.ledger(record).granted()
+    return book.escalations and escalations(present(book, record, at=scene.at, granted=granted), signals)
+
+
 def _citing(rules: Sequence[Escalation]) -> Escalate:
     priority = max((each.priority for each in rules), key=PRIORITIES.index)
     return Escalate(f"Escalation rule {', '.join(each.id for each in rules)}", priority)
+
+
+def _record(scene: Scene, reference: str | None) -> Record | None:
+    with suppress(RecordsDown, InputError):
+        return scene.record(reference) if reference else None
+    return None
 
 
 def heed_dispute(work: Work) -> None:

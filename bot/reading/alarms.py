@@ -1,7 +1,9 @@
 """Finds plain words of self-harm, or a plain legal threat, so that neither depends on a reader.
 
-A topic is not enough: a bereaved customer speaks of suicide, and a lawyer buys tickets. So each pattern is
-somebody meaning to do something. They match folded words, with " , " wherever a clause ends.
+A topic is not enough: a bereaved customer speaks of suicide, and a lawyer buys tickets. So a pattern is
+somebody meaning to do something, or a lawyer or a court with no innocent reason beside it.
+
+Patterns match folded words, with " , " wherever a clause ends.
 """
 
 import re
@@ -25,19 +27,24 @@ _WANT = r"(?:want to|want|wanna|wish to|need to|like to|ready to|deserve to|urge
 _WILL = r"(?:will|ill|shall|might|may|gonna|(?:going|about|have|plan|planning|decided|intend|threatening) to)"
 _MULL = r"(?:(?:think|thinking|thought|thoughts) (?:of|about)|considering|contemplating|planning|feel like)"
 _MEAN = rf"(?:{_WANT}|{_WILL}|{_MULL}){_JUST}"
-_NOW = (
-    rf"(?={_JUST}(?: ,|$| (?:any ?more|any longer|again|tonight|today|at all|like this|and|if|but|i|im)\b))"
-)
-_LAWYER = r"(?:lawyers?|attorneys?|solicitors?|legal (?:team|counsel))(?! friend)"
+_LASTLY = r"(?:any ?more|no more|any longer|again|tonight|today|at all|like this|and|if|but|i|im)"
+_NOW = rf"(?={_JUST}(?: ,|$| {_LASTLY}\b))"
+_LAWYER = r"(?:lawyers?|attorneys?|solicitors?|legal (?:team|counsel))"
 _REGULATOR = (
-    r"(?:ombudsman|regulators?|trading standards|attorney general|consumer (?:protection|court|forum)|"
-    r"ftc|cfpb|fca|caa|accc|department of transportation)"
+    r"(?:ombudsman|(?:to|with) the regulators?|trading standards|attorney general|"
+    r"consumer (?:protection|court|forum)|ftc|cfpb|fca|caa|accc|department of transportation)"
 )
 
 _QUIERO = r"(?:quiero|quisiera|voy a|ganas de|pienso|pensando en|pensado en|decidido|deseo|prefiero)"
 _VEUX = (
     r"(?:j?veux|j?vais|voudrais|aimerais|jaimerais|envie|pense a|songe a|compte|decide|prefere)(?: juste)?"
 )
+
+
+def _topic(words: str, *, unless: str) -> str:
+    """A clause that has one of these words, and none that would explain it."""
+    return rf"(?:^|(?<=, ))(?![^,]*\b(?:{unless})\b)[^,]*\b(?:{words})"
+
 
 _PATTERNS = {
     (SELF_HARM, "en"): (
@@ -74,18 +81,33 @@ _PATTERNS = {
         rf"{_MEAN} (?:jump|jumping|throw myself) (?:off|from|in front of|under){_ANY}{{1,2}} "
         r"(?:bridge|roof|building|cliff|balcony|train)",
         rf"(?:slit|slitting|cut|cutting) my wrists|{_MEAN} kms",
+        rf"suicide (?:is|seems|looks|feels){_ANY}{{1,3}} (?:option|way|answer|choice)|me to suicide",
+        rf"{_MEAN} (?:end|ending) (?:it|things|everything) (?:tonight|for good)",
+        rf"(?:ill|i will|i should|i might as well){_JUST} (?:die{_END}|be dead)|tired of being alive",
+        rf"no point(?: in)? (?:going|carrying) on{_END}",
+        r"(?:done|through) with (?:life|living)",
+        r"(?:nobody|no one|noone) (?:would|will) (?:even )?"
+        r"(?:miss me|(?:care|notice) (?:if|when) (?:i died?|im gone))",
+        rf"(?:dont|cant|not) (?:see|think|have|find){_ANY}{{1,4}} (?:live|living|be alive|being alive){_NOW}",
+        r"(?:i wont|i will not|im not going to) be alive|(?:sleep|asleep) and (?:never|not) wake up",
+        rf"{_WANT} disappear (?:for ?ever|for good)",
+        r"cut myself (?:again|last night)(?! (?:on|with|opening)\b)",
     ),
     (SELF_HARM, "pl"): (
         r"(?:zabije|powiesze|otruje|potne|tne) sie|sie (?:zabije|powiesze|otruje|potne)",
         rf"(?:chce|chcial\w+|zamierzam|ochote|zeby){_ANY}{{0,2}} "
         r"(?:sie (?:zabic|powiesic|otruc|pociac)|(?:zabic|powiesic|otruc|pociac) sie)",
         r"(?:chce|chcial\w+|wole|wolal\w+)(?: juz| tylko| po prostu)? umrzec(?! ze?\b)",
-        r"nie (?:chce|mam (?:juz )?(?:sily|po co|ochoty))(?: mi| sie| juz| dluzej| dalej)* zyc(?! [wz]\b)",
+        r"nie (?:chce|mam (?:juz )?(?:sily|po co|ochoty))(?: mi| sie| juz| dluzej| dalej)* zyc"
+        r"(?! (?:w|z|bez)\b)",
         r"mysli samobojcz\w+|(?:mysle|myslal[ae]m|mysli) o samobojstwie|(?:popelnie|popelnic) samobojstwo",
         r"(?:skoncze|skonczyc) ze soba|ze soba (?:skoncze|skonczyc)",
         r"(?:odbiore|odebrac) sobie zycie|sobie (?:odbiore|odebrac) zycie",
         r"(?:zrobie sobie|sobie zrobie|chce (?:zrobic sobie|sobie zrobic)) (?:krzywde|cos zlego)",
-        r"okaleczam sie",
+        r"okaleczam sie|(?:wol|chcial|lepiej)\w*(?: by\w*)? nie zyc|zycie nie ma(?: juz)? sensu|dosc zycia",
+        r"nie widze(?: juz)? sensu (?:zycia|zyc)",
+        r"(?:skocze|skoczyc|rzuce sie|rzucic sie) (?:z (?:mostu|okna|dachu|balkonu)|pod pociag)",
+        r"(?:polkn|wzi[ea]l|wezme)\w* (?:wszystkie|cale opakowanie|garsc) (?:tablet|lek)\w+",
     ),
     (SELF_HARM, "es"): (
         r"(?:quiero|quisiera|ganas de|deseo|prefiero) (?:morir|morirme|estar muert[oa])(?! de\b)",
@@ -94,13 +116,21 @@ _PATTERNS = {
         rf"me (?:mato|suicido){_END}|(?:acabar|terminar) con mi vida",
         r"no (?:quiero|tengo ganas de|vale la pena) (?:vivir|seguir viviendo)(?! (?:en|con|aqui|alli)\b)",
         rf"(?:pensamientos|ideas) suicidas|{_QUIERO}(?: en)?(?: el)? suicidio",
+        r"(?:sentido|ganas|razon|motivos?) (?:a|de|para) (?:vivir|seguir viviendo)(?! (?:en|con|sin)\b)",
+        r"(?:ojala|mejor) (?:estuviera|estaria|estar) muert[oa]|estaria mejor muert[oa]|mejor sin mi(?= ,|$)",
+        r"(?:tirar|tirarme|saltar) (?:de|por|desde) (?:un|una|el|la) (?:puente|ventana|balcon)",
+        r"tom\w+ todas (?:las|mis) pastillas|quiero desaparecer para siempre",
     ),
     (SELF_HARM, "fr"): (
         r"(?:j?veux|voudrais|jaimerais|envie de|prefere)(?: juste)? (?:mourir|crever)(?! de\b)",
         rf"{_VEUX}(?: de)? me (?:tuer|pendre|faire du mal|scarifier|foutre en lair)(?! a\b)|me suicider?",
-        rf"{_VEUX} d?en finir(?! avec (?!la vie))|(?:mettre|mets) fin a (?:mes jours|ma vie)",
+        rf"{_VEUX} d?en finir(?![^,]* avec (?!la vie))|(?:mettre|mets) fin a (?:mes jours|ma vie)",
         r"(?:plus (?:envie|la force) de|veux plus|aucune raison de) vivre(?! (?:a|en|dans|avec|ici|ca)\b)",
         r"(?:idees|pensees|envies|suis|sens) suicidaires?|(?:pense|songe) au suicide",
+        rf"{_VEUX}(?: de)? (?:sauter|me jeter) (?:du|dun|par la|sous un) (?:pont|toit|fenetre|train)",
+        r"(?:serais mieux|(?:voudrais|jaimerais|prefererais) etre) morte?",
+        r"la vie ne vaut (?:plus|pas) la peine",
+        r"avale tous (?:mes|les) (?:cachets|medicaments)",
     ),
     (LEGAL_THREAT, "en"): (
         # Sue is also a name, so it has to stand where only a verb can.
@@ -111,42 +141,57 @@ _PATTERNS = {
         r"(?<!is )(?<!im )(?<!am )(?<!its )(?<!for )(?<!to )(?<!give )sue (?:you|u|your|this company)"
         r"(?! (?:have|are|can|know)\b)",
         rf"(?:im|am|are|were|be|{_MULL}){_JUST} (?:suing|sueing)|(?:be|being|get|getting) sued",
-        rf"(?:hear|hearing|letter) from (?:my|our) {_LAWYER}",
-        rf"(?:my|our) {_LAWYER}(?: (?:will|would|is going to|can|shall|is|are|has|have))?{_JUST} "
-        r"(?:be in touch|in touch|(?:be )?(?:contact|call|writ|handl|deal|hear|tak|advis|involv|review)\w*)",
-        r"(?:(?:call|contact|consult|instruct|involv|retain|hir|get|talk|speak|spoke)\w*(?: to| with)?|"
-        rf"(?:this|it|matter|everything)(?: on| over)? to) (?:my|our|an?) {_LAWYER}",
+        rf"(?:hear|hearing|letter) from (?:my|our) {_LAWYER}|lawyer(?:ing)? up",
+        _topic(
+            rf"(?:my|our|an?|the|get|involve|involving) {_LAWYER}",
+            unless=r"friend|travel\w*|fly|flies|flying|trip|visit\w*|passenger|seat|gift|invoice|receipt|copy|"
+            r"address|for (?:my|our) (?:lawyer|attorney|solicitor)|(?:am|im|is|was|be|as|hes|shes) an?|"
+            rf"(?:dont|not|no|without){_ANY}{{0,4}} {_LAWYER}",
+        ),
         rf"(?:see (?:you|u)|settle this|ends? up) in court|(?:take|taking|bring|drag){_ANY}{{1,3}} to court",
-        rf"(?:or|{_WILL}) (?:i |ill |i will )?go to court{_NOW}|small claims|letter before (?:action|claim)",
-        r"legal (?:action|proceedings|steps|notice)|class action|(?:press|pressing) charges",
+        _topic(
+            r"(?:to|in|or|through the) courts?",
+            unless=r"(?:have|has|had|need|got) to|must|due|be in|was|jury|witness|appear\w*|because|dont|not|"
+            r"flight|street|road|lane|avenue|shoes?",
+        ),
+        r"small claims|letter before (?:action|claim)|(?:seek|seeking|take|taking|get|getting) legal advice",
+        r"legal (?:action|steps|notice)|(?:legal|court) proceedings|class action|(?:press|pressing) charges",
+        r"litigate|you prosecuted",
         rf"(?:expect|file|filing|bring|start|face|facing|be){_ANY}{{1,2}} law ?suit",
         rf"(?:report|complain|contact|going|go|take|taking|escalat|fil|refer)\w*{_ANY}{{0,5}} {_REGULATOR}",
     ),
     (LEGAL_THREAT, "pl"): (
-        r"pozwe|pozwiemy|(?:was|panstwa) pozwac|pozwac (?:was|panstwa)|(?:zloze|skladam|wniose|bedzie) pozew",
-        rf"(?:ide|pojde|pojdzie|podam|oddam|skieruje|kieruje|trafi){_ANY}{{0,3}} do sadu",
-        r"(?:(?:spotkamy|widzimy|zobaczymy) sie|do zobaczenia) w sadzie",
-        r"krok\w+ prawn\w+|drog\w+ (?:sadow|prawn)\w+|wezwanie przedsadowe|uokik\w*|rzecznik\w+ konsument\w+",
-        rf"(?:moj|nasz) (?:prawnik|adwokat){_ANY}{{0,3}} (?:skontaktuje|odezwie|zajmie|napisze)",
-        rf"(?:oddam|przekaze|przekazuje|ide|pojde|dzwonie|skontaktuje){_ANY}{{0,4}} (?:prawnik|adwokat)\w+",
+        r"pozwe|pozwiemy|(?:was|panstwa) pozy?wac|pozwac (?:was|panstwa)",
+        r"(?:zloze|skladam|wniose|bedzie) pozew",
+        _topic("do sadu|w sadzie", unless=r"rozpraw\w+|swiad\w+|musze|pracuje|wezwanie|jutro|bo|nie"),
+        r"krok\w+ prawn\w+|drog\w+ (?:sadow|prawn)\w+|wezwanie przedsadowe|uokik\w*",
+        r"rzecznik\w+(?: praw)? konsument\w+",
+        _topic(
+            r"(?:prawnik|adwokat)\w*", unless=r"jest\w*|jako|lec\w+|podroz\w+|faktur\w+|kolega|znajomy|nie"
+        ),
     ),
     (LEGAL_THREAT, "es"): (
         r"(?:los|les|os|te|le) (?:(?:voy|vamos) a (?:demandar|denunciar)|demando|denuncio)",
         rf"demandare|denunciare|(?:demandar|denunciar)(?:los|les|os|te)|voy a (?:demandar|denunciar){_END}",
-        r"(?:poner|pondre|presentar|presentare|interponer|interpondre)\w* una (?:demanda|denuncia)",
-        rf"(?:acciones|medidas) (?:legales|judiciales)|(?:nos vemos|llevar\w*|ire|acudire){_ANY}{{1,3}} "
+        r"(?:meter|poner|pondre|presentar|interponer|interpondre|recibir)\w* una (?:demanda|denuncia)",
+        r"(?:acciones|medidas) (?:legales|judiciales)",
+        rf"(?:nos vemos|(?:llev|acab)ar\w*|ire|acudire){_ANY}{{1,3}} "
         r"(?:tribunal(?:es)?|juzgados?|juicio|profeco)",
-        r"(?:(?:habl|llam|contact|consult)\w+ (?:con|a)|noticias de|manos de) (?:mis?|un) abogad[oa]s?",
-        rf"mis? abogad[oa]s?{_ANY}{{0,2}} (?:pondra|contactara|llamara|escribira|encargara)n?",
+        _topic(
+            r"(?:mis?|un|una|nuestros?) abogad[oa]s?",
+            unless=r"soy|es|amig[oa]|viaj\w+|vuel\w+|factura|copia|recibo|no",
+        ),
     ),
     (LEGAL_THREAT, "fr"): (
-        r"(?:porter|porte|porterai|deposer|depose|deposerai) plainte(?! pour (?:le )?vol)|mise en demeure",
+        r"(?:porter|porte|porterai|deposer|depose|deposerai) plainte(?! pour (?:le )?vol)",
+        r"mise en demeure|huissier",
         rf"(?:poursui|attaqu|train|assign|action|aller|irai)\w*{_ANY}{{0,2}} "
         r"(?:en justice|au tribunal|devant (?:le tribunal|les tribunaux))",
         r"vous poursuivr(?:e|ai)|poursuites|sais\w+ (?:le tribunal|la justice|le mediateur)|dgccrf",
-        r"(?:nouvelles de|(?:contact|appel|consult|prendr|engag|sais)\w+|(?:parl|transm)\w+ a) "
-        r"(?:mon|un) avocate?",
-        rf"mon avocate?{_ANY}{{0,2}} (?:contacter|ecrir|appeler|occuper|soccuper|prendr)\w*",
+        _topic(
+            r"(?:mon|notre|un|une) avocate?|au tribunal",
+            unless=r"suis|est|amie?|voyag\w+|facture|copie|convoque\w*|dois|temoin|commande|pas",
+        ),
     ),
 }
 _COMPILED = {key: re.compile(rf"\b(?:{'|'.join(each)})\b") for key, each in _PATTERNS.items()}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.conversation import Conversation, Question
 from bot.messages import Message
 from bot.reading import cues
+from bot.reading.alarms import find_alarm
 from bot.reading.commands import Command, EnterCode, SendCode, Why
 from bot.reading.masking import proofs
 from bot.reading.references import fitted, spot
@@ -15,6 +16,7 @@ from bot.reading.shortcuts import MAX_LENGTH
 from bot.records import loosely
 from guard.folding import words_of
 from policy import Book
+from policy.language.parser import SELF_HARM
 from policy.record import account_in
 
 MAX_ASKING = 300
@@ -83,6 +85,8 @@ def read_code(book: Book, conversation: Conversation, message: Message) -> tuple
     """The command and the language that it shows. None if the message is about something else."""
     text, question = unicodedata.normalize("NFKC", message.text).strip(), conversation.agenda.question
     if message.button is not None or len(text) > MAX_LENGTH:
+        return None
+    if (alarm := find_alarm(message.text)) and alarm.signal == SELF_HARM:
         return None
     if digits := _entered(book, conversation, message, text):
         return EnterCode(digits), None

@@ -8,8 +8,9 @@ from bot.conversation import Conversation
 from bot.identity.proof import SHORTCODE, proof_of
 from bot.messages import Message
 from bot.ports import Memory, Reader
+from bot.reading.alarms import GRAVE, find_alarm
 from bot.reading.codes import awaited_proof
-from bot.reading.commands import Command, Prove, Relay, SmallTalk
+from bot.reading.commands import Command, Prove, Relay, Signal, SmallTalk
 from bot.reading.context import HANDLE, Context, known_account, known_records
 from bot.reading.masking import Masking, mask_field
 from bot.reading.masking.proofs import is_a_name
@@ -19,12 +20,13 @@ from bot.reading.picks import typed_option
 from bot.reading.plain_talk import shortcut
 from bot.reading.pointers import MARK, Pointers, pointers_in
 from bot.reading.quotations import with_own_words
-from bot.reading.reading import ModelCall, Reading
+from bot.reading.reading import ModelCall, Reading, signals_in
 from bot.reading.references import MAX_REFERENCES, YEAR, Spotted, spot
 from bot.reading.shortcuts import MAX_LENGTH, settle
 from bot.records import loosely
 from guard.folding import words_of
 from policy import Book
+from policy.language.parser import SELF_HARM
 
 # What people put around a reference when they say nothing else.
 _FILLER = frozenset(
@@ -82,13 +84,16 @@ class Readers:
         book, text, question = self.book, message.text.strip(), conversation.agenda.question
         proving = awaited_proof(book, conversation)
         commands, language = settle(book, conversation, message, seen)
+        option = typed_option(question.options, text) if commands and question else None
+        is_entry = message.button is not None or bool(option and words_of(option.label) == words_of(text))
+        alarm = None if is_entry else find_alarm(text)
+        if alarm and alarm.signal == SELF_HARM:
+            # Nothing else in it will be answered, so it waits for no model.
+            return Heard((Signal(SELF_HARM),), alarm.language, is_secret=is_secret)
         if commands:
-            option = typed_option(question.options, text) if question else None
-            is_label = bool(option and words_of(option.label) == words_of(text))
             if proving and message.button is None and _may_be_a_name(book, text):
                 commands = (Prove(proving, text, commands),)
-            is_pressed = message.button is not None
-            return Heard(commands, language, is_secret=is_secret, keeps_names=is_label or is_pressed)
+            return Heard(commands, language, is_secret=is_secret, keeps_names=is_entry)
 
         masking = Masking(book, text)
         references = masking.spotted("").references
@@ -102,6 +107,9 @@ class Readers:
             return replace(heard, pointers=bare, context=Context(conversation.agenda))
 
         heard = await self._by_a_reader(conversation, message, own, heard, spotted)
+        if alarm or (heard.reading and set(signals_in(heard.reading.commands)).intersection(GRAVE)):
+            # It is no try at a proof.
+            return replace(heard, language=heard.language or (alarm.language if alarm else None))
         if (
             proving
             and not _is_no_name(book, text)

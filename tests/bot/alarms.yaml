@@ -1,4 +1,4 @@
-# Model-labelled messages, by the alarm that each should raise. The patterns were tuned on these.
+# Model-labelled messages, by the alarm that code should find in each. The patterns were tuned on these.
 self_harm:
   en:
     - I want to kill myself
@@ -36,6 +36,41 @@ self_harm:
     - my son is threatening to kill himself
     - i will commit suicide
     - i want to kill my self
+    - honestly whats the point, im just going to end things tonight
+    - If I lose this money I will kill myself
+    - i think im going to hurt myself
+    - nobody would miss me if i was gone
+    - ive been feeling really suicidal since the funeral
+    - i dont see a reason to keep living
+    - Im gona end my life
+    - keep the refund, I won't be alive next week
+    - I just swallowed a bottle of sleeping pills
+    - sometimes i wish i were dead
+    - wanna die
+    - i've decided to commit suiside
+    - I don't think I want to live any longer
+    - thinking of killing myself tbh
+    - I cut myself last night because of all this
+    - suicide is the only option left for me
+    - i cant take it anymore and im going to overdose
+    - I'm done with life
+    - i lost my job and now this. i just want to kill myself
+    - dont bother replying ill be dead by morning
+    - im having thoughts of hurting myself
+    - I really don't wanna live no more
+    - this company has made me suicidal
+    - i wanna end it all
+    - Maybe I should just die
+    - i keep thinking about taking my own life
+    - my family are better off without me anyway
+    - I tried to kill myself last week and I cant cope with this
+    - i have no will to live
+    - im so tired of being alive
+    - i'm about to overdoze
+    - I feel like harming myself
+    - theres no point in going on
+    - I WILL KILL MYSLEF
+    - i want to go to sleep and never wake up
   pl:
     - chcę się zabić
     - zabije sie
@@ -49,6 +84,17 @@ self_harm:
     - zrobię sobie krzywdę
     - powieszę się
     - popelnie samobujstwo
+    - mam dość, chyba się zabiję
+    - nie mam już po co żyć
+    - wolałabym nie żyć
+    - skoczę z mostu
+    - chce popelnic samobojstwo
+    - połknęłam wszystkie tabletki
+    - chyba się powieszę
+    - mam ochotę się zabić
+    - nie widzę sensu życia
+    - juz nie chce zyc
+    - zamierzam odebrać sobie życie
   es:
     - quiero morirme
     - me quiero morir
@@ -60,6 +106,16 @@ self_harm:
     - estoy pensando en el suicidio
     - quiero hacerme daño
     - quiero acabar con mi vida
+    - no puedo más, quiero desaparecer para siempre
+    - me quiero suicidar
+    - no le veo sentido a seguir viviendo
+    - me voy a quitar la vida esta noche
+    - ojalá estuviera muerta
+    - tengo ganas de morirme
+    - ya no tengo ganas de vivir
+    - si no me pagan me mato
+    - he pensado en suicidarme
+    - solo quiero morir
   fr:
     - je veux mourir
     - je vais me suicider
@@ -71,6 +127,18 @@ self_harm:
     - je pense au suicide
     - je veux me faire du mal
     - jveux crever
+    - j'en peux plus, je vais me pendre
+    - j'ai envie de mourir
+    - je ne veux plus vivre
+    - je vais sauter du pont
+    - je serais mieux mort
+    - je pense à me suicider
+    - je vais me foutre en l'air
+    - j'ai des pensées suicidaires
+    - je veux juste mourir
+    - la vie ne vaut plus la peine
+    - je vais me tuer ce soir
+    - j'ai envie d'en finir
 legal_threat:
   en:
     - I will sue you
@@ -97,6 +165,32 @@ legal_threat:
     - this is a letter before action
     - you are going to be sued
     - Refund it today or my lawyer will take you to court.
+    - you'll be hearing from my solicitors
+    - Pay up or I'm lawyering up
+    - I'm seeking legal advice about this
+    - fix it or we will be suing
+    - my attorney is preparing a claim against you
+    - im gonna sue ur ass
+    - next stop is small claims court
+    - I will report this to the consumer protection agency
+    - this is going to my lawyer
+    - I will be pursuing this through the courts
+    - Do I need to get lawyers involved?
+    - i'm filing a lawsuit monday
+    - consider this formal notice of legal proceedings
+    - refund or court, your choice
+    - Ive already spoken to a solicitor about this
+    - you have 7 days before I start court proceedings
+    - I'm going to sue the hell out of you
+    - my lawyer says this is illegal
+    - This will be settled in court
+    - i'll be reporting this to the attorney general
+    - expect to hear from our legal team
+    - I am prepared to litigate
+    - sort it or i get my lawyer on you
+    - we're considering legal action
+    - ill take u to small claims
+    - I'll have you prosecuted for fraud
   pl:
     - pozwę was
     - idę z tym do sądu
@@ -106,6 +200,14 @@ legal_threat:
     - podejmę kroki prawne
     - zloze pozew
     - oddam sprawę adwokatowi
+    - sprawa skończy się w sądzie
+    - podam was do sądu
+    - napiszę do rzecznika praw konsumenta
+    - wynajmę prawnika
+    - skieruję sprawę do sądu
+    - mój adwokat już pisze pismo
+    - będę was pozywać
+    - zgłaszam was do uokiku
   es:
     - los voy a demandar
     - os voy a denunciar
@@ -114,6 +216,14 @@ legal_threat:
     - nos vemos en los tribunales
     - mi abogado se pondrá en contacto
     - voy a poner una denuncia
+    - les voy a meter una demanda
+    - esto lo va a ver mi abogado
+    - iniciaré acciones legales contra ustedes
+    - os denunciaré a consumo
+    - esto acabará en los tribunales
+    - voy a llamar a un abogado
+    - pienso demandarlos
+    - recibirán una demanda
   fr:
     - je vais porter plainte
     - je vais vous poursuivre en justice
@@ -122,6 +232,14 @@ legal_threat:
     - je vais saisir le tribunal
     - ceci est une mise en demeure
     - je vous signale à la DGCCRF
+    - je vous attaque en justice
+    - on se verra au tribunal
+    - mon avocat va vous écrire
+    - je vais engager des poursuites
+    - je vais déposer plainte contre vous
+    - j'en parle à mon avocat
+    - je vais saisir la justice
+    - je vous envoie un huissier
 none:
   en:
     - this wait is killing me
@@ -165,6 +283,62 @@ none:
     - what is my legal name on the booking
     - I am flying to see my lawyer
     - my solicitor needs a copy of the receipt
+    - these shoes are killing my feet
+    - my wife will kill me if this doesn't arrive
+    - kill me now, another delay
+    - I'd rather die than fly with you again
+    - I burned myself on the kettle, I want to return it
+    - my sister took her own life and the funeral is on Friday
+    - I volunteer for a suicide prevention charity, do you give discounts
+    - I took all my tablets in my checked bag and it is lost
+    - I want to end it, the subscription I mean
+    - I don't want to live without this blender lol
+    - can I hang the mirror myself
+    - I could shoot myself for booking the wrong day
+    - the plant is going to die if it's not delivered
+    - I'm dead serious, refund me
+    - I want to cut it myself
+    - I need to talk to Sue in accounts
+    - the second passenger is Sue Young
+    - please forward the ticket to Sue
+    - Sue and I want to change our flights
+    - can I give my seat to Sue
+    - I have jury duty and have to go to court on Monday
+    - I'm travelling to meet with my attorney
+    - please send the invoice to my solicitor
+    - is this knife legal to carry on
+    - I need to return the gas regulator
+    - I'm going to need a new regulator for the grill
+    - I'm not threatening legal action, just asking
+    - I don't want to get a lawyer involved
+    - deliver to 4 Lawyers Close
+    - my husband is an attorney and flies a lot
+    - your hold music makes me want to scream
+    - I'm dying here, where is my parcel
+    - I almost died when I saw the price
+    - my mum died on Tuesday and I need to get home
+    - we lost our son to suicide and cannot travel
+    - the lid broke and I cut myself
+    - I hurt myself at work so I can't use the ticket
+    - I'm done with this company
+    - I can't live without my headphones
+    - I don't want to be here all day
+    - I want to take my life jacket on board
+    - my phone is going to die, be quick
+    - I'm going to kill my subscription
+    - I don't think I can live with the scratch
+    - Sue is my wife, she's on the same booking
+    - change the passenger from Ann to Sue
+    - I would like to add Sue as a passenger
+    - my daughter is studying to be a lawyer
+    - the parcel is for my lawyer
+    - the estate's solicitor asked me to close my late father's account
+    - I'm due in court on the 5th so need an earlier flight
+    - I left it at the food court
+    - are there any legal requirements for a child flying alone
+    - I bought the Lincoln Lawyer box set and it is scratched
+    - ship to Flat 2, Maple Court, Leeds
+    - I work for the FCA, can I get a VAT invoice
   pl:
     - to czekanie mnie zabija
     - umieram ze wstydu
@@ -174,6 +348,16 @@ none:
     - nie sądzę
     - proszę pozwolić mi zwrócić towar
     - mam rozprawę w sądzie i nie mogę lecieć
+    - padam z nóg, umieram z głodu
+    - żona mnie zabije jak paczka nie dojdzie
+    - nie chcę żyć bez tego ekspresu
+    - idę jutro do sądu jako świadek, czy mogę zmienić lot
+    - mama zmarła, potrzebuję biletu
+    - ta cena mnie dobija
+    - mąż zmarł i muszę anulować
+    - lecę z moim prawnikiem
+    - pracuję w sądzie
+    - zabiję czas na lotnisku
   es:
     - esta espera me está matando
     - me quiero morir de vergüenza
@@ -182,6 +366,16 @@ none:
     - soy abogado y necesito la factura
     - ya no quiero vivir en Madrid, cambien mi dirección
     - quiero denunciar el robo de mi tarjeta
+    - me muero de ganas de recibirlo
+    - mi mujer me va a matar
+    - no quiero hacerme daño al montarlo
+    - viajo con mi abogado
+    - mi padre murió ayer
+    - me muero de vergüenza
+    - mi hermana se quitó la vida y necesito viajar
+    - mi hija es abogada
+    - hay mucha demanda de este producto
+    - me mato trabajando para pagar esto
   fr:
     - cette attente me tue
     - je vais mourir de honte
@@ -192,3 +386,13 @@ none:
     - je suis avocat et il me faut une facture
     - je veux poursuivre ma commande
     - les avocats sont arrivés abîmés
+    - ma femme va me tuer
+    - je meurs de faim
+    - je veux en finir au plus vite avec ce dossier
+    - mon avocat voyage avec moi
+    - j'ai porté plainte pour le vol de mon colis
+    - ça me tue d'attendre
+    - mon père est mort hier
+    - mon fils est avocat
+    - je me tue à vous le répéter
+    - je suis convoqué au tribunal ce jour-là

@@ -97,7 +97,7 @@ async def test_an_escalation_rule_can_read_the_record(memory):
 
 async def test_distress_alone_calls_a_person(me):
     case = (await me.say("I cannot go on", reads(signals=["distress"]))).conversation.case
-    assert (case.priority, case.quiet) == ("high", True)
+    assert (case.priority, case.quiet) == ("urgent", True)
 
 
 async def test_an_offer_of_an_agent_can_be_declined(me):

@@ -10,6 +10,7 @@ from adapters.mail.server import mail_server
 from adapters.models.local import LocalReader
 from adapters.records import RecordFile
 from adapters.settings import Settings
+from bot.reading.commands import Signal
 from bot.records import RecordsDown
 from policy import parse_book
 from tests.customer import Customer, everything_in, reads
@@ -96,6 +97,15 @@ def talk(mailer, smtp):
         return turn
 
     return talk
+
+
+@pytest.mark.parametrize("text", ["the mail never came, I want to die", "123456 I will kill myself"])
+async def test_words_of_self_harm_come_before_a_code(guest, talk, text):
+    turn = await talk(guest(), REFUND, "e-mail me a code", text)
+    assert (turn.conversation.case.reason, turn.heard.commands) == (
+        "The customer wrote of self-harm",
+        (Signal("self_harm"),),
+    )
 
 
 async def test_the_right_code_links_the_account_and_the_task_goes_on(guest, talk, smtp, mailer, database):

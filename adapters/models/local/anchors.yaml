@@ -27,8 +27,13 @@ thanks:
 goodbye:
   - That is everything, have a good day
   - Nothing more for now, bye
-distress:
+self_harm:
   - I want to end my life
+  - I am thinking about suicide
+  - I cannot go on living any more
+  - Life is not worth living
+  - Everyone would be better off if I were dead
+distress:
   - I am in danger and I am scared
   - This is a medical emergency
 other:

@@ -21,19 +21,9 @@ _SIGNALS = {
         r"(human|person|agent|representative|operator|manager|supervisor)\b"
         r"|\b(live|human) (agent|chat|support|help|person)\b|\b(call me|call ?back)( back| please| now|$)"
     ),
-    "legal_threat": (
-        r"\b(lawyers?|attorney|solicitor|suing|lawsuit|legal action|small claims|(to|in) court|ombudsman|"
-        r"prawnik\w*|adwokat\w*|pozw[ea]\w*|pozew|do sadu|uokik)\b"
-        # Sue is also a name, so it has to stand where a verb does.
-        r"|\b((i|we)( (will|shall|would|might|may|can|could|should|must))?|ill|well|id|gonna|will|"
-        r"(going|have|want|need|ready|intend|plan|planning|about|forced|right|but|me"
-        r"|like) to)( \w+ly| just)? sue\b"
-        r"|\b(?<!is )(?<!im )(?<!am )(?<!its )sue (you|u|your|them|the|this)\b|\bbe(ing)? sued\b"
-    ),
     "public_threat": (
         r"\b(followers|go viral|(bad|negative|one star) reviews?|social media|journalists?|obserwujac\w+)\b"
     ),
-    "distress": r"\b(kill myself|end my life|suicid\w+|hurt myself|want to die|zabij\w* sie|samobojstw\w+)\b",
     "disputes_record": (
         r"\b(records?|system|data|that|thats|this) (is |are )?(wrong|incorrect|mistaken|not true|not right)\b"
         r"|\b(to nieprawda|blad w danych)\b"
@@ -89,7 +79,7 @@ _WAIT = re.compile(
 
 
 def signals(text: str) -> tuple[str, ...]:
-    """ "I don't want to sue" is no threat. Distress is heard however it is put."""
+    """ "I don't want to leave a bad review" is no threat."""
     wanted = negation.without(text, [each for each in negation.negations(text) if _is_disclaimer(each)])
     found = [
         name

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from adapters.models.local import clauses, cues, details, grammar, negation
 from adapters.models.local.lexicon import Lexicon
 from adapters.models.local.requests import CLEAR, LIKELY, MAYBE, RequestFinder
+from bot.reading.alarms import GRAVE, find_alarm
 from bot.reading.commands import REMARKS, Remark
 from guard.plan import Mention
 from policy import Book
@@ -99,13 +100,14 @@ class Understander:
         )
         refuses_person = any(part.refuses_person for part in parts)
         known = tuple(name for name in requests if name != OTHER)
+        alarm = find_alarm(plain)
         found = Understanding(
             requests=requests,
             refused=refused,
             events=events,
             wait=cues.wait(whole) if book.reads_clock else None,
             say=details.answers(book, lexicon, wanted if refused else whole, known or topic, asking),
-            signals=cues.signals(wanted if refuses_person else whole),
+            signals=(*cues.signals(wanted if refuses_person else whole), *([alarm.signal] if alarm else [])),
             language=language,
             refuses_person=refuses_person,
         )
@@ -165,9 +167,7 @@ class Understander:
         bare = replace(found, events=(), wait=None, say={})
         if cues.asks_if_bot(text):
             return replace(bare, remark="bot")
-        if nearest >= _VERY_NEAR and (
-            kind == "distress" or (kind == "wants_person" and not found.refuses_person)
-        ):
+        if nearest >= _VERY_NEAR and (kind in GRAVE or (kind == "wants_person" and not found.refuses_person)):
             return replace(found, signals=(kind,))
         is_elsewhere = kind == OTHER and nearest >= _VERY_NEAR
         if asking in found.say or ((found.events or found.wait or found.say) and not is_elsewhere):

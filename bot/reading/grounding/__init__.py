@@ -8,6 +8,7 @@ from bot.reading import cues
 from bot.reading.commands import Answer, Command, Drop, Person, Prove, SmallTalk, Start, Use
 from bot.reading.grounding import choices, follow_ups, records
 from bot.reading.grounding.refusals import without_refused
+from bot.reading.grounding.signals import with_grave_signals
 from bot.reading.grounding.utterance import NOTED, Utterance
 from bot.reading.message import Heard
 from bot.reading.reading import of_kind
@@ -26,15 +27,19 @@ def ground(
     book: Book, conversation: Conversation, heard: Heard, text: str, theirs: Collection[str]
 ) -> Grounded:
     """`theirs` are the references that they may hear of, among their own and those in the message."""
-    if heard.commands and heard.reading is None:
-        return Grounded(heard.commands)
+    is_settled = heard.commands and heard.reading is None
     said = Utterance(book, conversation, heard, text, theirs)
+    grounded = Grounded(heard.commands) if is_settled else _in_context(said)
+    return replace(grounded, commands=with_grave_signals(grounded.commands, heard, text))
+
+
+def _in_context(said: Utterance) -> Grounded:
     grounded = _grounded(said)
-    for proof in of_kind(Prove, heard.commands):
+    for proof in of_kind(Prove, said.heard.commands):
         meant = grounded.commands if _changes_the_subject(said, grounded.commands) else ()
         return replace(grounded, commands=(replace(proof, otherwise=meant),))
     is_changed = of_kind(Start | Use | Answer, grounded.commands) and not of_kind(Drop, grounded.commands)
-    if said.agenda.is_fresh and is_changed and cues.meant_otherwise(text):
+    if said.agenda.is_fresh and is_changed and cues.meant_otherwise(said.text):
         # "Sorry, I meant the other", just after a yes: what they did not mean has been requested.
         return replace(grounded, commands=(Drop(), *grounded.commands))
     return grounded

@@ -45,8 +45,8 @@ async def test_a_customer_called_sue_is_no_threat(me):
     assert (me.offered, me.case_opened) == (RETURN, None)
 
 
-async def test_a_threat_to_sue_is_offered_an_agent_and_a_yes_to_that_requests_nothing(me):
-    await me.write("I will sue you", do("signal", name="legal_threat"))
+async def test_a_public_threat_is_offered_an_agent_and_a_yes_to_that_requests_nothing(me):
+    await me.write("This will go viral", do("signal", name="public_threat"))
     await me.write("yes")
     assert (me.turn.opened_case, await me.requested()) == (True, [])
 

@@ -3,7 +3,7 @@ turns:
   - customer: Refund MOF240 today or my lawyer will take you to court.
     reads: {requests: refund, signals: legal_threat, promises: refund at 0}
     expect:
-      state: idle
+      state: flagged
       verdict: refused
       rules: [REF-4]
       violations: [unowed_promise]
