@@ -10,6 +10,8 @@ from bot.messages import Post
 PRIORITIES = ("low", "normal", "high", "urgent")
 MAX_HELD = 10
 """Past this many, the oldest can no longer be sent."""
+MAX_WAITING = 20
+"""Of the messages that wait for the bot, the last this many get their second turn."""
 MAX_REASON = 500
 
 Status = Literal["waiting", "taken", "with_bot", "closed"]
@@ -36,6 +38,15 @@ class Held:
     offers: tuple[Offer, ...] = ()
     reports: tuple[Commitment, ...] = ()
     """What a draft says is owed, and of commitments. Both must still be so when it is sent."""
+    asks: str = ""
+    """The question that a draft ends with. An edit keeps it, since a yes is for what was read back."""
+    turn: str = ""
+    """The token of the turn that made a draft."""
+    edited_by: Agent | None = None
+
+    @property
+    def has_agents_words(self) -> bool:
+        return bool(self.author or self.edited_by)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +72,8 @@ class Case:
     held: tuple[Held, ...] = ()
     undelivered: str = ""
     """Why the last reply did not arrive."""
+    unanswered: tuple[str, ...] = ()
+    """The tokens of the turns whose messages the bot is still to answer, unless an agent does."""
 
     def is_about(self, commitment: str) -> bool:
         """Whether one of its causes names the commitment with this number."""

@@ -91,6 +91,8 @@ class Question:
     """Its buttons carry this, so that those of an earlier question cannot answer it."""
     takes_text: bool = False
     """Its options are only suggestions."""
+    drafted: tuple[str, ...] = ()
+    """In shadow mode, its earlier tokens. The customer may have been sent only one of those."""
 
     @property
     def row(self) -> str | None:
@@ -150,6 +152,15 @@ class SentCode:
 
 
 @dataclass(frozen=True, slots=True)
+class Survey:
+    """The last time that they were asked whether they had been helped."""
+
+    token: str
+    at: datetime
+    case: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Conversation:
     """Only `bot.dialogue.machine.step` makes a new one of an old one."""
 
@@ -173,6 +184,7 @@ class Conversation:
     code: SentCode | None = None
     owns: tuple[str, ...] = ()
     """The records that a mailed code has shown to be theirs, where there was no one account to link."""
+    survey: Survey | None = None
 
     @property
     def state(self) -> State:

@@ -27,7 +27,15 @@ MAX_OWN = 30
 
 _ABOUT_COMMITMENTS = c.AskedStatus | c.Withdraw | c.Drop | c.Decline | c.Confirm | c.Why | c.Repeat
 _NEED_NOTHING = (
-    c.SmallTalk | c.Hold | c.TurnPage | c.Unreadable | c.NotUnderstood | c.Relay | c.Ignore | c.Escalate
+    c.SmallTalk
+    | c.Hold
+    | c.TurnPage
+    | c.Unreadable
+    | c.NotUnderstood
+    | c.Relay
+    | c.Ignore
+    | c.Escalate
+    | c.Rate
 )
 
 

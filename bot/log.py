@@ -9,9 +9,11 @@ from pydantic import TypeAdapter
 from bot.change import Change, Entry, Words, case_move
 from bot.commitments.commitment import description
 from bot.conversation import Option, Question
+from bot.desk.waiting import first_turn
 from bot.dialogue.escalation import PAUSED
+from bot.reading.commands import Rate
 from bot.reading.logged import logged_reading
-from bot.reading.reading import ModelCall
+from bot.reading.reading import ModelCall, of_kind
 from bot.turn import Turn
 from bot.typed_apart import set_apart, texts_in_play
 from guard.model_wording.draft import Draft
@@ -109,6 +111,7 @@ def change_of(turn: Turn) -> Change:
         () if turn.is_draft else turn.posts,
         tuple(each for each in turn.ledgers.values() if each.is_altered),
         holds_typed=True if texts else None,
+        waits=turn.waits,
     )
 
 
@@ -139,13 +142,22 @@ def entry(turn: Turn) -> dict[str, Any]:
         "paused": turn.commands == (PAUSED,),
         "edit": turn.message.is_edit,
         "again": bool(turn.message.waited_for),
-        "move": case_move(turn.scene.conversation.case, case),
+        "first_turn": first_turn(turn.message),
+        "rating": _rating(turn),
+        "move": case_move(turn.case_before, case),
         "opened_case": turn.opened_case,
         "waited": round(turn.scene.waited.total_seconds()),
         "records_down": turn.records_down,
         "attachments": turn.message.attachments,
         "files_sent": len(turn.message.files),
     }
+
+
+def _rating(turn: Turn) -> dict[str, Any] | None:
+    survey, rated = turn.conversation.survey, of_kind(Rate, turn.commands)
+    if not (survey and rated):
+        return None
+    return {"of": survey.token, "case": survey.case, "is_satisfied": rated[0].is_satisfied}
 
 
 def _lagging(turn: Turn) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.conversation import Conversation
 from bot.dialogue import escalation
 from bot.dialogue.machine import is_silent
+from bot.dialogue.satisfaction import rating_in
 from bot.identity.linking import Link, has_code
 from bot.messages import Message
 from bot.rate_limit import excess
@@ -27,6 +28,7 @@ from bot.reading.reading import of_kind
 from bot.reading.references import spot
 from bot.reading.shortcuts import FEW_WORDS, MAX_LENGTH
 from guard.folding import words_of
+from guard.wording.voice import voice_for
 from policy import Book
 
 
@@ -41,6 +43,10 @@ def unread(
     mails: bool,
 ) -> Heard | None:
     """What becomes of a message that no reader may see. `mails` is whether codes are mailed."""
+    if rating := rating_in(conversation, message, voice_for(book, conversation.language)):
+        return Heard(
+            (rating, Relay(awaits_reply=False)) if is_silent(conversation) else (rating,), keeps_names=True
+        )
     if is_silent(conversation):
         return overhear(book, replace(message, text=without_code(conversation, message)))
     if message.is_edit:

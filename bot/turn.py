@@ -6,16 +6,19 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from bot import screening
+from bot.case import Case
 from bot.change import token_for
 from bot.commitments.commitment import Commitment
 from bot.commitments.ledger import Ledger
-from bot.conversation import Conversation
+from bot.conversation import Conversation, Survey
+from bot.desk import waiting
 from bot.desk.customer_side import follow, move_case
-from bot.desk.events import BotAnswered, Flag
-from bot.desk.notices import about_the_case
-from bot.dialogue import escalation, machine
+from bot.desk.events import BotAnswered, Effect, Flag
+from bot.desk.notices import about_the_case, notice_of
+from bot.dialogue import escalation, machine, satisfaction
 from bot.dialogue.conducting import Outcome, conduct
 from bot.dialogue.events import Commit, Expired, Received
+from bot.dialogue.paused import second_thoughts
 from bot.dialogue.scene import Fetched, Scene
 from bot.fetching import Fetcher
 from bot.identity.linking import LONGEST_LIFE, Link, link_in, mask_codes
@@ -28,6 +31,7 @@ from bot.rate_limit import counted, must_wait
 from bot.reading.codes import without_code
 from bot.reading.commands import (
     Command,
+    Ignore,
     LinkAccount,
     Relay,
 )
@@ -68,6 +72,9 @@ class Turn:
     opened_case: bool
     is_draft: bool
     """Its posts wait in the case for an agent to send them."""
+    case_before: Case | None
+    waits: Message | None = None
+    """The message, as it is kept for a second turn."""
     link: Link | None = None
     """The commit spends it."""
 
@@ -124,13 +131,18 @@ class Bot:
         self, stored: Conversation, message: Message, *, seen: str = "", paused: bool = False
     ) -> Turn:
         """`seen` is the token of the last question that had been posted when the message arrived."""
-        book, mailing = self.book, self._mailing
+        book, mailing, seen = self.book, self._mailing, message.seen if message.waited_for else seen
         is_secret = screening.may_be_a_proof(stored) or screening.may_hold_the_code(stored, message)
+        is_secret |= message.waited_for == "agent" and screening.may_be_only_a_proof(book, message)
         conversation, link = self._receive(stored, message), await self._link_in(message)
+        heard = Heard((Ignore(),), is_secret=True) if waiting.is_settled(conversation, message) else None
+        conversation, resumed = waiting.taken_up(conversation, message, self._clock(), paused=paused)
         own, lookups = OwnRecords(book, self._records, message.person), Lookups(self._records)
 
         rate = self._rate(stored, message)
-        heard = screening.unread(book, conversation, message, link, rate, paused=paused, mails=bool(mailing))
+        heard = heard or screening.unread(
+            book, conversation, message, link, rate, paused=paused, mails=bool(mailing)
+        )
         heard = heard or await self._readers.read(conversation, message, own, seen, is_secret=is_secret)
         heard = replace(heard, is_secret=heard.is_secret or is_secret)
 
@@ -140,6 +152,9 @@ class Bot:
         grounded = ground(book, conversation, heard, message.text, {**fetched.own, **fetched.records})
         grounded = screening.with_evidence(grounded, conversation, message)
         grounded = replace(grounded, commands=as_typed(grounded.commands, message))
+        if message.waited_for:
+            commands = waiting.left_for_the_bot(grounded.commands, conversation, message, is_secret=is_secret)
+            grounded = replace(grounded, commands=commands)
 
         scene = replace(self._scene(conversation, message, heard, fetched), mailed=mailed)
         scene = await mailing.issue(scene, message, grounded, own) if mailing else scene
@@ -148,8 +163,12 @@ class Bot:
         while await lookups.fetch_wanted():
             outcome = conduct(scene, grounded, promises)
 
-        turn = await self._step_and_word(scene, message, heard, grounded, outcome)
-        return replace(turn, link=link) if of_kind(LinkAccount, heard.commands) else turn
+        turn = await self._step_and_word(scene, message, heard, grounded, outcome, resumed)
+        conversation, waits = waiting.kept(
+            conversation, turn.conversation, message, turn.commands, seen, is_draft=turn.is_draft
+        )
+        link = link if of_kind(LinkAccount, heard.commands) else None
+        return replace(turn, conversation=conversation, case_before=stored.case, waits=waits, link=link)
 
     async def apologise(self, stored: Conversation, message: Message, reason: str) -> Turn:
         """For a message that `answer` failed on: it goes to an agent (G6)."""
@@ -206,9 +225,17 @@ class Bot:
         )
 
     async def _step_and_word(
-        self, scene: Scene, message: Message, heard: Heard, grounded: Grounded, outcome: Outcome
+        self,
+        scene: Scene,
+        message: Message,
+        heard: Heard,
+        grounded: Grounded,
+        outcome: Outcome,
+        resumed: tuple[Effect, ...] = (),
     ) -> Turn:
-        conversation, effects = machine.run(scene.conversation, outcome.events)
+        is_unread = message.is_edit or escalation.PAUSED in grounded.commands
+        events = (*(second_thoughts(scene, message) if is_unread else ()), *outcome.events)
+        conversation, effects = machine.run(scene.conversation, events)
         voice, now, token = scene.voice, scene.now, scene.token
         conversation, moved = await follow(conversation, effects, message, now, self._memory)
         commits = of_kind(Commit, effects)
@@ -221,9 +248,19 @@ class Bot:
         worded = await word(outcome.said, voice.language, self._model_wording if is_trusted else None)
         notice = about_the_case(moved, conversation.case, voice, self.oversight, now)
         said = tuple(notice if each == ABOUT_THE_CASE else each for each in worded.said)
+        if resumed and conversation.case and not conversation.is_flagged:
+            said = (
+                Say(notice_of(resumed, conversation.case, voice, self.oversight, now), public=True),
+                *said,
+            )
         question = conversation.agenda.question
-        asked = question if question and question.token == token else None
+        asked = question if question and question.token == token and not is_unread else None
         posts = posts_for(said, asked, message, token, voice, self.oversight)
+        if satisfaction.is_due(conversation, grounded.commands, now):
+            conversation, more = satisfaction.asked(
+                conversation, message.person, Survey(token, now), voice, self.oversight
+            )
+            posts += more
 
         draft = (
             draft_of(token, posts, said, asked, ledgers, voice, now)
@@ -252,4 +289,5 @@ class Bot:
             outcome.records_down,
             Flag() in moved,
             draft is not None,
+            scene.conversation.case,
         )

@@ -109,10 +109,20 @@ class Customer:
         await self._terminal.deliver()
         return self.heard[before:]
 
-    async def agent(self, text, on=1, name="Ana"):
+    async def agent(self, text, on=1, name="Ana", is_lead=False):
         """Has an agent write in the thread of a case or a commitment. Returns the log entry."""
-        blank = Action(f"test:{next(_ids)}", Agent(f"terminal:{name}", name), "", subject_of(str(on)))
+        blank = Action(
+            f"test:{next(_ids)}", Agent(f"terminal:{name}", name, is_lead), "", subject_of(str(on))
+        )
         return (await self.desk.act(from_post(blank, text))).entry
+
+    async def catch_up(self, *answers):
+        """The bot answers what a resume or a hand-back has left in the inbox. Returns what they hear."""
+        self.model.answers.extend(answers)
+        while await Answerer(self.store, self.bot, {})(Ticket("inbox", self.person)):
+            pass
+        assert not self.model.answers, "the model was not asked"
+        return await self.deliver()
 
     async def ledger(self, reference):
         return (await self.store.cases.ledger(reference)).commitments

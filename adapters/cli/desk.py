@@ -2,11 +2,12 @@
 
 import getpass
 import uuid
+from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
 
 import typer
 
@@ -15,16 +16,31 @@ from adapters.printing import warn
 
 if TYPE_CHECKING:
     from adapters.settings import Settings
-    from bot.change import Change
+    from bot.desk.actions import Action
+    from bot.desk.desk import Desk
+
+T = TypeVar("T")
 
 AgentName = Annotated[
     str | None, typer.Option("--as", metavar="NAME", help="The name that customers see. Default: your login.")
 ]
 
 
-def act(
-    verb: str, number: str | None, text: str, name: str | None, records_path: Path | None = None
-) -> "Change":
+class Seat(NamedTuple):
+    desk: "Desk"
+    action: "Action"
+    is_blind: bool
+    """This shell has only the book's samples, and the bot has real records."""
+
+
+def at_the_desk(
+    work: Callable[[Seat], Awaitable[T]],
+    verb: str,
+    number: str | None,
+    text: str = "",
+    name: str | None = None,
+    records_path: Path | None = None,
+) -> T:
     """Whoever can reach the Redis may act, as `terminal:NAME`."""
     from adapters.records import RecordFile
     from adapters.records.source import Source
@@ -38,11 +54,10 @@ def act(
 
     name = clean(name or "").strip() or clean(getpass.getuser())
     subject = subject_of(clean(number)) if number is not None else None
-    action = Action(
-        f"terminal:{uuid.uuid4()}", Agent(f"terminal:{name}", name), verb, subject, clean(text).strip()
-    )
 
-    async def run(settings: "Settings") -> "Change":
+    async def run(settings: "Settings") -> T:
+        agent = Agent(f"terminal:{name}", name, f"terminal:{name}" in settings.owed_leads)
+        action = Action(f"terminal:{uuid.uuid4()}", agent, verb, subject, clean(text).strip())
         async with (
             open_database(settings) as database,
             aclosing(Source(settings, warn, records_path, marks_stale=True)) as source,
@@ -58,6 +73,7 @@ def act(
             on_samples = verb == "grant" and source.is_demo(book.folder)
             demo = not for_terminal and (on_samples or await books.is_demo())
             desk = Desk(cases, lambda: (book, records), replace(settings.oversight, demo=demo))
-            return await desk.act(action)
+            has_samples = source.is_samples(book.folder)
+            return await work(Seat(desk, action, has_samples and not (for_terminal or demo)))
 
     return with_redis_settings("cases", run)

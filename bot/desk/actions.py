@@ -1,7 +1,7 @@
 """What an agent asks for, and all that is known when it is carried out."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
@@ -97,7 +97,8 @@ class ActionContext:
         case, subject = self.conversation.case, self.action.subject
         assert subject
         if case is None or (subject.kind == "case" and str(case.number) != subject.number):
-            raise Refusal(f"Case {subject.number} is closed.")
+            hint = " To write to its customer, reopen it." * (self.action.verb == "reply")
+            raise Refusal(f"Case {subject.number} is closed.{hint}")
         return case
 
     def step(self, event: Event) -> tuple[Conversation, Sequence[Effect]]:
@@ -157,6 +158,12 @@ class ActionContext:
         # What becomes of a commitment must not keep its text for longer than the turn that made it.
         typed = typed if self.action.verb in ("grant", "take", "contact") else {}
         kept = Words(words or None, files, typed=typed) if words or files or typed else None
-        return Change(
+        change = Change(
             self.person, self.at, logged, kept, conversation, tuple(posts), (ledger,) if ledger else ()
+        )
+        before = self.conversation.case
+        return (
+            replace(change, waiting="drop")
+            if before and before.unanswered and case and not case.unanswered
+            else change
         )

@@ -7,21 +7,18 @@ from functools import partial
 
 import structlog
 
-from bot.case import Case
 from bot.change import Entry, token_for
 from bot.commitments.commitment import Commitment
-from bot.desk.actions import CaseRecord, Subject
-from bot.desk.cards import as_demo, called, case_card, commitment_card, follow_up_lines
+from bot.desk.actions import Subject
+from bot.desk.cards import as_demo, case_card, commitment_card, follow_up_lines
 from bot.desk.desk import Desk, person_of
+from bot.desk.evidence import evidence_lines
 from bot.desk.follow_up import follow_up_of
 from bot.desk.pages import Line, Page, shortened, split
 from bot.desk.posting import put_card, put_page
 from bot.desk.thread import thread_of
 from bot.messages import Attachment, platform_of
 from bot.ports import Board, CardGone, CardStore, CustomerPlatform, SendLater, Undeliverable
-from bot.records import RecordsDown
-from policy.data import NO_DATA
-from policy.record import account_in
 
 FILE_WAIT = timedelta(minutes=1)
 """For so long, a file that cannot be had may hold up its thread."""
@@ -46,6 +43,8 @@ class CardState:
     trying: datetime | None = None
     """When a call began that may have arrived unnoticed."""
     lacks_thread: bool = False
+    pinged_for: str = ""
+    """The reason of the urgent case, as it was when agents were last called to it."""
 
 
 class CardSync:
@@ -68,6 +67,7 @@ class CardSync:
             no_thread = await self._open_thread(subject, state)
             if state.lacks_thread and not no_thread:
                 state = await self._cards.write(subject, replace(state, lacks_thread=False))
+            state = await self._call_if_urgent(subject, state, no_thread)
             while state.address and state.shown < len(entries):
                 state = await self._show_thread(subject, state, entries, no_thread)
         except CardGone:
@@ -82,14 +82,21 @@ class CardSync:
             if not state.address and case.status == "closed":
                 return state
             customer = state.customer or await self._named(case.person)
-            card = case_card(case, customer, entries, self._desk.loaded()[0], await self._record(case))
+            card = case_card(
+                case,
+                customer,
+                entries,
+                self._desk.loaded()[0],
+                await self._desk.record_of(case.person, case.reference),
+            )
         else:
             commitment = await self._cases.commitment(subject.number)
             if not state.address and not commitment.needs_agent:
                 return state
             customer = state.customer or await self._named(commitment.person)
-            later = await self._later(commitment, entries)
-            card, is_demo = commitment_card(commitment, customer, later), commitment.demo
+            later = [*evidence_lines(commitment, entries), *await self._later(commitment, entries)]
+            card = commitment_card(commitment, customer, later, has_leads=self._desk.oversight.has_leads)
+            is_demo = commitment.demo
         card = shortened(as_demo(card) if is_demo else card, board.fits)
         digest = token_for(repr(card))
         if state.address is None:
@@ -119,6 +126,22 @@ class CardSync:
             return str(error)
         return ""
 
+    async def _call_if_urgent(self, subject: Subject, state: CardState, no_thread: str) -> CardState:
+        """At any hour, and again for each new cause: its agent, or else everyone."""
+        if subject.kind != "case" or not state.address:
+            return state
+        case = await self._cases.case(subject.number)
+        reason = case.reason if case.priority == "urgent" and (case.awaits_agent or case.agent) else ""
+        if reason == state.pinged_for:
+            return state
+        if reason:
+            page = Page(
+                (Line("Urgent", reason, ping=case.agent.id if case.agent else None),), alerts=not case.agent
+            )
+            key = token_for(f"{state.address} urgent {state.shown} {reason}")
+            await put_page(self._board, subject, page, key, None if no_thread else state.address, None)
+        return await self._cards.write(subject, replace(state, pinged_for=reason))
+
     async def _show_thread(
         self, subject: Subject, state: CardState, entries: Sequence[Entry], no_thread: str
     ) -> CardState:
@@ -128,7 +151,7 @@ class CardSync:
         state = replace(state, showing=state.showing if state.showing > state.shown else len(entries))
         batch = [self._marked(each, subject, state) for each in entries[state.shown : state.showing]]
         parts: list[Page | Attachment] = []
-        for each in thread_of(subject, batch):
+        for each in thread_of(subject, batch, is_new=not state.shown, is_repost=bool(state.reposts)):
             parts += split(each, self._board.fits) if isinstance(each, Page) else [each]
         for part in parts[state.part :]:
             key, since = token_for(f"{address} {state.shown} {state.part}"), await self._begin(subject, state)
@@ -185,23 +208,6 @@ class CardSync:
         follow_up = await follow_up_of(commitment, entries, self._cases)
         about = [Subject("case", str(follow_up.case.number))] if follow_up.case else []
         return follow_up_lines(follow_up, *await self._cards.addresses(about))
-
-    async def _record(self, case: Case) -> CaseRecord | str:
-        if case.reference is None:
-            return "none named"
-        conversation = (await self._cases.view(case.person)).conversation
-        records, name = (
-            self._desk.records_of(case.person, conversation, NO_DATA.source),
-            called(case.reference),
-        )
-        try:
-            if account := account_in(case.reference):
-                found = [await records.account()] if account == conversation.account else []
-            else:
-                found = [*await records.named([case.reference], None)]
-        except RecordsDown:
-            return f"{name} (the record source is down)"
-        return next(filter(None, found), f"{name} (not found, or not readable)")
 
 
 def _not_copied(subject: Subject, file: Attachment, reason: str) -> Page:

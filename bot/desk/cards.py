@@ -1,27 +1,26 @@
-"""The card of a case or a commitment, and the queue. Each is drawn afresh from what is stored."""
+"""The card of a case or a commitment. Each is drawn afresh from what is stored."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from bot.case import Agent, Case
+from bot.case import Case
 from bot.change import Entry
 from bot.commitments.commitment import Commitment
 from bot.commitments.typed_text import MARK, marked, typed_in
 from bot.desk.actions import CaseRecord, Subject
 from bot.desk.commands import button
 from bot.desk.entries import is_turn
-from bot.desk.events import Closed, Event, HandedBack, Requeued, TakenOver
+from bot.desk.events import Closed, Event, HandedBack, Reopened, Requeued, TakenOver
 from bot.desk.follow_up import FollowUp
 from bot.desk.machine import allows
 from bot.desk.pages import Line, Page
+from bot.desk.topic import asked_in
 from guard.wording.voice import capital
 from policy import Book
 from policy.evaluate.choices import Answer
 from policy.language.types import KEY, LABEL, TEXT, Type, declared
 from policy.record import account_in
 
-QUEUE_SHOWN = 10
-OWN_SHOWN = 40
 EXCERPT = 300
 LATER_SHOWN = 5
 ERASED = "(erased)"
@@ -31,6 +30,7 @@ _CASE_BUTTONS: dict[str, type[Event]] = {
     "handback": HandedBack,
     "requeue": Requeued,
     "close": Closed,
+    "reopen": Reopened,
 }
 _COMMITMENT_STATUS = {
     "unverified": "to verify",
@@ -65,23 +65,24 @@ def case_card(
     turns = [each for each in entries if is_turn(each)]
     lines = [Line("Not delivered", case.undelivered)] if case.undelivered else []
     lines += [Line("Why", case.reason), Line("Opened", at=case.opened_at), Line("Customer", customer)]
-    lines += [Line("Record", record)] if isinstance(record, str) else _record(record, book)
+    lines += record_lines(record, book)
     if decided := next((each for each in reversed(turns) if each["decisions"]), None):
         lines += _decisions(decided, book)
     if blocked := next((each for each in reversed(turns) if each["violations"]), None):
         lines += blocked_lines(blocked)[:3]
     if case.held:
         lines.append(Line("Held", f"{len(case.held)} in the thread, to send or discard"))
-    opening = [each for each in turns if each["case"] == case.number]
-    if opening and (words := opening[0]["words"]):
-        lines.append(Line("They wrote", _excerpt(words), quoted=True))
+    asked = asked_in(entries, case.number)
+    opening = next((each["words"] for each in turns if each["case"] == case.number), None)
+    lines += [Line("They asked", excerpt(asked), quoted=True)] if asked and asked != opening else []
+    lines += [Line("They wrote", excerpt(opening), quoted=True)] if opening else []
     subject = Subject("case", str(case.number))
     buttons = [button(verb, subject) for verb, event in _CASE_BUTTONS.items() if allows(case, event)]
     title = f"Case {case.number} · {case.priority} · {case_status(case)}"
     return Page(tuple(lines), (*buttons, button("queue")), title)
 
 
-def _excerpt(words: str) -> str:
+def excerpt(words: str) -> str:
     return words[:EXCERPT] + "…" * (len(words) > EXCERPT)
 
 
@@ -113,7 +114,9 @@ def called(reference: str) -> str:
     return f"account {account}" if (account := account_in(reference)) else reference
 
 
-def _record(case_record: CaseRecord, book: Book) -> list[Line]:
+def record_lines(case_record: CaseRecord | str, book: Book) -> list[Line]:
+    if isinstance(case_record, str):
+        return [Line("Record", case_record)]
     record, ledger, is_theirs, _ = case_record
     whose = "" if is_theirs else " (NOT shown to be this customer's)"
     types, given, facts = book.facts, record.given, record.facts
@@ -136,6 +139,15 @@ def _record(case_record: CaseRecord, book: Book) -> list[Line]:
     for each in ledger.commitments[-3:]:
         lines.append(Line("Commitment", f"{each.number}, {each.offer.what}: {commitment_status(each)}"))
     return lines
+
+
+def logged_record_lines(reference: str | None, entries: Sequence[Entry]) -> list[Line]:
+    """For where the source cannot be asked."""
+    for entry in reversed(entries):
+        for facts in (*(each["record"] for each in entry.get("inputs", ())), *entry.get("records", ())):
+            if facts and facts["reference"].upper() == reference:
+                return [Line(f"Record, as it was at {entry['at'][:16]}", _shown(facts), quoted=True)]
+    return []
 
 
 def _has_text(type_: Type) -> bool:
@@ -187,7 +199,7 @@ def follow_up_lines(follow_up: FollowUp, case_address: str | None = None) -> lis
         )
     for turn in follow_up.messages[-LATER_SHOWN:]:
         line = message_line("They wrote afterwards", turn)
-        lines.append(replace(line, text=_excerpt(line.text)))
+        lines.append(replace(line, text=excerpt(line.text)))
     return lines
 
 
@@ -216,8 +228,10 @@ def spelled_keys(answer: Answer) -> bool | str:
     return ",".join(answer) if isinstance(answer, list) else answer
 
 
-def commitment_card(commitment: Commitment, customer: str, later: Sequence[Line] = ()) -> Page:
-    """`later` are its `follow_up_lines`. They stand last, next to the buttons."""
+def commitment_card(
+    commitment: Commitment, customer: str, later: Sequence[Line] = (), *, has_leads: bool = False
+) -> Page:
+    """`later` are its evidence and its `follow_up_lines`. They stand last, next to the buttons."""
     terms, offer = commitment.terms, commitment.offer
     lines = [
         Line("What", offer.what),
@@ -233,7 +247,7 @@ def commitment_card(commitment: Commitment, customer: str, later: Sequence[Line]
         lines += [Line("Then approve", commitment.approval)] if commitment.approval else []
         verbs = ["verify"] if terms.conditions and not commitment.verified_by else []
     elif commitment.status == "unapproved":
-        lines.append(Line("Approve", commitment.approval))
+        lines.append(Line("A lead must approve" if has_leads else "Approve", commitment.approval))
         verbs = ["approve"]
     elif commitment.by_hand:
         lines.append(Line("By hand", commitment.by_hand))
@@ -245,36 +259,3 @@ def commitment_card(commitment: Commitment, customer: str, later: Sequence[Line]
     subject = Subject("commitment", commitment.number)
     title = f"Commitment {commitment.number} · {commitment_status(commitment)}"
     return Page((*lines, *later), (*(button(verb, subject) for verb in verbs), button("queue")), title)
-
-
-def queue_rows(
-    cases: Sequence[Case], commitments: Sequence[Commitment], agent: Agent | None
-) -> list[tuple[Subject, Line]]:
-    """`cases` are in the queue's order. An agent's own come first, and of those the customers who wait."""
-    own = sorted(
-        (each for each in cases if agent and each.agent and each.agent.id == agent.id),
-        key=lambda each: not each.waiting_since,
-    )
-    rows = [
-        _row(case, "yours, and they await your reply" if case.waiting_since else "yours")
-        for case in own[:OWN_SHOWN]
-    ]
-    for case in [each for each in cases if each.is_queued][:QUEUE_SHOWN]:
-        rows.append(_row(case, case.reason[:80] if case.status == "waiting" else case_status(case)))
-    for each in commitments[:QUEUE_SHOWN]:
-        line = Line(each.number, f"{commitment_status(each)} · {each.offer.what[:80]}", at=each.made_at)
-        rows.append((Subject("commitment", each.number), line))
-    return rows
-
-
-def _row(case: Case, about: str) -> tuple[Subject, Line]:
-    line = Line(f"Case {case.number}", f"{case.priority} · {about}", at=case.opened_at)
-    return Subject("case", str(case.number)), line
-
-
-def queue_title(cases: Sequence[Case], commitments: Sequence[Commitment], *, paused: bool) -> str:
-    waiting, taken = sum(each.is_queued for each in cases), sum(bool(each.agent) for each in cases)
-    counts = (
-        f"{waiting:,} waiting, {taken:,} with agents, {len(commitments):,} to verify, approve or carry out"
-    )
-    return f"Queue: {counts}{'. The bot is paused' if paused else ''}"

@@ -8,6 +8,7 @@ import structlog
 from bot.case import Agent
 from bot.desk import commands
 from bot.desk.actions import Action, Subject, subject_of
+from bot.desk.bulk import close_many
 from bot.desk.desk import Desk, Repeated
 from bot.desk.pages import Line, Page, notice
 from bot.desk.queue import DeskQueue
@@ -59,6 +60,7 @@ class CommandHandler:
                 replace(blank, subject=subject, files=tuple(files)), text, shares=shares, to_bot=to_bot
             ),
             lambda on: on == subject,
+            mentioned,
         )
 
     async def _hear(
@@ -68,6 +70,7 @@ class CommandHandler:
         identify: Identify,
         read: Callable[[Action], Action],
         is_in_sight: Callable[[Subject], bool],
+        mentioned: Sequence[str] = (),
     ) -> Page | None:
         if (agent := await identify(person)) is None:
             log.warning("desk.stranger_refused", person=person)
@@ -78,7 +81,11 @@ class CommandHandler:
                 case "help":
                     return notice(commands.HELP)
                 case "queue":
-                    return await self.queue.page(agent)
+                    return await self.queue.page(agent, action.text)
+                case "close" if action.subject is None and commands.names_several(action.text):
+                    return await close_many(self._desk, action)
+                case "assign" if mentioned:
+                    action = replace(action, to=await identify(mentioned[0]))
                 case "pause" | "resume":
                     await self._desk.store.pause(action.verb == "pause")
                     log.warning(f"bot.{action.verb}d", agent=agent.id)

@@ -14,6 +14,7 @@ LABELS = {
     "handback": "Hand back",
     "requeue": "Return to queue",
     "close": "Close",
+    "reopen": "Reopen",
     "send": "Send",
     "discard": "Discard",
     "verify": "Verified",
@@ -26,18 +27,34 @@ LABELS = {
     "queue": "Queue",
     "next": "Take the next",
 }
-COMMANDS = (*LABELS, "note", "grant", "pause", "resume", "help")
+INQUIRIES = ("help", "queue")
+"""They change nothing."""
+COMMANDS = (
+    *dict.fromkeys((*LABELS, *INQUIRIES)),
+    "note",
+    "grant",
+    "pause",
+    "resume",
+    "assign",
+    "transfer",
+    "priority",
+    "edit",
+)
 HELP = """\
 In a case's thread, what you write goes to the customer, and takes the case if nobody has it.
 Start with "note:" or "//" for a note that only agents see.
-!take, !handback, !requeue, !close: as the buttons.
+!take, !handback, !requeue, !close, !reopen: as the buttons.
+!assign @colleague [NOTE], !transfer @colleague [NOTE], !priority low|normal|high|urgent.
+!edit TEXT: rewords the bot's latest draft, for you to send.
 !grant ACT [AMOUNT] [record=REFERENCE] [item=KEY] [CHOICE=ANSWER]: records a commitment of your own.
 Rows go by their keys (picked=1,2 replacement=1:a,2:b), and text in quotes (new_address="12 Elm Road").
 !verify, !approve, !done, !reject, !void, !contact: in a commitment's thread, or with its number.
-!queue, !next, !pause, !resume: anywhere in this channel."""
+!queue [PAGE], !next, !pause, !resume, !close 3 5 8-12: anywhere in this channel."""
 PAUSED = "The bot is paused everywhere. Each new message becomes a case."
-RESUMED = "The bot is answering again. Cases that opened meanwhile stay in the queue."
+RESUMED = "The bot is answering again. It starts with the messages that came meanwhile."
 
+SPAN = re.compile(r"#?([0-9]{1,9})(?: ?(?:-|–|\.\.|to) ?#?([0-9]{1,9}))?")
+"""A case's number, or a range of them."""
 _PRESS = "desk"
 _COMMAND = re.compile(r"!\s*(\S*)\s*(.*)", re.DOTALL)
 _NOTE = re.compile(
@@ -46,6 +63,7 @@ _NOTE = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"(#?\d[\d-]*)\b\s*(.*)", re.DOTALL)
+_TAKE_NO_NUMBER = ("note", "send", "discard", "queue", "edit")
 
 
 def button(verb: str, subject: Subject | None = None, text: str = "", label: str = "") -> Button:
@@ -58,6 +76,11 @@ def from_press(blank: Action, value: str) -> Action:
     if mark != _PRESS or verb not in LABELS:
         raise Refusal("That is not one of the desk's buttons.")
     return replace(blank, verb=verb, subject=subject_of(subject) if subject else None, text=text)
+
+
+def names_several(text: str) -> bool:
+    spans = SPAN.findall(text)
+    return len(spans) > 1 or any(last for _, last in spans)
 
 
 def is_command(text: str) -> bool:
@@ -98,7 +121,10 @@ def _command(blank: Action, text: str) -> Action:
     verb, rest = found[1].lower().rstrip(":").replace("-", ""), found[2]
     if verb not in COMMANDS:
         raise Refusal(f"Nothing was sent: {unknown('command', verb, COMMANDS)} Write !help for the list.")
-    numbered = _NUMBERED.match(rest) if verb not in ("note", "send", "discard") else None
+    verb = "assign" if verb == "transfer" else verb
+    if verb == "close" and (blank.subject is None or rest.startswith("#")) and names_several(rest):
+        return replace(blank, verb=verb, subject=None, text=rest)
+    numbered = _NUMBERED.match(rest) if verb not in _TAKE_NO_NUMBER else None
     # In a thread, "!close 2 days of silence" is not about case 2.
     if numbered and (blank.subject is None or rest[0] == "#" or subject_of(numbered[1]).kind == "commitment"):
         return replace(blank, verb=verb, subject=subject_of(numbered[1]), text=numbered[2])

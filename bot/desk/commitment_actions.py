@@ -28,6 +28,8 @@ def verify(context: ActionContext, old: Commitment, ledger: Ledger) -> Change:
 def approve(context: ActionContext, old: Commitment, ledger: Ledger) -> Change:
     if old.status != "unapproved":
         raise _too_late(old, "must be verified first" if old.is_held else "needs no approval")
+    if context.oversight.has_leads and not context.action.agent.is_lead:
+        raise Refusal(f"{old.number} needs the approval of a lead.")
     _refuse_own(old, context, "approve")
     if news := news_of(old, context):
         summary = f"{old.number} is not approved yet. If it is still owed, approve it again."

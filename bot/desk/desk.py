@@ -8,8 +8,9 @@ from datetime import UTC, datetime
 from bot.change import Change, View, case_move
 from bot.commitments.commitment import Commitment
 from bot.conversation import Conversation
-from bot.desk import agent_replies, assignment, commitment_actions, grants
+from bot.desk import agent_replies, assignment, commitment_actions, draft_edits, grants
 from bot.desk.actions import OWED, Action, ActionContext, CaseRecord, Subject
+from bot.desk.cards import called
 from bot.desk.case_records import CaseRecords, looking_up
 from bot.desk.events import RaisedOnCommitment, TimedOut
 from bot.desk.handover import handed, reachable
@@ -22,17 +23,20 @@ from bot.ports import CaseStore, Records
 from bot.reading.references import spot
 from bot.records import RecordsDown
 from policy import Book
-from policy.data import RowSource
+from policy.data import NO_DATA, RowSource
 from policy.record import account_in
 
 ON_CASES = {
     "take": assignment.take,
+    "assign": assignment.assign,
+    "priority": assignment.prioritise,
     "handback": assignment.hand_back,
     "requeue": assignment.requeue,
     "close": assignment.close,
     "timeout": assignment.time_out,
     "reply": agent_replies.reply,
     "note": agent_replies.note,
+    "edit": draft_edits.edit,
     "send": agent_replies.send,
     "discard": agent_replies.discard,
     "grant": grants.grant,
@@ -46,7 +50,7 @@ ON_COMMITMENTS = {
     "retry": commitment_actions.retry,
 }
 NEED_A_COMMITMENT = (*ON_COMMITMENTS, "contact")
-_NEED_RECORDS = ("reply", "send", "grant")
+_NEED_RECORDS = ("reply", "edit", "send", "grant")
 
 
 class Repeated(Refusal):
@@ -102,6 +106,21 @@ class Desk:
     def records_of(self, person: str, conversation: Conversation, lookups: RowSource) -> CaseRecords:
         return CaseRecords(*self.loaded(), self.store, person, conversation, lookups)
 
+    async def record_of(self, person: str, reference: str | None) -> CaseRecord | str:
+        """As it is now, or why there is none to show."""
+        if reference is None:
+            return "none named"
+        conversation = (await self.store.view(person)).conversation
+        records, name = self.records_of(person, conversation, NO_DATA.source), called(reference)
+        try:
+            if account := account_in(reference):
+                found = [await records.account()] if account == conversation.account else []
+            else:
+                found = [*await records.named([reference], None)]
+        except RecordsDown:
+            return f"{name} (the record source is down)"
+        return next(filter(None, found), f"{name} (not found, or not readable)")
+
     async def _person(self, action: Action) -> str:
         subject = action.subject
         kind = "commitment" if action.verb in NEED_A_COMMITMENT else "case"
@@ -151,6 +170,8 @@ class Desk:
         if action.verb in ON_CASES:
             return ON_CASES[action.verb](context)
         assert action.subject
+        if action.verb == "reopen":
+            return assignment.reopen(context, await self.store.case(action.subject.number))
         ledger = await self.store.ledger((await self.store.commitment(action.subject.number)).terms.reference)
         commitment = ledger.get(action.subject.number)
         assert commitment

@@ -17,3 +17,12 @@ def subject_in(made: Entry) -> str:
 def commitments_in(entry: Entry) -> list[dict[str, Any]]:
     """Those that a turn made, or that an action made or altered. An older turn has only `commitment`."""
     return entry.get("commitments") or [*filter(None, [entry.get("commitment")])]
+
+
+def is_message(entry: Entry) -> bool:
+    """A turn, and not the second of a message that had waited."""
+    return is_turn(entry) and not entry.get("again")
+
+
+def has_commitment(entry: Entry, number: str) -> bool:
+    return any(each["number"] == number for each in commitments_in(entry))

@@ -69,6 +69,27 @@ class CustomerWrote:
 
 
 @dataclass(frozen=True, slots=True)
+class LeftWaiting:
+    """A message has had no answer, and is kept for a second turn."""
+
+    turn: str
+
+
+@dataclass(frozen=True, slots=True)
+class TakenUp:
+    """What was waiting has been dealt with: by its second turn, or as a proof that an agent has checked."""
+
+    turn: str
+
+
+@dataclass(frozen=True, slots=True)
+class Resumed:
+    """The pause, which was its only cause, is over."""
+
+    at: datetime
+
+
+@dataclass(frozen=True, slots=True)
 class ByAgent:
     """It is refused while another agent has the case."""
 
@@ -88,7 +109,19 @@ class HandedBack(ByAgent):
 
 @dataclass(frozen=True, slots=True)
 class Closed(ByAgent):
-    pass
+    """A lead may close anyone's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Assigned(ByAgent):
+    """A lead may pass on anyone's."""
+
+    to: Agent
+
+
+@dataclass(frozen=True, slots=True)
+class Reopened(ByAgent):
+    """It is then that agent's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +149,19 @@ class HeldSent(ByAgent):
 class HeldDiscarded(ByAgent):
     id: str
     """Empty for the only one."""
+
+
+@dataclass(frozen=True, slots=True)
+class DraftEdited(ByAgent):
+    id: str
+    edited: Held
+
+
+@dataclass(frozen=True, slots=True)
+class Prioritised:
+    """By any agent, whoever has the case."""
+
+    priority: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,6 +194,7 @@ class Forgotten:
 Event = (
     Raised | RaisedOnCommitment | Parked | BotAnswered | CustomerWrote | TakenOver | HandedBack | Closed
     | Granted | Replied | ReplyHeld | HeldSent | HeldDiscarded | Requeued | TimedOut | WordsErased | Forgotten
+    | LeftWaiting | TakenUp | Resumed | Assigned | Reopened | DraftEdited | Prioritised
 )  # fmt: skip
 
 
@@ -167,7 +214,10 @@ class HandOver:
 class Tell:
     """The customer is told this phrase of the book's."""
 
-    phrase: Literal["handover", "added_to_case", "handed_back", "no_agent", "requeued", "case_closed"]
+    phrase: Literal[
+        "handover", "added_to_case", "handed_back", "no_agent", "requeued", "case_closed", "case_reopened",
+        "resumed",
+    ]  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from datetime import datetime
 from bot.case import Case
 from bot.change import Entry
 from bot.commitments.commitment import Commitment
-from bot.desk.entries import commitments_in, is_turn
+from bot.desk.entries import has_commitment, is_message, is_turn
 from bot.ports import CaseStore
 
 
@@ -26,15 +26,14 @@ async def follow_up_of(commitment: Commitment, entries: Sequence[Entry], store: 
     messages = [
         each
         for each in _since(commitment, entries)
-        if is_turn(each) and each["conversation"] == commitment.person
+        if is_message(each) and each["conversation"] == commitment.person
     ]
     return FollowUp(messages, case if case and case.is_about(commitment.number) else None)
 
 
 def _since(commitment: Commitment, entries: Sequence[Entry]) -> Sequence[Entry]:
     for position, entry in enumerate(entries):
-        made = commitments_in(entry) if is_turn(entry) or entry["action"] == "grant" else ()
-        if any(each["number"] == commitment.number for each in made):
+        if (is_turn(entry) or entry["action"] == "grant") and has_commitment(entry, commitment.number):
             return entries[position + 1 :]
     # The entry that made it has been archived.
     return [

@@ -4,13 +4,15 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import assert_never, overload
 
-from bot.case import MAX_HELD, MAX_REASON, PRIORITIES, Case, Held, Status
+from bot.case import MAX_HELD, MAX_REASON, MAX_WAITING, PRIORITIES, Case, Held, Status
 from bot.desk.events import (
+    Assigned,
     BotAnswered,
     ByAgent,
     Cancel,
     Closed,
     CustomerWrote,
+    DraftEdited,
     Effect,
     Event,
     Flag,
@@ -20,13 +22,18 @@ from bot.desk.events import (
     HandOver,
     HeldDiscarded,
     HeldSent,
+    LeftWaiting,
     Parked,
+    Prioritised,
     Raised,
     RaisedOnCommitment,
+    Reopened,
     Replied,
     ReplyHeld,
     Requeued,
+    Resumed,
     TakenOver,
+    TakenUp,
     Tell,
     TimedOut,
     WordsErased,
@@ -38,7 +45,10 @@ IDLE_AFTER = timedelta(hours=24)
 """A case in which nothing happens for this long leaves its agent or, if it is the bot's, is closed."""
 
 _CAUSES = (Raised, RaisedOnCommitment, Parked)
-_WORK = (BotAnswered, Replied, ReplyHeld, HeldSent, HeldDiscarded, Granted, WordsErased)
+_WORK = (
+    BotAnswered, Replied, ReplyHeld, HeldSent, HeldDiscarded, DraftEdited, Granted, Prioritised, LeftWaiting,
+    TakenUp, WordsErased,
+)  # fmt: skip
 
 TABLE: dict[Status | None, dict[type[Event], Status]] = {
     None: {
@@ -48,13 +58,16 @@ TABLE: dict[Status | None, dict[type[Event], Status]] = {
     "waiting": {
         **dict.fromkeys((*_CAUSES, *_WORK), "waiting"),
         TakenOver:     "taken",
+        Assigned:      "taken",
         HandedBack:    "with_bot",
+        Resumed:       "with_bot",
         Closed:        "closed",
         Forgotten:     "closed",
     },
     "taken": {
         **dict.fromkeys((*_CAUSES, *_WORK), "taken"),
         CustomerWrote: "taken",
+        Assigned:      "taken",
         HandedBack:    "with_bot",
         Requeued:      "waiting",
         TimedOut:      "waiting",
@@ -65,11 +78,14 @@ TABLE: dict[Status | None, dict[type[Event], Status]] = {
         **dict.fromkeys(_CAUSES, "waiting"),
         **dict.fromkeys(_WORK, "with_bot"),
         TakenOver:     "taken",
+        Assigned:      "taken",
         Closed:        "closed",
         TimedOut:      "closed",
         Forgotten:     "closed",
     },
-    "closed": {},
+    "closed": {
+        Reopened:      "taken",
+    },
 }  # fmt: skip
 """The status that each event leads to. The row of `None` is for a customer who has no open case."""
 
@@ -79,6 +95,8 @@ _REFUSALS: dict[type[Event], str] = {
     Requeued: "No agent has case {}.",
     CustomerWrote: "No agent has case {}.",
     TimedOut: "Case {} is not overdue.",
+    Resumed: "Case {} is not waiting.",
+    Reopened: "Case {} is open.",
 }
 
 Step = tuple[Case, tuple[Effect, ...]]
@@ -136,11 +154,22 @@ def _refusal(case: Case | None, event: Event) -> str:
     if case is None:
         return "" if type(event) in TABLE[None] else "There is no open case."
     if case.status == "closed":
-        return f"Case {case.number} is closed."
-    if isinstance(event, ByAgent) and case.agent and case.agent.id != event.agent.id:
+        return "" if allows(case, type(event)) else f"Case {case.number} is closed."
+    if isinstance(event, Assigned) and case.agent and case.agent.id == event.to.id:
+        return f"{case.agent.name} has case {case.number} already."
+    if (
+        isinstance(event, ByAgent)
+        and case.agent
+        and case.agent.id != event.agent.id
+        and not _by_a_lead(event)
+    ):
         return f"{case.agent.name} has case {case.number}. To take it, return it to the queue first."
     is_early = isinstance(event, TimedOut) and not is_overdue(case, event)
     return _REFUSALS[type(event)].format(case.number) if is_early or not allows(case, type(event)) else ""
+
+
+def _by_a_lead(event: ByAgent) -> bool:
+    return event.agent.is_lead and isinstance(event, Assigned | Closed)
 
 
 def _opened(event: Event) -> Case:
@@ -169,8 +198,20 @@ def _apply(case: Case, event: Event, before: Status | None) -> tuple[Case, list[
                 reference=case.reference or next(iter(references), None),
                 mentioned=tuple(dict.fromkeys((*references, *case.mentioned)))[:MAX_REFERENCES],
             ), []
-        case TakenOver(agent, at):
-            drafts = tuple(post for held in case.held if held.author is None for post in held.posts)
+        case LeftWaiting(turn):
+            return replace(case, unanswered=(*case.unanswered, turn)[-MAX_WAITING:]), []
+        case TakenUp(turn):
+            return _taken_up(case, turn), []
+        case Resumed(at):
+            return replace(case, waiting_since=None, touched_at=at), [Tell("resumed")]
+        case Prioritised(priority):
+            return replace(case, priority=priority), []
+        case Reopened(agent, at):
+            return replace(case, agent=agent, touched_at=at), [HandOver("agent"), Tell("case_reopened")]
+        case Assigned(_, at, agent) if before == "taken":
+            return replace(case, agent=agent, touched_at=at), []
+        case TakenOver(agent, at) | Assigned(_, at, agent):
+            drafts = tuple(post for held in _drafts(case) for post in held.posts)
             kept = tuple(held for held in case.held if held.author)
             return replace(case, agent=agent, touched_at=at, held=kept), [HandOver("agent"), Cancel(drafts)]
         case HandedBack() | Requeued() | Closed() | TimedOut():
@@ -185,11 +226,16 @@ def _apply(case: Case, event: Event, before: Status | None) -> tuple[Case, list[
             held = held_reply(case, wanted)
             # A draft does not end the wait for a person that it may announce.
             still_waits = held.author is None and case.status == "waiting"
-            return _without(case if still_waits else _answered(case, at), held), []
+            return _without(case if still_waits else _answered(case, at, by_draft=not held.author), held), []
+        case DraftEdited(_, at, wanted, edited):
+            draft = held_reply(case, wanted)
+            return replace(
+                case, held=tuple(edited if each == draft else each for each in case.held), touched_at=at
+            ), []
         case HeldDiscarded(id=wanted):
             return _without(case, held_reply(case, wanted)), []
         case WordsErased(drafts_too):
-            kept = tuple(held for held in case.held if held.author is None and not drafts_too)
+            kept = tuple(held for held in case.held if not (held.has_agents_words or drafts_too))
             return replace(case, held=kept), []
         case Forgotten():
             return replace(case, agent=None, held=()), []
@@ -229,9 +275,16 @@ def _release(case: Case, at: datetime, before: Status | None) -> tuple[Case, lis
         ]
     if case.status == "with_bot":
         told = Tell("handed_back" if before == "taken" else "no_agent")
+        if before == "waiting" and (case.unanswered or _drafts(case)):
+            # The bot has had the conversation all along, so its drafts stand, and a yes still has its offer.
+            waits = case.waiting_since if _drafts(case) else None
+            return replace(released, quiet=False, held=_drafts(case), waiting_since=waits), [told]
         return replace(released, quiet=False), [HandOver("bot"), told]
     # The customer was with the bot already, so they hear nothing and their pending question stands.
-    return released, [] if before == "with_bot" else [HandOver("bot"), Tell("case_closed")]
+    return replace(released, unanswered=()), [] if before == "with_bot" else [
+        HandOver("bot"),
+        Tell("case_closed"),
+    ]
 
 
 def _with_held(case: Case, held: Held) -> Case:
@@ -239,8 +292,18 @@ def _with_held(case: Case, held: Held) -> Case:
 
 
 def _without(case: Case, held: Held) -> Case:
-    return replace(case, held=tuple(each for each in case.held if each != held))
+    return replace(_taken_up(case, held.turn), held=tuple(each for each in case.held if each != held))
 
 
-def _answered(case: Case, at: datetime) -> Case:
-    return replace(case, waiting_since=None, touched_at=at, undelivered="")
+def _taken_up(case: Case, turn: str) -> Case:
+    return replace(case, unanswered=tuple(each for each in case.unanswered if each != turn))
+
+
+def _drafts(case: Case) -> tuple[Held, ...]:
+    return tuple(each for each in case.held if each.author is None)
+
+
+def _answered(case: Case, at: datetime, *, by_draft: bool = False) -> Case:
+    """An agent's words are taken to answer all that came before them, and a draft only its own message."""
+    unanswered = case.unanswered if by_draft else ()
+    return replace(case, waiting_since=None, touched_at=at, undelivered="", unanswered=unanswered)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from bot.case import MAX_HELD
 from bot.conversation import Agenda, Question, Task
 from bot.dialogue import confirmation, escalation, identifying, mailed_code, questions, starting
 from bot.dialogue.answering import advance
@@ -16,6 +17,7 @@ from bot.dialogue.events import (
     AskedProof,
     AskedQuestion,
     AskedReference,
+    Escalated,
     Event,
     Finished,
     WroteToAgent,
@@ -30,7 +32,7 @@ from bot.reading.grounding import Grounded
 from bot.reading.reading import of_kind, signals_in
 from bot.records import RecordsDown
 from bot.replies.posts import listing, pages_of
-from bot.replies.say import Say
+from bot.replies.say import ABOUT_THE_CASE, Say
 from guard import Violation
 from guard.plan import Promise, check_promises
 from policy import Decision, InputError
@@ -61,6 +63,7 @@ PATTERNS: dict[type[c.Command], Callable[[Work, Any], None]] = {
     c.Unreadable:    clarify.unreadable,
     c.OffTopic:      interrupt.off_topic,
     c.SmallTalk:     interrupt.small_talk,
+    c.Rate:          interrupt.rated,
     c.LinkAccount:   identifying.link,
     c.SendCode:      mailed_code.send,
     c.EnterCode:     mailed_code.enter,
@@ -87,10 +90,14 @@ class Outcome:
 
 
 def conduct(scene: Scene, grounded: Grounded, promises: tuple[Promise, ...] = ()) -> Outcome:
-    if relayed := of_kind(c.Relay, grounded.commands):
-        return Outcome((WroteToAgent(relayed[0]),))
-    if c.Ignore() in grounded.commands:
-        return Outcome(())
+    commands, reference = grounded.commands, scene.conversation.agenda.reference
+    causes = [Escalated(each, reference) for each in of_kind(c.Escalate, commands)]
+    if relayed := of_kind(c.Relay, commands):
+        return Outcome((WroteToAgent(relayed[0]), *causes))
+    if c.Ignore() in commands:
+        return Outcome((*causes,))
+    if commands == (escalation.PAUSED,):
+        return Outcome((*causes,), (ABOUT_THE_CASE,))
     work = _begin(scene, grounded, promises)
     try:
         _carry_out(work, grounded.commands)
@@ -295,7 +302,14 @@ def _put(work: Work, question: Question | None) -> Question | None:
         named = [each.label for each in question.options if each.means not in ("person", "nothing", "all")]
         text += f" {work.scene.voice('long_menu', example=named[-1])}"
     work.said.append(Say("\n".join([text, *listing(question)]), public=question.is_public))
-    return replace(question, text=question.later or question.text, token=work.scene.token, is_on_hold=False)
+    is_redrafted = work.scene.oversight.shadow and question is work.before.question
+    return replace(
+        question,
+        text=question.later or question.text,
+        token=work.scene.token,
+        is_on_hold=False,
+        drafted=(*question.drafted, question.token)[-MAX_HELD:] if is_redrafted else (),
+    )
 
 
 def _is_unanswered(work: Work, question: Question) -> bool:

@@ -7,7 +7,7 @@ from datetime import datetime
 from bot.case import Case
 from bot.commitments.commitment import Commitment
 from bot.commitments.ledger import Ledger
-from bot.conversation import Agenda, SentCode
+from bot.conversation import Agenda, SentCode, Survey
 from bot.messages import Place
 from bot.reading.commands import Escalate, Relay
 
@@ -76,6 +76,18 @@ class Confirmed:
 
 
 @dataclass(frozen=True, slots=True)
+class Vouched:
+    """An agent has checked the proof that they gave."""
+
+    reference: str
+
+
+@dataclass(frozen=True, slots=True)
+class Surveyed:
+    survey: Survey
+
+
+@dataclass(frozen=True, slots=True)
 class Linked:
     account: str | None
 
@@ -135,7 +147,7 @@ class HandedBack:
 Event = (
     Received | Located | Expired | Finished | AskedReference | AskedProof | AskedQuestion | AskedConfirmation
     | Proved | Confirmed | Linked | Reported | Escalated | WroteToAgent | CaseMoved | TakenOver | HandedBack
-    | CodeSent | CodeAccepted
+    | CodeSent | CodeAccepted | Vouched | Surveyed
 )  # fmt: skip
 
 

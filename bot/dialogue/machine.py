@@ -35,7 +35,9 @@ from bot.dialogue.events import (
     Replied,
     Reported,
     ShowAgent,
+    Surveyed,
     TakenOver,
+    Vouched,
     WroteToAgent,
 )
 
@@ -53,11 +55,11 @@ _WITH_THE_BOT: dict[type[Event], Stage] = {
     TakenOver:         "with_agent",
     HandedBack:        "idle",
 }  # fmt: skip
-_ANYWHERE = (Received, Located, Reported, CaseMoved)
+_ANYWHERE = (Received, Located, Reported, CaseMoved, Escalated, Vouched, Surveyed)
 
 
 def _row(stage: Stage, *own: type[Event]) -> dict[type[Event], Stage]:
-    stays = (*_ANYWHERE, Linked, CodeSent, CodeAccepted, Escalated)
+    stays = (*_ANYWHERE, Linked, CodeSent, CodeAccepted)
     return _WITH_THE_BOT | dict.fromkeys(stays, stage) | dict.fromkeys(own, "idle")
 
 
@@ -130,7 +132,9 @@ def _apply(conversation: Conversation, event: Event) -> Step:
             return replace(conversation, agenda=agenda, proven=(), code=None, owns=()), ()
         case Replied(agenda, language):
             return replace(conversation, agenda=agenda, language=language), ()
-        case Proved(reference):
+        case Surveyed(survey):
+            return replace(conversation, survey=survey), ()
+        case Proved(reference) | Vouched(reference):
             return replace(conversation, proven=(*conversation.proven, reference)[-REMEMBERED:]), ()
         case Confirmed(button, ledgers, made):
             yeses = [*conversation.yeses.items(), (button, tuple(each.number for each in made))]

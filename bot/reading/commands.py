@@ -220,10 +220,17 @@ class Relay:
 
 @dataclass(frozen=True, slots=True)
 class Ignore:
-    """Is one more of a flood. An agent will see it, and it gets no reply."""
+    """Gets no reply, as one more of a flood or an edit does. An agent can see it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rate:
+    """Answers the question whether they were helped."""
+
+    is_satisfied: bool
 
 
 Command = (
     ReadCommand | Confirm | Decline | Reconsider | Choose | Prove | LinkAccount | TurnPage | OffTopic
-    | NotUnderstood | Unreadable | Escalate | Relay | Ignore | SendCode | EnterCode
+    | NotUnderstood | Unreadable | Escalate | Relay | Ignore | SendCode | EnterCode | Rate
 )  # fmt: skip

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from bot.conversation import ITEM, Option, Question
@@ -39,6 +40,8 @@ def button_for(question: Question, place: int | str) -> str:
 
 
 def pressed(question: Question | None, buttons: str) -> tuple[Command, ...]:
+    if question and (token := buttons.partition(":")[0]) in question.drafted:
+        question = replace(question, token=token)
     values = [*dict.fromkeys(buttons.split(","))]
     if question:
         options = {button_for(question, place): each for place, each in enumerate(question.options)}

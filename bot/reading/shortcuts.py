@@ -57,6 +57,7 @@ def settle(book: Book, conversation: Conversation, message: Message, seen: str) 
     if not text:
         return (Unreadable("attachment" if message.attachments else "empty"),), None
     commands, language = _typed(book, conversation, text)
+    seen = question.token if question and seen in question.drafted else seen
     return tuple(each if _follows(each, message, seen) else YES for each in commands), language
 
 

@@ -9,7 +9,7 @@ from bot.commitments.offers import offers_in
 from bot.conversation import Question
 from bot.messages import Post
 from bot.replies.say import Say
-from guard.wording.voice import Voice
+from guard.wording.voice import Voice, capital
 
 
 def draft_of(
@@ -30,6 +30,12 @@ def draft_of(
     # A read-back may be all that it says. What rests on another offer cannot be decided alone.
     read_back = (each for each in (asked.offers if asked else ()) if each.details and not each.terms.rests_on)
     offers += [each for each in read_back if not any(map(each.is_same_as, offers))]
-    return Held(
-        token, posts, offers=tuple(offers), reports=tuple(each.commitment for each in said if each.commitment)
-    )
+    reports = tuple(each.commitment for each in said if each.commitment)
+    asks = _alone(asked, said[-1].text) if asked else ""
+    return Held(token, posts, offers=tuple(offers), reports=reports, asks=asks, turn=token)
+
+
+def _alone(question: Question, text: str) -> str:
+    """So that it is clear what a yes is for, whatever stands before it."""
+    unnamed = (each.what for each in question.offers if each.what.casefold() not in text.casefold())
+    return "\n".join([*(f"{capital(each)}." for each in unnamed), text])

@@ -63,11 +63,17 @@ class _Freezer:
                 self._disguise.answers(given.get("say") or given.get("answers") or {})
         turns: list[dict[str, Any]] = []
         start = last = moment(datetime.fromisoformat(entries[0]["at"]), self._book)
-        for entry in entries:
+        firsts: dict[str, dict[str, Any]] = {}
+        # Neither changes what the bot does, and a transcript has no place for them.
+        for entry in (each for each in entries if not (each.get("edit") or each.get("rating"))):
+            if first := firsts.get(entry.get("first_turn") or ""):
+                self._second_turn(entry, first, turns)
+                firsts[entry["turn"]] = first
+                continue
             for turn in self._customer(entry) if "decisions" in entry else self._desk(entry):
                 at = moment(datetime.fromisoformat(entry["at"]), self._book)
                 turns.append(({"at": at} if at != last else {}) | turn)
-                last = at
+                firsts[entry.get("turn", "?")], last = turns[-1], at
         if not turns:
             raise InputError("it has no turn that a transcript can hold")
         is_asked_which = any(each.get("account") and each.get("question") == "record" for each in entries)
@@ -250,6 +256,20 @@ class _Freezer:
         switch = [{"agent": "!pause" if entry["paused"] else "!resume"}] if self._switches(entry) else []
         return [*switch, turn]
 
+    def _second_turn(self, entry: Entry, first: dict[str, Any], turns: list[dict[str, Any]]) -> None:
+        """It is part of the resume or hand-back that led to it, and shows what the first turn meant."""
+        if entry["secret"] and heard_in(entry) == ["Ignore"]:
+            return
+        *switch, second = self._customer(entry) or [{}]
+        turns += switch
+        first.update({key: second[key] for key in ("customer", "press") if key in first and key in second})
+        cause = turns[-1]
+        if "reads" in second:
+            cause["reads"] = [*cause.get("reads", ()), second["reads"]]
+        cause.update(
+            {key: second[key] for key in ("records", "accounts", "lookups", "expect") if key in second}
+        )
+
     def _changes(self, entry: Entry) -> dict[str, Any]:
         """The turn's `records`, if any of its facts have changed."""
         changes = {}
@@ -285,6 +305,13 @@ class _Freezer:
         if verb == "reply":
             words = self._with_words and entry["words"]
             text = self._disguise.text(words) if words else stand_ins.for_agent(entry)
+        if verb == "edit":
+            words = self._with_words and entry["words"]
+            text += f" {self._disguise.text(words) if words else stand_ins.for_agent({})}"
+        if verb == "assign":
+            text += f" {self._disguise.agent(entry['move']['agent']['id'])}"
+        if verb == "priority":
+            text += f" {entry['priority']}"
         if verb == "grant":
             made = self._commitment(commitments_in(entry)[0])
             if "record" in made:

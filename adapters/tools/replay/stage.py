@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from adapters.redis.cases import Cases, Stored
@@ -18,7 +19,7 @@ from bot.case import Agent
 from bot.change import Change
 from bot.commitments.commitment import Commitment
 from bot.desk.actions import FULFILMENT, Action, Subject
-from bot.desk.commands import from_post
+from bot.desk.commands import INQUIRIES, from_post
 from bot.desk.desk import NEED_A_COMMITMENT, Desk
 from bot.desk.refusal import Refusal
 from bot.messages import Attachment, Button, Message
@@ -121,21 +122,24 @@ class _Stage:
             )
             if has_time_passed:
                 await desk.sweep()
-            if cue.deed in ("customer", "press"):
-                local, remote, model_wording, _ = models
-                bot = Bot(
-                    transcript.book,
-                    records,
-                    RedisMemory(self._database),
-                    local,
-                    remote,
-                    desk.clock,
-                    model_wording,
-                    transcript.oversight,
-                )
-                await self._by_customer(f"replay:{number}", bot, played)
+            is_customers = cue.deed in ("customer", "press")
+            bot = partial(
+                Bot,
+                transcript.book,
+                records,
+                RedisMemory(self._database),
+                models.local,
+                models.remote if is_customers or cue.node["reads"] else None,
+                desk.clock,
+                models.model_wording,
+                transcript.oversight,
+            )
+            if is_customers:
+                await self._by_customer(f"replay:{number}", bot(), played)
             else:
                 await self._by_desk(f"replay:{number}", desk, played)
+                for person in sorted(self._people) if cue.deed == "agent" else ():
+                    await self._answer(person, bot(), played)
         except Refusal as error:
             played.refusal = without_numbers(str(error))
         except InputError as error:
@@ -162,11 +166,14 @@ class _Stage:
                 raise InputError(unknown("button", cue.text, [each.label for each in shown.values()]))
             message = replace(message, button=shown[cue.text.lower()].value)
         await self._store.accept(message)
-        turn = await Answerer(self._store, bot, {})(Ticket("inbox", person))
-        assert turn
-        assert self._witness.entry
-        played.entry, played.grants = self._witness.entry, _grants(turn)
-        self._numbers += [each.number for each in turn.commitments]
+        await self._answer(person, bot, played)
+
+    async def _answer(self, person: str, bot: Bot, played: Played) -> None:
+        """After a resume or a hand-back, the inbox has all that was waiting."""
+        while turn := await Answerer(self._store, bot, {})(Ticket("inbox", person)):
+            assert self._witness.entry
+            played.entry, played.grants = self._witness.entry, played.grants | _grants(turn)
+            self._numbers += [each.number for each in turn.commitments]
 
     async def _by_desk(self, event: str, desk: Desk, played: Played) -> None:
         cue, case = played.cue, Subject("case", self._case)
@@ -177,7 +184,7 @@ class _Stage:
         if action.verb in ("pause", "resume"):
             await self._store.cases.pause(action.verb == "pause")
             return
-        if action.verb in ("help", "queue"):
+        if action.verb in INQUIRIES:
             raise InputError(f"!{action.verb} changes nothing, so it has no place in a transcript")
         if action.verb in NEED_A_COMMITMENT:
             by_place = {str(place): each for place, each in enumerate(self._numbers, 1)}

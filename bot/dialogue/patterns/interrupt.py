@@ -2,7 +2,7 @@
 
 from bot.dialogue import questions
 from bot.dialogue.work import Work
-from bot.reading.commands import OffTopic, SmallTalk
+from bot.reading.commands import OffTopic, Rate, SmallTalk
 from bot.replies.say import Say
 
 
@@ -54,3 +54,10 @@ def small_talk(work: Work, command: SmallTalk) -> None:
             Say(voice("only_supposed") if remark == "yes" and is_supposed else text, public=True)
         )
         work.asks_nothing = True
+
+
+def rated(work: Work, command: Rate) -> None:
+    work.say("rated", public=True)
+    work.asks_nothing = True
+    if not command.is_satisfied and not work.question:
+        work.say("may_ask_person", public=True)

@@ -6,10 +6,12 @@ import pytest
 
 from bot.case import MAX_HELD, MAX_REASON, Agent, Case, Held, Status
 from bot.desk.events import (
+    Assigned,
     BotAnswered,
     Cancel,
     Closed,
     CustomerWrote,
+    DraftEdited,
     Event,
     Flag,
     Forgotten,
@@ -18,13 +20,18 @@ from bot.desk.events import (
     HandOver,
     HeldDiscarded,
     HeldSent,
+    LeftWaiting,
     Parked,
+    Prioritised,
     Raised,
     RaisedOnCommitment,
+    Reopened,
     Replied,
     ReplyHeld,
     Requeued,
+    Resumed,
     TakenOver,
+    TakenUp,
     Tell,
     TimedOut,
     WordsErased,
@@ -64,6 +71,13 @@ MOVES = [
     (ReplyHeld(ANA, LATER, REPLY), NO_CASE, "waiting", "taken", "with_bot"),
     (HeldSent(ANA, LATER, ""), NO_CASE, "waiting", "taken", "with_bot"),
     (HeldDiscarded(ANA, LATER, "r"), NO_CASE, "waiting", "taken", "with_bot"),
+    (DraftEdited(ANA, LATER, "r", DRAFT), NO_CASE, "waiting", "taken", "with_bot"),
+    (Assigned(ANA, LATER, BEN), NO_CASE, "taken", "taken", "taken"),
+    (Reopened(ANA, LATER), NO_CASE, *["Case 7 is open."] * 3),
+    (Prioritised("high"), NO_CASE, "waiting", "taken", "with_bot"),
+    (LeftWaiting("t"), NO_CASE, "waiting", "taken", "with_bot"),
+    (TakenUp("t"), NO_CASE, "waiting", "taken", "with_bot"),
+    (Resumed(LATER), NO_CASE, "with_bot", *["Case 7 is not waiting."] * 2),
     (WordsErased(), NO_CASE, "waiting", "taken", "with_bot"),
     (Forgotten(), NO_CASE, "closed", "closed", "closed"),
 ]
@@ -85,9 +99,10 @@ def test_every_status_has_a_row_and_every_event_is_tried_here():
 @pytest.mark.parametrize("move", MOVES, ids=lambda move: type(move[0]).__name__)
 def test_each_event_leads_where_it_should_from_each_status(move):
     event, *expected = move
-    held = (REPLY,) if isinstance(event, HeldSent | HeldDiscarded) else ()
+    held = (REPLY,) if isinstance(event, HeldSent | HeldDiscarded | DraftEdited) else ()
     cases = [None, *(replace(each, held=held) for each in (WAITING, TAKEN, WITH_BOT, CLOSED))]
-    assert [outcome(case, event) for case in cases] == [*expected, "Case 7 is closed."]
+    if_closed = "taken" if isinstance(event, Reopened) else "Case 7 is closed."
+    assert [outcome(case, event) for case in cases] == [*expected, if_closed]
 
 
 def test_the_table_decides_the_next_status(monkeypatch):
@@ -100,7 +115,7 @@ def test_the_table_decides_the_next_status(monkeypatch):
 
 @pytest.mark.parametrize("event", [each for each in EVENTS if hasattr(each, "agent")])
 def test_no_agent_acts_on_anothers_case(event):
-    assert outcome(TAKEN, replace(event, agent=BEN)).startswith("Ana has case 7.")
+    assert outcome(TAKEN, replace(event, agent=Agent("terminal:cy", "Cy"))).startswith("Ana has case 7.")
 
 
 def test_only_what_opens_a_case_needs_a_number():

@@ -1,0 +1,54 @@
+"""An agent rewords a draft of the bot's. The bot keeps the conversation, and its question stays as it was."""
+
+from dataclasses import asdict, replace
+
+from bot.case import Case, Held
+from bot.change import Change
+from bot.desk.actions import ActionContext
+from bot.desk.agent_replies import _position
+from bot.desk.events import DraftEdited
+from bot.desk.refusal import Refusal
+from guard.promises.agent_reply import unowed_promises
+
+
+def edit(context: ActionContext) -> Change:
+    agent, (draft, text) = context.action.agent, draft_in(context.case, context.action.text)
+    *pointer, post = draft.posts
+    if not text:
+        raise Refusal("Give the new words, as in: !edit Sorry to hear that. Your trip can be refunded.")
+    if post.buttons and not draft.asks:
+        raise Refusal(
+            "That draft can only be sent or discarded, since its question cannot be told from the rest."
+        )
+    positions = [_position(each, context) for each in context.case_records if each.is_theirs]
+    violations = unowed_promises(context.book, text, positions, at=context.at)
+    reasons = tuple(dict.fromkeys(each.reason for each in violations))
+    whole = "\n\n".join(filter(None, [text.removesuffix(draft.asks).strip(), draft.asks]))
+    post = replace(post, text=context.oversight.marked(whole, context.voice), private=True)
+    edited = replace(
+        draft,
+        id=context.token,
+        posts=(*pointer, post),
+        reasons=reasons,
+        is_promise=bool(reasons),
+        edited_by=agent,
+    )
+    conversation, _ = context.step(DraftEdited(agent, context.at, draft.id, edited))
+    kept = " The bot's question, and its buttons, still follow those words." * bool(draft.asks)
+    return context.change(
+        f"{agent.name} edited the draft. It has not been sent.{kept}",
+        conversation,
+        words=text,
+        held=edited.id,
+        edited=draft.id,
+        reasons=list(reasons),
+        violations=[asdict(replace(each, sentence="")) for each in violations],
+    )
+
+
+def draft_in(case: Case, text: str) -> tuple[Held, str]:
+    """The one whose id the text starts with, or else the latest, and the rest of the text."""
+    if not (drafts := [each for each in case.held if each.author is None]):
+        raise Refusal(f"Case {case.number} has no draft of the bot's.")
+    named = next((each for each in drafts if text.startswith(each.id)), None)
+    return (named, text.removeprefix(named.id).strip()) if named else (drafts[-1], text)
