@@ -9,7 +9,7 @@ import typer
 
 from adapters.cli.case_file import Number, show
 from adapters.cli.case_lines import case_fields, case_line, commitment_line, print_page, to_json
-from adapters.cli.desk import AgentName, at_the_desk
+from adapters.cli.desk import AgentName, act, at_the_desk
 from adapters.cli.options import AsJson, RecordsPath
 from adapters.cli.stored import with_cases
 from adapters.printing import printable
@@ -164,7 +164,7 @@ def _do(
     from bot.typed_apart import restored
 
     text = " ".join(map(_requoted, words) if verb == "grant" else words)
-    change = at_the_desk(lambda seat: seat.desk.act(seat.action), verb, number, text, name, records)
+    change = act(verb, number, text, name, records)
     entry = restored(change.entry or {}, change.words.typed if change.words else {})
     said = [
         f"Case {entry['case']}: " * (verb in ("next", "contact")) + entry["summary"],

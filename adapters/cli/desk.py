@@ -16,6 +16,7 @@ from adapters.printing import warn
 
 if TYPE_CHECKING:
     from adapters.settings import Settings
+    from bot.change import Change
     from bot.desk.actions import Action
     from bot.desk.desk import Desk
 
@@ -77,3 +78,9 @@ def at_the_desk(
             return await work(Seat(desk, action, has_samples and not (for_terminal or demo)))
 
     return with_redis_settings("cases", run)
+
+
+def act(
+    verb: str, number: str | None, text: str, name: str | None, records_path: Path | None = None
+) -> "Change":
+    return at_the_desk(lambda seat: seat.desk.act(seat.action), verb, number, text, name, records_path)
