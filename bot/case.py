@@ -74,6 +74,8 @@ class Case:
     """Why the last reply did not arrive."""
     unanswered: tuple[str, ...] = ()
     """The tokens of the turns whose messages the bot is still to answer, unless an agent does."""
+    wrong_proofs: int = 0
+    """Of those that agents have checked."""
 
     def is_about(self, commitment: str) -> bool:
         """Whether one of its causes names the commitment with this number."""

@@ -146,6 +146,10 @@ def entry(turn: Turn) -> dict[str, Any]:
         "rating": _rating(turn),
         "move": case_move(turn.case_before, case),
         "opened_case": turn.opened_case,
+        "statuses": {
+            each.number: each.status for one in turn.ledgers.values() for each in one.written_commitments
+        },
+        "demo": turn.scene.oversight.demo,
         "waited": round(turn.scene.waited.total_seconds()),
         "records_down": turn.records_down,
         "attachments": turn.message.attachments,

@@ -43,12 +43,17 @@ def unread(
     mails: bool,
 ) -> Heard | None:
     """What becomes of a message that no reader may see. `mails` is whether codes are mailed."""
+    alarm = None if message.button else escalation.alarm_in(book, message.text)
     if rating := rating_in(conversation, message, voice_for(book, conversation.language)):
         return Heard(
             (rating, Relay(awaits_reply=False)) if is_silent(conversation) else (rating,), keeps_names=True
         )
     if is_silent(conversation):
-        return overhear(book, replace(message, text=without_code(conversation, message)))
+        heard = overhear(book, replace(message, text=without_code(conversation, message)))
+        return replace(heard, commands=(*heard.commands, *filter(None, [alarm])))
+    is_unread = message.is_edit or paused or _is_quiet(conversation) or excess(conversation.in_minute, rate)
+    if alarm and is_unread:
+        return Heard((alarm,))
     if message.is_edit:
         # It may put a proof right, and nothing would tell which of its words that is.
         return Heard((Ignore(),), is_secret=may_be_only_a_proof(book, message))

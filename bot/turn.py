@@ -145,6 +145,7 @@ class Bot:
         )
         heard = heard or await self._readers.read(conversation, message, own, seen, is_secret=is_secret)
         heard = replace(heard, is_secret=heard.is_secret or is_secret)
+        heard = waiting.offered_again(heard, conversation, message)
 
         mailed = await mailing.check(conversation, message, heard, own) if mailing else None
         known = machine.step(conversation, mailed.event)[0] if mailed and mailed.event else conversation
@@ -152,9 +153,7 @@ class Bot:
         grounded = ground(book, conversation, heard, message.text, {**fetched.own, **fetched.records})
         grounded = screening.with_evidence(grounded, conversation, message)
         grounded = replace(grounded, commands=as_typed(grounded.commands, message))
-        if message.waited_for:
-            commands = waiting.left_for_the_bot(grounded.commands, conversation, message, is_secret=is_secret)
-            grounded = replace(grounded, commands=commands)
+        grounded = waiting.left_for_the_bot(grounded, message, is_secret=is_secret)
 
         scene = replace(self._scene(conversation, message, heard, fetched), mailed=mailed)
         scene = await mailing.issue(scene, message, grounded, own) if mailing else scene

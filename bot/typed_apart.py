@@ -11,7 +11,7 @@ from policy.book import ACCOUNT
 from policy.language.text import digest_of, erased
 
 _SENTENCES = ("text", "summary", "reasons", "exception", "approval", "sentence", "reason")
-_HOLDERS = ("inputs", "decisions", "commitment", "commitments", "violations", "reading", "data")
+_HOLDERS = ("inputs", "decisions", "commitment", "commitments", "violations", "reading", "data", "move")
 """The keys of an entry under which any of the others may stand again."""
 _BY_NAME = ("say", "answers", "record", "records", "account", "values", "shown")
 

@@ -96,12 +96,18 @@ class Customer:
     async def say(self, text, *answers, waited=timedelta(), deliver=True, is_read=True, **fields):
         self.model.answers.extend(answers)
         await self.store.accept(message(text, self.person, self.now - waited, **fields))
-        turn = await Answerer(self.store, self.bot, {})(Ticket("inbox", self.person))
+        turn = await self._answer_all()
         assert not (is_read and self.model.answers), "the model was not asked"
         self.model.answers.clear()
         if deliver:
             await self.deliver()
         return turn
+
+    async def _answer_all(self):
+        last = None
+        while turn := await Answerer(self.store, self.bot, {})(Ticket("inbox", self.person)):
+            last = turn
+        return last
 
     async def deliver(self):
         """Returns what was waiting for them."""
@@ -119,8 +125,7 @@ class Customer:
     async def catch_up(self, *answers):
         """The bot answers what a resume or a hand-back has left in the inbox. Returns what they hear."""
         self.model.answers.extend(answers)
-        while await Answerer(self.store, self.bot, {})(Ticket("inbox", self.person)):
-            pass
+        await self._answer_all()
         assert not self.model.answers, "the model was not asked"
         return await self.deliver()
 

@@ -16,7 +16,7 @@ import structlog
 
 from adapters.app.assembly import Assembly, assemble
 from adapters.app.preflight import Preflight
-from adapters.app.webhooks import webhook_rounds
+from adapters.app.webhooks import case_event_round, webhook_rounds
 from adapters.book_reloader import BookReloader, LoadedBook
 from adapters.channels.desk.pace import Pace
 from adapters.channels.desk.writer import Writer
@@ -149,6 +149,7 @@ async def serve(
             jobs.append(Writer(handler.queue, cards, card_sync, board, pace).run)
         if "workers" in roles:
             jobs += [partial(_every, ERRANDS_POLL, each) for each in await webhook_rounds(stack, parts)]
+            jobs.append(partial(_every, ERRANDS_POLL, await case_event_round(stack, parts, desk)))
             jobs.append(partial(_every, SWEEP_POLL, desk.sweep))
             jobs.append(partial(_every, SWEEP_POLL, lambda: TypedText(parts.database).expire(desk.clock())))
         jobs += (

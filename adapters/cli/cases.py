@@ -11,6 +11,7 @@ from adapters.cli.case_file import Number, show
 from adapters.cli.case_lines import case_fields, case_line, commitment_line, print_page, to_json
 from adapters.cli.desk import AgentName, act, at_the_desk
 from adapters.cli.options import AsJson, RecordsPath
+from adapters.cli.stats import stats
 from adapters.cli.stored import with_cases
 from adapters.printing import printable
 
@@ -35,6 +36,10 @@ _ACTIONS = {
     "assign": ("NAME [NOTE]", "Give a case to a colleague who works from a terminal."),
     "transfer": ("NAME [NOTE]", "The same as assign."),
     "priority": ("low|normal|high|urgent", "Set a case's place in the queue."),
+    "proof": ("[record=REFERENCE] [PROOF]", "Check a proof, by default the customer's last message."),
+    "saved": ("[NAME]", "List the book's saved replies, or send one."),
+    "book": ("[REQUEST | RULE | WORDS]", "Show what the book says of a case's record."),
+    "customer": ("", "Show the customer's account, records, commitments and other cases."),
     "edit": ("[ID] TEXT", "Reword a draft of the bot's, by default the latest."),
     "grant": (
         "ACT [AMOUNT] [record=REFERENCE] [item=KEY] [CHOICE=ANSWER]",
@@ -105,6 +110,7 @@ def commitments(
 
 
 app.command()(show)
+app.command()(stats)
 
 
 @app.command()
@@ -161,9 +167,16 @@ def _do(
     verb: str, number: str | None, words: list[str], name: str | None, records: Path | None, as_json: bool
 ) -> None:
     """Exits 1 if a reply is held."""
+    from bot.desk.inquiries import page_for
     from bot.typed_apart import restored
 
     text = " ".join(map(_requoted, words) if verb == "grant" else words)
+    if verb in ("book", "customer") or (verb == "saved" and not text):
+        if page := at_the_desk(
+            lambda seat: page_for(seat.desk, seat.action), verb, number, text, name, records
+        ):
+            print_page(page, as_json)
+        return
     change = act(verb, number, text, name, records)
     entry = restored(change.entry or {}, change.words.typed if change.words else {})
     said = [

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_READ_A_RECORD = ("show", "book", "customer", "saved", "proof")
+
 AgentName = Annotated[
     str | None, typer.Option("--as", metavar="NAME", help="The name that customers see. Default: your login.")
 ]
@@ -67,15 +69,18 @@ def at_the_desk(
             person = await person_of(cases, subject) if subject else ""
             books, for_terminal = Books(database), person.startswith("terminal:")
             book = await books.in_force(for_terminal=for_terminal)
-            # Samples say nothing of what has become of a real record, which an approval looks for.
-            is_blind = verb in ("verify", "approve") and source.is_samples(book.folder)
-            records = RecordFile([]) if is_blind else source.for_book(book)
             # This shell may lack the service's OWED_RECORDS, and a grant on a sample must never be paid.
             on_samples = verb == "grant" and source.is_demo(book.folder)
             demo = not for_terminal and (on_samples or await books.is_demo())
-            desk = Desk(cases, lambda: (book, records), replace(settings.oversight, demo=demo))
             has_samples = source.is_samples(book.folder)
-            return await work(Seat(desk, action, has_samples and not (for_terminal or demo)))
+            is_blind = has_samples and not (for_terminal or demo)
+            # Samples say nothing of a real record: of its facts, its proof, or what has become of it.
+            lacks_records = (
+                has_samples if verb in ("verify", "approve") else is_blind and verb in _READ_A_RECORD
+            )
+            records = RecordFile([]) if lacks_records else source.for_book(book)
+            desk = Desk(cases, lambda: (book, records), replace(settings.oversight, demo=demo))
+            return await work(Seat(desk, action, is_blind))
 
     return with_redis_settings("cases", run)
 
@@ -83,4 +88,9 @@ def at_the_desk(
 def act(
     verb: str, number: str | None, text: str, name: str | None, records_path: Path | None = None
 ) -> "Change":
-    return at_the_desk(lambda seat: seat.desk.act(seat.action), verb, number, text, name, records_path)
+    from bot.desk.inquiries import spelled_out
+
+    async def work(seat: Seat) -> "Change":
+        return await seat.desk.act(await spelled_out(seat.desk, seat.action))
+
+    return at_the_desk(work, verb, number, text, name, records_path)

@@ -140,6 +140,7 @@ class ActionContext:
             "move": case_move(self.conversation.case, case),
             "on": str(self.action.subject),
             "book": self.book.digest,
+            "demo": self.oversight.demo,
             "account": self.conversation.account,
             "agent": asdict(self.action.agent),
             "summary": summary,

@@ -48,11 +48,11 @@ class CaseRecords:
         book, identities = self.book, self.conversation.identities(self.person)
         found, case_records = await self._find(references), []
         for key, given in {key_of(each): each for each in found if each}.items():
-            is_owner = not owners_of(given).isdisjoint(identities)
+            is_owner = key in self.conversation.owns or not owners_of(given).isdisjoint(identities)
             facts = account.record.data.account if account and is_owner else None
             fields = {**given, DATA: Data(facts, self.lookups, by_proof=not is_owner)}
             with suppress(InputError):
-                is_theirs = may_hear(self.conversation, fields, self.person)
+                is_theirs = is_owner or may_hear(self.conversation, fields, self.person)
                 ledger = (await ledger_of(key, book, self.records, self.store.ledger)).seeing(book, fields)
                 case_records.append(
                     CaseRecord(ledger.applied(book, read_record(book, fields)), ledger, is_theirs, fields)

@@ -1,12 +1,13 @@
 """What is pressed or typed in the staff channel: checks who it came from, acts, and words the answer."""
 
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 import structlog
 
 from bot.case import Agent
-from bot.desk import commands
+from bot.desk import commands, inquiries
 from bot.desk.actions import Action, Subject, subject_of
 from bot.desk.bulk import close_many
 from bot.desk.desk import Desk, Repeated
@@ -90,7 +91,9 @@ class CommandHandler:
                     await self._desk.store.pause(action.verb == "pause")
                     log.warning(f"bot.{action.verb}d", agent=agent.id)
                     return notice(commands.PAUSED if action.verb == "pause" else commands.RESUMED)
-            change = await self._desk.act(action)
+            if page := await inquiries.page_for(self._desk, action):
+                return replace(page, lines=tuple([await self._linked(each) for each in page.lines]))
+            change = await self._desk.act(await inquiries.spelled_out(self._desk, action))
         except Repeated:
             return None
         except InputError as error:
@@ -105,3 +108,9 @@ class CommandHandler:
         return Page(
             (Line(f"{subject.kind.capitalize()} {subject.number}", change.entry["summary"], link=address),)
         )
+
+    async def _linked(self, line: Line) -> Line:
+        if not (found := re.fullmatch(r"Case (\d+)", line.label)):
+            return line
+        (address,) = await self._cards.addresses([Subject("case", found[1])])
+        return replace(line, link=address)

@@ -27,29 +27,23 @@ LABELS = {
     "queue": "Queue",
     "next": "Take the next",
 }
-INQUIRIES = ("help", "queue")
+INQUIRIES = ("help", "queue", "book", "customer", "stats")
 """They change nothing."""
-COMMANDS = (
-    *dict.fromkeys((*LABELS, *INQUIRIES)),
-    "note",
-    "grant",
-    "pause",
-    "resume",
-    "assign",
-    "transfer",
-    "priority",
-    "edit",
-)
+_TYPED_ONLY = ("note", "grant", "assign", "transfer", "priority", "edit", "saved", "proof", "pause", "resume")
+COMMANDS = (*dict.fromkeys((*LABELS, *INQUIRIES, *_TYPED_ONLY)),)
 HELP = """\
 In a case's thread, what you write goes to the customer, and takes the case if nobody has it.
 Start with "note:" or "//" for a note that only agents see.
 !take, !handback, !requeue, !close, !reopen: as the buttons.
 !assign @colleague [NOTE], !transfer @colleague [NOTE], !priority low|normal|high|urgent.
 !edit TEXT: rewords the bot's latest draft, for you to send.
+!saved [NAME]: lists the book's saved replies, or sends one. Files and links are sent too.
+!book [REQUEST, RULE or WORDS]: what the book says. !customer: their other records and cases.
+!proof [record=REFERENCE] [PROOF]: checks a proof, by default their last message.
 !grant ACT [AMOUNT] [record=REFERENCE] [item=KEY] [CHOICE=ANSWER]: records a commitment of your own.
 Rows go by their keys (picked=1,2 replacement=1:a,2:b), and text in quotes (new_address="12 Elm Road").
 !verify, !approve, !done, !reject, !void, !contact: in a commitment's thread, or with its number.
-!queue [PAGE], !next, !pause, !resume, !close 3 5 8-12: anywhere in this channel."""
+!queue [PAGE], !next, !stats [PERIOD], !pause, !resume, !close 3 5 8-12: anywhere in this channel."""
 PAUSED = "The bot is paused everywhere. Each new message becomes a case."
 RESUMED = "The bot is answering again. It starts with the messages that came meanwhile."
 
@@ -63,7 +57,7 @@ _NOTE = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"(#?\d[\d-]*)\b\s*(.*)", re.DOTALL)
-_TAKE_NO_NUMBER = ("note", "send", "discard", "queue", "edit")
+_TAKE_NO_NUMBER = ("note", "send", "discard", "queue", "edit", "book", "saved", "stats")
 
 
 def button(verb: str, subject: Subject | None = None, text: str = "", label: str = "") -> Button:

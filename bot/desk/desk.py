@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from bot.change import Change, View, case_move
 from bot.commitments.commitment import Commitment
 from bot.conversation import Conversation
-from bot.desk import agent_replies, assignment, commitment_actions, draft_edits, grants
+from bot.desk import agent_replies, assignment, commitment_actions, draft_edits, grants, proofs
 from bot.desk.actions import OWED, Action, ActionContext, CaseRecord, Subject
 from bot.desk.cards import called
 from bot.desk.case_records import CaseRecords, looking_up
@@ -39,6 +39,7 @@ ON_CASES = {
     "edit": draft_edits.edit,
     "send": agent_replies.send,
     "discard": agent_replies.discard,
+    "proof": proofs.check,
     "grant": grants.grant,
 }
 ON_COMMITMENTS = {
@@ -50,7 +51,7 @@ ON_COMMITMENTS = {
     "retry": commitment_actions.retry,
 }
 NEED_A_COMMITMENT = (*ON_COMMITMENTS, "contact")
-_NEED_RECORDS = ("reply", "edit", "send", "grant")
+_NEED_RECORDS = ("reply", "edit", "send", "proof", "grant")
 
 
 class Repeated(Refusal):
@@ -86,6 +87,9 @@ class Desk:
         if action.verb in ("verify", "approve") and action.subject and action.subject.kind == "case":
             action = replace(action, subject=await self._only_held(action.subject))
         person = await self._person(action)
+        if action.verb == "proof" and action.subject:
+            text = proofs.with_their_words(action.text, await self.store.entries(action.subject))
+            action = replace(action, text=text)
         if action.verb == "reply":
             if not (action.text or action.files):
                 raise Refusal("Nothing was sent: only text and files reach the customer.")
@@ -164,8 +168,8 @@ class Desk:
                 found = await self._in_question(context, self.records_of(person, conversation, lookups))
                 return await looking_up(lookups, ON_CASES[action.verb], replace(context, case_records=found))
             except RecordsDown as error:
-                if action.verb == "grant":
-                    raise Refusal(f"Nothing was granted, since a source is down: {error}") from None
+                if undone := {"grant": "granted", "proof": "checked"}.get(action.verb):
+                    raise Refusal(f"Nothing was {undone}, since a source is down: {error}") from None
                 # With no record nothing is owed, so ordinary talk passes and a promise is held (G6).
         if action.verb in ON_CASES:
             return ON_CASES[action.verb](context)
@@ -224,6 +228,8 @@ class Desk:
         references = [case.reference, conversation.agenda.reference, *case.mentioned]
         if action.verb == "grant":
             references.append(grants.read_grant(context.book, action.text).reference)
+        elif action.verb == "proof":
+            references.append(proofs.record_in(action.text))
         elif action.verb == "send":
             held = held_reply(case, action.text)
             offers = (*held.offers, *(each.offer for each in held.reports))

@@ -77,7 +77,7 @@ class LeftWaiting:
 
 @dataclass(frozen=True, slots=True)
 class TakenUp:
-    """What was waiting has been dealt with: by its second turn, or as a proof that an agent has checked."""
+    """A message that was waiting is having its second turn."""
 
     turn: str
 
@@ -158,6 +158,12 @@ class DraftEdited(ByAgent):
 
 
 @dataclass(frozen=True, slots=True)
+class ProofChecked(ByAgent):
+    reference: str
+    is_right: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Prioritised:
     """By any agent, whoever has the case."""
 
@@ -194,7 +200,7 @@ class Forgotten:
 Event = (
     Raised | RaisedOnCommitment | Parked | BotAnswered | CustomerWrote | TakenOver | HandedBack | Closed
     | Granted | Replied | ReplyHeld | HeldSent | HeldDiscarded | Requeued | TimedOut | WordsErased | Forgotten
-    | LeftWaiting | TakenUp | Resumed | Assigned | Reopened | DraftEdited | Prioritised
+    | LeftWaiting | TakenUp | Resumed | Assigned | Reopened | DraftEdited | Prioritised | ProofChecked
 )  # fmt: skip
 
 

@@ -7,7 +7,7 @@ from bot.commitments.commitment import Commitment
 from bot.conversation import Conversation
 from bot.desk.events import Effect, HandOver, WordsErased
 from bot.desk.machine import step
-from bot.dialogue.events import CaseMoved, Expired, HandedBack, Located, Reported, TakenOver
+from bot.dialogue.events import CaseMoved, Expired, HandedBack, Located, Reported, TakenOver, Vouched
 from bot.dialogue.machine import run
 
 
@@ -25,6 +25,10 @@ def reachable(conversation: Conversation, commitment: Commitment) -> Conversatio
     return run(conversation, [] if conversation.place else [Located(commitment.place, commitment.language)])[
         0
     ]
+
+
+def vouched(conversation: Conversation, reference: str) -> Conversation:
+    return run(conversation, [Vouched(reference)])[0]
 
 
 def without_tasks(conversation: Conversation) -> Conversation:

@@ -113,7 +113,7 @@ def _messages_in(entry: Entry) -> Iterator[_Message]:
     if is_turn(entry):
         if not entry.get("again"):
             yield _Message(entry["at"], "customer", entry["words"])
-    elif entry["action"] == "reply" and entry["words"]:
+    elif entry["action"] in ("reply", "edit") and entry["words"]:
         yield _Message(entry["at"], "agent", entry["words"], entry["agent"]["name"], entry.get("held"))
     if entry["text"] and not entry.get("put_off"):
         yield _Message(

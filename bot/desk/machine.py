@@ -25,6 +25,7 @@ from bot.desk.events import (
     LeftWaiting,
     Parked,
     Prioritised,
+    ProofChecked,
     Raised,
     RaisedOnCommitment,
     Reopened,
@@ -47,7 +48,7 @@ IDLE_AFTER = timedelta(hours=24)
 _CAUSES = (Raised, RaisedOnCommitment, Parked)
 _WORK = (
     BotAnswered, Replied, ReplyHeld, HeldSent, HeldDiscarded, DraftEdited, Granted, Prioritised, LeftWaiting,
-    TakenUp, WordsErased,
+    TakenUp, ProofChecked, WordsErased,
 )  # fmt: skip
 
 TABLE: dict[Status | None, dict[type[Event], Status]] = {
@@ -204,6 +205,11 @@ def _apply(case: Case, event: Event, before: Status | None) -> tuple[Case, list[
             return _taken_up(case, turn), []
         case Resumed(at):
             return replace(case, waiting_since=None, touched_at=at), [Tell("resumed")]
+        case ProofChecked(_, at, reference, is_right):
+            wrong = case.wrong_proofs + (not is_right)
+            return replace(
+                case, reference=reference if is_right else case.reference, wrong_proofs=wrong, touched_at=at
+            ), []
         case Prioritised(priority):
             return replace(case, priority=priority), []
         case Reopened(agent, at):

@@ -20,11 +20,15 @@ from bot.reading.commands import (
     Ignore,
     NotUnderstood,
     OffTopic,
+    Person,
     Reconsider,
     Relay,
+    Signal,
     SmallTalk,
     Unreadable,
 )
+from bot.reading.grounding import Grounded
+from bot.reading.message import Heard
 from bot.reading.plain_talk import YES
 
 _AGAIN = ":again"
@@ -54,19 +58,29 @@ def taken_up(
     return handed(conversation, case, effects), effects
 
 
-def left_for_the_bot(
-    commands: tuple[Command, ...], conversation: Conversation, message: Message, *, is_secret: bool
-) -> tuple[Command, ...]:
-    """The message may have been meant for an agent, and a takeover may have ended its offer."""
+def offered_again(heard: Heard, conversation: Conversation, message: Message) -> Heard:
+    """A takeover has ended the offer, and the yes may have answered the agent. So it commits nothing."""
     agenda = conversation.agenda
-    if agenda.question:
-        return commands
-    if commands in ((YES,), (Unreadable("old_button"),)):
-        # It may have answered the agent, so it commits nothing, and the offer is made again.
-        return (Reconsider(),) if agenda.last else (Ignore(),)
-    idle = SmallTalk | NotUnderstood | Hold | Decline | Unreadable
-    is_idle = all(isinstance(each, idle) or (is_secret and isinstance(each, OffTopic)) for each in commands)
-    return (Ignore(),) if commands and is_idle and message.waited_for != "pause" else commands
+    if message.waited_for and not agenda.question and heard.commands in ((YES,), (Unreadable("old_button"),)):
+        return replace(heard, commands=(Reconsider() if agenda.last else Ignore(),))
+    return heard
+
+
+def left_for_the_bot(grounded: Grounded, message: Message, *, is_secret: bool) -> Grounded:
+    """An agent has seen the message and handed it back, so it does not call for them again.
+
+    What asks nothing of the bot was meant for that agent, and gets no reply.
+    """
+    if message.waited_for != "agent":
+        return grounded
+    idle = SmallTalk | NotUnderstood | Hold | Decline | Unreadable | Person
+    rest = tuple(
+        each
+        for each in grounded.commands
+        if not (isinstance(each, idle) or (is_secret and isinstance(each, OffTopic)))
+        and not (isinstance(each, Signal) and each.name != "self_harm")
+    )
+    return replace(grounded, commands=rest or (Ignore(),))
 
 
 def kept(
@@ -92,7 +106,7 @@ def kept(
     elif any(isinstance(each, Relay) and each.awaits_reply for each in commands) or (
         before.is_flagged and before.case and before.case.quiet
     ):
-        again = replace(again, waited_for="agent", seen="")
+        again = replace(again, waited_for="agent", seen="", files=(), attachments=0)
     elif is_draft:
         # The button of a yes that has committed asks after its commitment.
         made = next((each for each in after.yeses if each not in before.yeses), None)

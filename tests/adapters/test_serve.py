@@ -14,7 +14,7 @@ import pytest
 from policy import load_book
 from tests.customer import AIRLINE, SAMPLES, reads
 from tests.fakes.discord import ANA, FakeDiscord, until
-from tests.fakes.fulfilment import FakeFulfilment, call_back
+from tests.fakes.fulfilment import SECRET, FakeFulfilment, call_back
 from tests.fakes.redis_server import RedisServer
 from tests.fakes.slack import FakeSlack
 from tests.fakes.smtp import FakeSmtp
@@ -344,3 +344,15 @@ async def test_on_the_samples_each_reply_says_that_it_is_a_demo(servers):
     await servers.serve_both(OWED_RECORDS="")
     await servers.slack.dm("U1", "hello")
     assert "demo" in (await servers.slack.next_post()).text.lower()
+
+
+async def test_a_helpdesk_hears_of_a_case_that_is_closed_in_a_shell_without_its_setting(servers):
+    async with FakeFulfilment() as helpdesk:
+        await servers.serve_both(OWED_CASE_EVENTS_URL=helpdesk.url, OWED_CASE_EVENTS_SECRET=SECRET)
+        await servers.slack.dm("U1", "I want a person")
+        await until(lambda: helpdesk.received)
+        env = {**os.environ, "OWED_REDIS_URL": servers.redis.url}
+        command = [sys.executable, "-m", "adapters.cli", "cases", "close", "1", "--as", "Ana"]
+        assert await (await asyncio.create_subprocess_exec(*command, env=env)).wait() == 0
+        await until(lambda: len(helpdesk.received) == 2)
+    assert [each["type"] for _, each in helpdesk.received] == ["case.opened", "case.closed"]

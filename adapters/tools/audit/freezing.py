@@ -310,6 +310,11 @@ class _Freezer:
             text += f" {self._disguise.text(words) if words else stand_ins.for_agent({})}"
         if verb == "assign":
             text += f" {self._disguise.agent(entry['move']['agent']['id'])}"
+        if verb == "proof":
+            reference = self._disguise.reference(entry["proof"]["record"])
+            self._latest.setdefault(reference, self._first.setdefault(reference, {}))
+            self._unowned.add(reference)
+            text += f" record={reference} {PROOF if entry['proof']['is_right'] else 'Wrong'}"
         if verb == "priority":
             text += f" {entry['priority']}"
         if verb == "grant":

@@ -21,6 +21,7 @@ from bot.commitments.commitment import Commitment
 from bot.desk.actions import FULFILMENT, Action, Subject
 from bot.desk.commands import INQUIRIES, from_post
 from bot.desk.desk import NEED_A_COMMITMENT, Desk
+from bot.desk.inquiries import spelled_out
 from bot.desk.refusal import Refusal
 from bot.messages import Attachment, Button, Message
 from bot.ports import Reader, Ticket
@@ -191,7 +192,7 @@ class _Stage:
             if (wanted := cue.node["on"].text or str(len(by_place))) not in by_place:
                 raise InputError(f"there are {len(by_place)} commitments, so none is number {wanted}")
             action = replace(action, subject=Subject("commitment", by_place[wanted]))
-        change = await desk.act(action)
+        change = await desk.act(await spelled_out(desk, action))
         played.entry = change.entry or {}
         self._numbers += [each.number for each in change.commitments if each.number not in self._numbers]
 

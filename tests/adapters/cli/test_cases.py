@@ -68,7 +68,7 @@ def test_a_commitment_can_be_worked_from_the_command_line(run):
 def test_a_commitment_is_shown_with_what_its_customer_wrote_afterwards(run):
     made = chat(run, "refund RFD512", "yes", "thanks\x1b[2J", OWED_APPROVE_ABOVE="100")[1]["commitment"]
     shown = run("cases", "show", made["number"]).stdout
-    assert (shown.splitlines()[1].startswith("  They wrote afterwards: thanks"), "\x1b" in shown) == (
+    assert ("\n  They wrote afterwards: thanks" in shown, "\x1b" in shown) == (
         True,
         False,
     )

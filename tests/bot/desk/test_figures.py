@@ -388,3 +388,20 @@ def test_a_share_is_not_rounded_to_all_or_none():
 
 def test_a_time_is_shown_in_two_units():
     assert [*map(duration, (0, 59, 90, 3659, 90000))] == ["0 s", "59 s", "1 min 30 s", "1 h", "1 d 1 h"]
+
+
+async def test_what_a_customer_withdraws_is_not_committed(me):
+    await me.say("refund RFD512", reads("refund"))
+    await me.say("yes")
+    await me.say("undo")
+    await me.say("yes")
+    assert astuple((await counted(me)).money) == (1, 1, 0, [])
+
+
+async def test_a_demos_money_is_marked(memory):
+    me = Customer(memory, demo=True)
+    await me.say("refund RFD512", reads("refund"))
+    await me.say("yes")
+    await me.say("agent")
+    await me.agent("!grant travel_credit 20 record=MOF240")
+    assert totals(await counted(me)) == [("payout", "CAD", True, "432.50")]

@@ -267,3 +267,22 @@ async def test_the_button_under_a_draft_does_not_send_its_edit(shadowed):
     await shadowed.agent("!edit Sorry, no.")
     with pytest.raises(Refusal, match="no longer held"):
         await shadowed.agent(f"!send {turn.scene.token}")
+
+
+async def test_what_the_agent_has_seen_and_handed_back_does_not_call_for_them_again(me):
+    await me.say("agent")
+    await me.agent("!take")
+    await me.say("a person, please")
+    await me.say("your records on my trip are all wrong, I never flew")
+    await me.agent("!handback")
+    assert len(await me.catch_up(reads(signals=["disputes_record"]))) == 1
+    assert (await me.case()).status == "with_bot"
+
+
+@pytest.mark.parametrize("state", ["paused", "taken", "edit"])
+async def test_words_of_self_harm_make_a_case_urgent_though_no_reader_sees_them(me, state):
+    await me.say("agent")
+    await me.store.cases.pause(state == "paused")
+    await me.agent("!take" if state == "taken" else "note: seen")
+    turn = await me.say("I am going to kill myself", is_edit=state == "edit")
+    assert ((await me.case()).priority, turn.calls, bool(turn.posts)) == ("urgent", [], state != "taken")

@@ -56,7 +56,7 @@ async def test_a_whole_case(any_office):
     await office.card("with the bot")
     await desk.press(desk.agent, card, "Close")
     await office.card("closed")
-    assert (list(card.buttons), len(desk.cards()), len(front.received())) == (["Queue"], 1, 5)
+    assert (list(card.buttons), len(desk.cards()), len(front.received())) == (["Reopen", "Queue"], 1, 5)
     assert not any("gate log" in each.text for each in front.received())
     assert await office.store.cases.open() == []
 

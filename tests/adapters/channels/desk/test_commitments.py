@@ -90,7 +90,8 @@ async def test_a_card_to_carry_out_shows_later_messages_and_a_case_about_it(offi
         await office.ask(f"{office.desk.everyone} {'*stop* ' * 80}")
     full = await office.card("These are the last 5")
     assert (full.text.count("They wrote afterwards"), "urgent · waiting" in full.text) == (5, True)
-    assert not any(each.pings for each in office.desk.posts())
+    pinged = [each for each in office.desk.posts() if each.pings]
+    assert [("Urgent" in each.text, each.pings) for each in pinged] == [(True, office.desk.agents)]
 
 
 async def test_a_held_card_shows_that_its_customer_withdrew_it(office):
