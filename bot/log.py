@@ -139,7 +139,7 @@ def entry(turn: Turn) -> dict[str, Any]:
         "heard": [type(each).__name__ for each in turn.commands],
         "pressed": turn.message.button is not None,
         "secret": turn.heard.is_secret,
-        "paused": turn.commands == (PAUSED,),
+        "paused": PAUSED in turn.commands,
         "edit": turn.message.is_edit,
         "again": bool(turn.message.waited_for),
         "first_turn": first_turn(turn.message),

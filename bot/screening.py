@@ -9,6 +9,7 @@ from bot.dialogue.satisfaction import rating_in
 from bot.identity.linking import Link, has_code
 from bot.messages import Message
 from bot.rate_limit import excess
+from bot.reading.alarms import find_alarm
 from bot.reading.codes import read_code, without_code
 from bot.reading.commands import (
     EnterCode,
@@ -22,6 +23,7 @@ from bot.reading.commands import (
     Use,
 )
 from bot.reading.grounding import Grounded
+from bot.reading.masking.vocabulary import vocabulary_of
 from bot.reading.message import Heard, overhear
 from bot.reading.plain_talk import shortcut
 from bot.reading.reading import of_kind
@@ -51,9 +53,10 @@ def unread(
     if is_silent(conversation):
         heard = overhear(book, replace(message, text=without_code(conversation, message)))
         return replace(heard, commands=(*heard.commands, *filter(None, [alarm])))
-    is_unread = message.is_edit or paused or _is_quiet(conversation) or excess(conversation.in_minute, rate)
-    if alarm and is_unread:
-        return Heard((alarm,))
+    if alarm and (paused or message.is_edit or excess(conversation.in_minute, rate)):
+        found_in = find_alarm(message.text)
+        is_to_wait = paused and not (message.is_edit or alarm.quiet)
+        return Heard((alarm, escalation.PAUSED if is_to_wait else Ignore()), found_in and found_in.language)
     if message.is_edit:
         # It may put a proof right, and nothing would tell which of its words that is.
         return Heard((Ignore(),), is_secret=may_be_only_a_proof(book, message))
@@ -94,7 +97,9 @@ def may_be_only_a_proof(book: Book, message: Message) -> bool:
     text = message.text[:MAX_LENGTH]
     if not book.record.proof or message.button or len(words_of(text)) > FEW_WORDS or shortcut(text):
         return False
-    return not spot(book.record.reference, text, "").references
+    words = words_of(text)
+    is_talk = len(words) > 2 and text.split()[-1].islower() and all(map(vocabulary_of(book).is_common, words))
+    return not (is_talk or spot(book.record.reference, text, "").references)
 
 
 def may_hold_the_code(conversation: Conversation, message: Message) -> bool:

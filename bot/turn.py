@@ -28,6 +28,7 @@ from bot.messages import Mail, Message, Post
 from bot.oversight import Oversight
 from bot.ports import Mailer, Memory, Reader, Records
 from bot.rate_limit import counted, must_wait
+from bot.reading.alarms import alarming_part
 from bot.reading.codes import without_code
 from bot.reading.commands import (
     Command,
@@ -90,7 +91,10 @@ class Turn:
     def words(self) -> str | None:
         """What may be kept of the message."""
         text = mask_codes(without_code(self.scene.conversation, self.message))
-        return None if self.heard.is_secret else self.heard.kept(self.scene.book, text)
+        # Even where the rest may be a proof, an agent must see why the case is urgent.
+        if self.heard.is_secret and not (text := alarming_part(text)):
+            return None
+        return self.heard.kept(self.scene.book, text)
 
     @property
     def mail(self) -> Mail | None:
@@ -175,7 +179,8 @@ class Bot:
             stored, Received(message.sent_at, message.place, stored.minute, stored.in_minute)
         )
         command = Relay() if machine.is_silent(stored) else escalation.failure(reason)
-        heard, grounded = Heard((command,), is_secret=screening.may_be_a_proof(stored)), Grounded((command,))
+        commands = (*filter(None, [escalation.alarm_in(self.book, message.text)]), command)
+        heard, grounded = Heard(commands, is_secret=screening.may_be_a_proof(stored)), Grounded(commands)
         scene = self._scene(conversation, message, heard, Fetched())
         return await self._step_and_word(scene, message, heard, grounded, conduct(scene, grounded))
 

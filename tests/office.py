@@ -36,6 +36,12 @@ class OnSlack:
         self.env = {"OWED_DESK": "slack:G5", "OWED_AGENTS": "U7, S1"}
         self.agents = {"U7", "S1"}
 
+    def user(self, number):
+        return f"U{1000 + number}"
+
+    def identity(self, user):
+        return f"slack:T1:{user}"
+
     async def write(self, text, user=None, file=False):
         files = {"subtype": "file_share", "files": [self.fake.file("ticket.png", FILE)]} if file else {}
         await self.fake.dm(user or self.customer, text, **files)
@@ -86,6 +92,12 @@ class OnDiscord:
         fake.roles[role] = {self.colleague}
         self.env = {"OWED_DESK": f"discord:{self.channel}", "OWED_AGENTS": f"{self.agent},{role}"}
         self.agents = {self.agent, role}
+
+    def user(self, number):
+        return ANA + 1000 + number
+
+    def identity(self, user):
+        return f"discord:{user}"
 
     async def write(self, text, user=None, file=False):
         self.fake.dm(user or self.customer, text, files=int(file))

@@ -73,7 +73,7 @@ class Log:
         erased += await self._redis.delete(self._key("waiting", person))
         cases = Cases(self._database, even_if_full=True)
         while (case := (view := await cases.view(person)).conversation.case) and any(
-            each.author for each in case.held
+            each.has_agents_words for each in case.held
         ):
             conversation = handed(view.conversation, *step(case, WordsErased()))
             change = Change(person, datetime.now(UTC), conversation=conversation)

@@ -59,6 +59,8 @@ class Action:
     files: tuple[Attachment, ...] = ()
     to: Agent | None = None
     """The colleague whom it names."""
+    is_saved: bool = False
+    """The reply is one of the book's, so the thread has only its name."""
 
 
 class CaseRecord(NamedTuple):
@@ -143,6 +145,7 @@ class ActionContext:
             "demo": self.oversight.demo,
             "account": self.conversation.account,
             "agent": asdict(self.action.agent),
+            **({"saved": True} if self.action.is_saved else {}),
             "summary": summary,
             "text": "\n\n".join(post.text for post in posts if post.kind != "agent"),
             "put_off": bool(posts and case and case.agent),

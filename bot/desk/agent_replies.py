@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, replace
 from decimal import Decimal
+from typing import Any
 
 from bot.case import Held
 from bot.change import Change
@@ -37,14 +38,11 @@ def note(context: ActionContext) -> Change:
 
 def reply(context: ActionContext) -> Change:
     action, posts = context.action, _posts(context)
-    positions = [_position(each, context) for each in context.case_records if each.is_theirs]
-    violations = unowed_promises(context.book, action.text, positions, at=context.at)
+    violations, objections = reviewed(context, action.text)
     reasons = [action.doubt] if action.doubt else []
     if not action.text:
         reasons.append("It has a file and no text, so it may be meant for colleagues.")
-    reasons += dict.fromkeys(each.reason for each in violations)
-    if violations and all(each.record.is_account for each in positions):
-        reasons.append("No record of this customer's was found, or shown to be theirs.")
+    reasons += objections
     if not reasons:
         sent, _ = context.step(Replied(action.agent, context.at))
         return context.change(
@@ -59,9 +57,18 @@ def reply(context: ActionContext) -> Change:
         files=action.files,
         held=held.id,
         reasons=reasons,
-        # Their sentences are the agent's words, which the log does not keep.
-        violations=[asdict(replace(each, sentence="")) for each in violations],
+        violations=violations,
     )
+
+
+def reviewed(context: ActionContext, text: str) -> tuple[list[dict[str, Any]], list[str]]:
+    """What the text promises and is not owed: as the log keeps it, without its sentences, and in words."""
+    positions = [_position(each, context) for each in context.case_records if each.is_theirs]
+    violations = unowed_promises(context.book, text, positions, at=context.at)
+    reasons = [*dict.fromkeys(each.reason for each in violations)]
+    if violations and all(each.record.is_account for each in positions):
+        reasons.append("No record of this customer's was found, or shown to be theirs.")
+    return [asdict(replace(each, sentence="")) for each in violations], reasons
 
 
 def send(context: ActionContext) -> Change:

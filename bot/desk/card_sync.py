@@ -177,7 +177,7 @@ class CardSync:
         is_later = (
             is_typed_here and state.posted_at and datetime.fromisoformat(entry["at"]) >= state.posted_at
         )
-        return {**entry, "is_shown": is_later}
+        return {**entry, "is_shown": is_later and not entry.get("saved")}
 
     async def _relay(
         self, subject: Subject, file: Attachment, address: str, key: str, since: datetime | None

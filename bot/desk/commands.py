@@ -88,6 +88,8 @@ def from_post(blank: Action, text: str, *, shares: bool = False, to_bot: bool = 
     `shares`: it forwards a message. `to_bot`: it mentions the bot, though `text` no longer shows that.
     """
     action = _typed(blank, text)
+    if action.files and action.verb not in ("reply", "note", "saved"):
+        raise Refusal("Nothing was done. Write the command again, without the file.")
     if to_bot and action.verb == "reply" and not action.doubt:
         action = replace(action, doubt="It mentions the bot, so it may not be for the customer.")
     if not shares or action.verb == "note":

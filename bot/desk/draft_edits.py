@@ -1,14 +1,14 @@
 """An agent rewords a draft of the bot's. The bot keeps the conversation, and its question stays as it was."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from bot.case import Case, Held
 from bot.change import Change
 from bot.desk.actions import ActionContext
-from bot.desk.agent_replies import _position
+from bot.desk.agent_replies import reviewed
 from bot.desk.events import DraftEdited
+from bot.desk.links import links_in
 from bot.desk.refusal import Refusal
-from guard.promises.agent_reply import unowed_promises
 
 
 def edit(context: ActionContext) -> Change:
@@ -20,16 +20,16 @@ def edit(context: ActionContext) -> Change:
         raise Refusal(
             "That draft can only be sent or discarded, since its question cannot be told from the rest."
         )
-    positions = [_position(each, context) for each in context.case_records if each.is_theirs]
-    violations = unowed_promises(context.book, text, positions, at=context.at)
-    reasons = tuple(dict.fromkeys(each.reason for each in violations))
+    violations, reasons = reviewed(context, text)
     whole = "\n\n".join(filter(None, [text.removesuffix(draft.asks).strip(), draft.asks]))
-    post = replace(post, text=context.oversight.marked(whole, context.voice), private=True)
+    post = replace(
+        post, text=context.oversight.marked(whole, context.voice), private=True, links=links_in(text)
+    )
     edited = replace(
         draft,
         id=context.token,
         posts=(*pointer, post),
-        reasons=reasons,
+        reasons=tuple(reasons),
         is_promise=bool(reasons),
         edited_by=agent,
     )
@@ -41,8 +41,8 @@ def edit(context: ActionContext) -> Change:
         words=text,
         held=edited.id,
         edited=draft.id,
-        reasons=list(reasons),
-        violations=[asdict(replace(each, sentence="")) for each in violations],
+        reasons=reasons,
+        violations=violations,
     )
 
 

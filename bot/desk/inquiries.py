@@ -29,4 +29,4 @@ async def spelled_out(desk: Desk, action: Action) -> Action:
     """A saved reply goes the way of one that was typed."""
     if action.verb != "saved":
         return action
-    return replace(action, verb="reply", text=await saved_reply(desk, action))
+    return replace(action, verb="reply", text=await saved_reply(desk, action), is_saved=True)

@@ -73,6 +73,9 @@ def left_for_the_bot(grounded: Grounded, message: Message, *, is_secret: bool) -
     """
     if message.waited_for != "agent":
         return grounded
+    if Signal("disputes_record") in grounded.commands:
+        # The bot could only say again what the record shows.
+        return replace(grounded, commands=(Ignore(),))
     idle = SmallTalk | NotUnderstood | Hold | Decline | Unreadable | Person
     rest = tuple(
         each

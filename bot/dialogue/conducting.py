@@ -94,10 +94,10 @@ def conduct(scene: Scene, grounded: Grounded, promises: tuple[Promise, ...] = ()
     causes = [Escalated(each, reference) for each in of_kind(c.Escalate, commands)]
     if relayed := of_kind(c.Relay, commands):
         return Outcome((WroteToAgent(relayed[0]), *causes))
-    if c.Ignore() in commands:
-        return Outcome((*causes,))
-    if commands == (escalation.PAUSED,):
-        return Outcome((*causes,), (ABOUT_THE_CASE,))
+    if c.Ignore() in commands or escalation.PAUSED in commands:
+        # No task moves, and the open question stands.
+        told = [Say(scene.voice(each.cause.phrase)) for each in causes if each.cause.phrase]
+        return Outcome((*causes,), (*told, ABOUT_THE_CASE) if causes else ())
     work = _begin(scene, grounded, promises)
     try:
         _carry_out(work, grounded.commands)
@@ -110,6 +110,8 @@ def conduct(scene: Scene, grounded: Grounded, promises: tuple[Promise, ...] = ()
         named = (
             one for each in grounded.commands if isinstance(each, c.Start | c.Use) for one in each.records
         )
+        work.signals = signals_in(grounded.commands)
+        escalation.heed_grave(work, has_request=True)
         work.escalate(escalation.failure(f"{cause}: {error}"), next(named, None))
         return _finish(work, None)
 

@@ -232,6 +232,12 @@ def find_alarm(text: str) -> Alarm | None:
     return None
 
 
+def alarming_part(text: str) -> str:
+    """The clauses that raise an alarm by themselves."""
+    clauses = _CLAUSE_END.split(text) if find_alarm(text) else []
+    return " … ".join(each.strip() for each in clauses if find_alarm(each))
+
+
 def _squeezed(word: str) -> str:
     return "".join(letter for letter, _ in groupby(word))
 

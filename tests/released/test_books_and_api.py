@@ -52,7 +52,9 @@ def test_a_book_still_passes_its_check_and_its_tests(owed, name):
 async def test_a_transcript_holds_in_all_but_its_exact_text(path):
     result = await Replayer().replay(path)
     differences = [each for _, found in result.turns for each in found if each.key != "text"]
-    assert (result.error, differences, result.is_idle) == ("", [], False)
+    # A legal threat now opens a case, and is otherwise answered as it was.
+    meant = ["state is flagged, not idle"] if path.name == "lawyer.yaml" else []
+    assert (result.error, [each.message for each in differences], result.is_idle) == ("", meant, False)
 
 
 @pytest.mark.parametrize("function", SIGNATURES, ids=lambda each: each.__name__)

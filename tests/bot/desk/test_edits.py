@@ -26,3 +26,7 @@ async def test_an_edit_that_may_be_a_proof_is_no_try_and_is_not_kept(database):
     await me.say("never mind")
     assert (await me.say("Nowak", is_edit=True)).conversation.proven == ()
     assert "Nowak" not in await everything_in(database)
+
+
+async def test_a_short_edit_in_common_words_is_kept(database):
+    assert (await Customer(database).say("it is for my bag", is_edit=True)).words == "it is for my bag"

@@ -286,3 +286,16 @@ async def test_words_of_self_harm_make_a_case_urgent_though_no_reader_sees_them(
     await me.agent("!take" if state == "taken" else "note: seen")
     turn = await me.say("I am going to kill myself", is_edit=state == "edit")
     assert ((await me.case()).priority, turn.calls, bool(turn.posts)) == ("urgent", [], state != "taken")
+
+
+async def test_a_request_that_comes_with_a_legal_threat_in_a_pause_is_answered_after_it(me):
+    await me.store.cases.pause(True)
+    await me.say("Refund RFD512 or you will hear from my lawyer")
+    assert "412.50" in await resumed(me, REFUND)
+    assert ((await me.case()).status, (await me.case()).priority) == ("waiting", "urgent")
+
+
+async def test_an_agent_sees_words_of_self_harm_that_came_in_place_of_a_proof(me):
+    await me.say("refund OTH900", REFUND)
+    words = (await me.say("Nowak. I want to end my life")).words
+    assert ("end my life" in words, "Nowak" in words) == (True, False)
