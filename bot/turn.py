@@ -168,7 +168,14 @@ class Bot:
 
         turn = await self._step_and_word(scene, message, heard, grounded, outcome, resumed)
         conversation, waits = waiting.kept(
-            conversation, turn.conversation, message, turn.commands, seen, is_draft=turn.is_draft
+            conversation,
+            turn.conversation,
+            message,
+            turn.commands,
+            seen,
+            book=book,
+            words=turn.words,
+            is_draft=turn.is_draft,
         )
         link = link if of_kind(LinkAccount, heard.commands) else None
         return replace(turn, conversation=conversation, case_before=stored.case, waits=waits, link=link)

@@ -15,6 +15,7 @@ from bot.case import Agent
 from bot.desk.actions import Action, subject_of
 from bot.desk.commands import from_post
 from bot.desk.desk import Desk
+from bot.desk.inquiries import spelled_out
 from bot.messages import Message
 from bot.oversight import Oversight
 from bot.ports import Ticket
@@ -120,7 +121,7 @@ class Customer:
         blank = Action(
             f"test:{next(_ids)}", Agent(f"terminal:{name}", name, is_lead), "", subject_of(str(on))
         )
-        return (await self.desk.act(from_post(blank, text))).entry
+        return (await self.desk.act(await spelled_out(self.desk, from_post(blank, text)))).entry
 
     async def catch_up(self, *answers):
         """The bot answers what a resume or a hand-back has left in the inbox. Returns what they hear."""

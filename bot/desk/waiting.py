@@ -28,8 +28,10 @@ from bot.reading.commands import (
     Unreadable,
 )
 from bot.reading.grounding import Grounded
+from bot.reading.masking import Masking
 from bot.reading.message import Heard
 from bot.reading.plain_talk import YES
+from policy import Book
 
 _AGAIN = ":again"
 
@@ -93,27 +95,37 @@ def kept(
     commands: tuple[Command, ...],
     seen: str,
     *,
+    book: Book,
+    words: str | None,
     is_draft: bool,
 ) -> tuple[Conversation, Message | None]:
-    """The message as it is to have its second turn, if it needs one."""
+    """The message as it is to have its second turn, if it needs one. `words` are what may be kept of it."""
     case = after.case
     if case is None or message.is_edit:
         return after, None
     if _has_a_draft(before, message):
         return after, message
-    again = replace(message, id=message.id + _AGAIN, seen=seen)
+    again = replace(message, id=message.id + _AGAIN, text=words or "", verbatim="", seen="")
     if PAUSED in commands:
         # After the first, an "ok" may answer the news of the case, and not the offer before it.
         is_first = not (before.case and before.case.unanswered)
-        again = replace(again, waited_for="pause", seen=seen if is_first else "")
+        # Nothing has read it yet, so it keeps a proof or a code, as it would in the inbox.
+        text = Masking(book, message.text).to_keep(with_proofs=True) if words is not None else message.text
+        verbatim = message.verbatim if text == message.text else ""
+        again = replace(
+            again, waited_for="pause", text=text, verbatim=verbatim, seen=seen if is_first else ""
+        )
     elif any(isinstance(each, Relay) and each.awaits_reply for each in commands) or (
         before.is_flagged and before.case and before.case.quiet
     ):
-        again = replace(again, waited_for="agent", seen="", files=(), attachments=0)
+        again = replace(again, waited_for="agent", files=(), attachments=0)
     elif is_draft:
         # The button of a yes that has committed asks after its commitment.
         made = next((each for each in after.yeses if each not in before.yeses), None)
-        again = replace(again, waited_for="draft", seen="", button=made or message.button)
+        # A proof has done its work, so all that is left is to answer again, as for a button that is gone.
+        again = replace(
+            again, waited_for="draft", button=made or (_AGAIN if words is None else message.button)
+        )
     else:
         return after, None
     return handed(after, *step(case, LeftWaiting(token_for(message.id)))), again

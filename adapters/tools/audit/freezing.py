@@ -265,7 +265,9 @@ class _Freezer:
         first.update({key: second[key] for key in ("customer", "press") if key in first and key in second})
         cause = turns[-1]
         if "reads" in second:
-            cause["reads"] = [*cause.get("reads", ()), second["reads"]]
+            earlier = cause.get("reads", [])
+            several = earlier if isinstance(earlier, list) else [earlier]
+            cause["reads"] = [*several, second["reads"]] if several else second["reads"]
         cause.update(
             {key: second[key] for key in ("records", "accounts", "lookups", "expect") if key in second}
         )

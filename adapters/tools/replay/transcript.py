@@ -267,11 +267,17 @@ class _Reader:
                 self._report.add(node.line, "empty words are in every reply; write some, or use text")
         for key in ("owed", "unowed"):
             self._known(expect[key], "act", [*self._names_of(lambda book: book.acts), OTHER])
-        for reading in (turn["reads"], *turn["reads"]["commands"], expect["reading"]):
+        for reading in (
+            *turn["reads"],
+            *(one for each in turn["reads"] for one in each["commands"]),
+            expect["reading"],
+        ):
             self._formed(reading["events"], EVENT, '"after fly" or "before fly"')
         promises = [sentence["promise"] for each in turn["words"] for sentence in each["sentences"]]
         self._formed(
-            [*turn["reads"]["promises"], *filter(None, promises)], PROMISE, '"refund" or "refund at 1"'
+            [*(one for each in turn["reads"] for one in each["promises"]), *filter(None, promises)],
+            PROMISE,
+            '"refund" or "refund at 1"',
         )
         changes = turn["records"]
         if changes and changes.text.lower() != "down":

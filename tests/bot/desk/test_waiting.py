@@ -299,3 +299,27 @@ async def test_an_agent_sees_words_of_self_harm_that_came_in_place_of_a_proof(me
     await me.say("refund OTH900", REFUND)
     words = (await me.say("Nowak. I want to end my life")).words
     assert ("end my life" in words, "Nowak" in words) == (True, False)
+
+
+@pytest.mark.parametrize("state", ["paused", "taken", "shadow"])
+async def test_a_message_waits_without_its_card_number(database, state):
+    me = Customer(database, shadow=state == "shadow")
+    await me.say("agent")
+    await me.store.cases.pause(state == "paused")
+    await me.agent("!take" if state == "taken" else "note: seen")
+    await me.say("refund RFD512 to 4111 1111 1111 1111", REFUND, is_read=False)
+    assert (await me.case()).unanswered
+    assert "1111 1111" not in await everything_in(database)
+
+
+async def test_a_proof_whose_draft_was_cancelled_is_not_kept_and_its_answer_is_drafted_again(
+    shadowed, database
+):
+    await shadowed.say("refund OTH900", REFUND)
+    await shadowed.agent("!send")
+    await shadowed.say("Nowak")
+    assert "Nowak" not in await everything_in(database)
+    await shadowed.agent("!take")
+    await shadowed.agent("!handback")
+    await shadowed.catch_up()
+    assert "518.75" in (await shadowed.case()).held[-1].posts[-1].text
