@@ -7,12 +7,14 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from decimal import Decimal
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Annotated, Any, Literal, get_args
 from urllib.parse import urlsplit
 
 from dotenv import dotenv_values
 from pydantic import Field, PrivateAttr, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from yarl import URL
 
 from bot.hours import read_hours
 from bot.oversight import Oversight, Risk
@@ -109,6 +111,15 @@ class Settings(BaseSettings):
     owed_discord_channels: Ids = frozenset()
     owed_discord_api_url: str | None = None
     owed_discord_gateway_url: str | None = None
+
+    owed_web_secret: SecretStr | None = Field(default=None, min_length=32)
+    owed_web_host: str = "127.0.0.1"
+    owed_web_port: int = Field(default=3001, ge=0, le=65535)
+    owed_web_origins: Ids = frozenset()
+    owed_web_proxies: Annotated[tuple[IPv4Network | IPv6Network, ...], NoDecode] = ()
+    owed_web_name: str = Field(default="", max_length=60)
+    owed_web_colour: str = "#2952cc"
+    owed_web_files_mb: int = Field(default=200, ge=0)
 
     owed_desk: str | None = None
     owed_agents: Ids = frozenset()
@@ -210,6 +221,32 @@ class Settings(BaseSettings):
             raise ValueError(f"it cannot set {ours[0]}")
         return body
 
+    @field_validator("owed_web_origins", mode="before")
+    @classmethod
+    def _read_origins(cls, origins: str | Collection[str]) -> list[str]:
+        """As a browser writes them."""
+        return [*map(_origin, origins.replace(",", " ").split() if isinstance(origins, str) else origins)]
+
+    @field_validator("owed_web_proxies", mode="before")
+    @classmethod
+    def _read_proxies(cls, proxies: object) -> object:
+        if not isinstance(proxies, str):
+            return proxies
+        try:
+            networks = [ip_network(each, strict=False) for each in proxies.replace(",", " ").split()]
+        except ValueError:
+            raise ValueError("give addresses or networks, as in 127.0.0.1, 10.0.0.0/8") from None
+        if any(each.prefixlen == 0 for each in networks):
+            raise ValueError("with every address listed, a visitor could claim to be at any")
+        return networks
+
+    @field_validator("owed_web_colour")
+    @classmethod
+    def _read_colour(cls, colour: str) -> str:
+        if not (found := re.fullmatch(r"#?([0-9a-f]{3}|[0-9a-f]{6})", colour.lower())):
+            raise ValueError("give a colour in hex, as in 2952cc")
+        return "#" + "".join(digit * (6 // len(found[1])) for digit in found[1])
+
     @field_validator("owed_desk")
     @classmethod
     def _check_desk(cls, desk: str | None) -> str | None:
@@ -247,6 +284,15 @@ class Settings(BaseSettings):
     @classmethod
     def _split(cls, ids: object) -> object:
         return ids.replace(",", " ").split() if isinstance(ids, str) else ids
+
+
+def _origin(given: str) -> str:
+    with suppress(ValueError):
+        url = URL(given)
+        origin = str(url.origin())
+        if re.fullmatch(r"https?://[a-z0-9.-]+(:\d+)?", origin) and url.path_qs == "/" and not url.user:
+            return origin
+    raise ValueError("give each site in full, with no path or *, as in https://www.example.com")
 
 
 @contextmanager

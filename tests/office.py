@@ -157,7 +157,7 @@ class Office:
         self.env |= env
         pace = Pace(self.clock, self.clock.sleep)
         self._task = asyncio.create_task(serve.serve(book, self.settings(), pace=pace))
-        fakes = {self.desk.fake, self.front.fake}
+        fakes = {each.fake for each in (self.desk, self.front) if each}
         waits = [
             each.connected(each.connections + 1) if isinstance(each, FakeSlack) else each.connected()
             for each in fakes

@@ -110,7 +110,9 @@ async def serve(
             if name == settings.desk_platform and roles & channels().keys() and channel.is_set_up(settings)
         }
         second_thoughts = SecondThoughts(desk.store, cards, bookmarks)
-        wiring = Wiring(settings, parts.store, bookmarks, handler, pace, second_thoughts=second_thoughts)
+        wiring = Wiring(
+            settings, parts.store, bookmarks, handler, pace, parts.database, second_thoughts=second_thoughts
+        )
         gateways = {}
         for name, channel in (wanted | for_files).items():
             gateways[name] = gateway = channel.gateway(replace(wiring, is_alone=wanted.keys() == {name}))
@@ -120,7 +122,8 @@ async def serve(
         if reloader.current:
             await parts.bind(reloader.current.book)
         listeners = [gateway for name, gateway in gateways.items() if name in roles]
-        routes = [route for gateway in listeners for route in gateway.routes()]
+        public = [gateway for gateway in listeners if wanted[gateway.name].is_public]
+        routes = [route for gateway in listeners if gateway not in public for route in gateway.routes()]
         is_called_by_platform = bool(routes)
         routes += Api(reloader, settings.owed_api_token, parts.judge).routes() if "http" in roles else []
         routes += (
@@ -140,6 +143,12 @@ async def serve(
                 raise
             log.warning("http.unavailable", reason=str(error))
             port = None
+        public_ports = {
+            f"{each.name}_port": await stack.enter_async_context(
+                listening(settings, each.routes(), each.name)
+            )
+            for each in public
+        }
 
         jobs: list[Job] = [gateway.listen for gateway in listeners]
         if listeners:
@@ -166,6 +175,7 @@ async def serve(
                     book=reloader.current and reloader.current.book.identity,
                     roles=sorted(roles),
                     port=port,
+                    **public_ports,
                     demo=parts.demo,
                     accepted=sorted(settings.owed_accept),
                 )

@@ -9,6 +9,7 @@ from aiohttp import web
 
 from adapters.channels.desk.pace import Pace
 from adapters.finding import Finding
+from adapters.redis.database import Database
 from adapters.settings import Settings
 from bot.desk.command_handler import CommandHandler
 from bot.desk.second_thoughts import SecondThoughts
@@ -49,6 +50,8 @@ class Wiring:
     bookmarks: Bookmarks
     handler: CommandHandler
     pace: Pace
+    database: Database
+    """For a channel that has no platform to keep its conversations."""
     is_alone: bool = True
     """Whether the process has no other platform. If it has, a failure to sign in must not end it."""
     second_thoughts: SecondThoughts | None = None
@@ -66,3 +69,5 @@ class Channel:
     """Any one of its tokens counts, so that a missing one is named and not passed over."""
     gateway: Callable[[Wiring], Gateway]
     diagnose: Callable[[Settings], AsyncIterator[Finding]]
+    is_public: bool = False
+    """Anyone may call its routes, so they get a port of their own, from `OWED_<NAME>_HOST` and `_PORT`."""

@@ -8,6 +8,7 @@ from adapters.settings import Settings
 FOLDERS = [
     "adapters.channels.slack",
     "adapters.channels.discord",
+    "adapters.channels.web",
 ]
 
 

@@ -89,20 +89,21 @@ def _routes(
 
 
 @asynccontextmanager
-async def listening(settings: Settings, routes: Sequence[web.RouteDef]) -> AsyncIterator[int]:
-    """Yields the port."""
+async def listening(
+    settings: Settings, routes: Sequence[web.RouteDef], role: str = "http"
+) -> AsyncIterator[int]:
+    """At the host and port that the settings give that role. Yields the port."""
     app = web.Application()
     app.add_routes(routes)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=5)
     await runner.setup()
     try:
-        host, port = settings.owed_http_host, settings.owed_http_port
+        host, port = getattr(settings, f"owed_{role}_host"), getattr(settings, f"owed_{role}_port")
         try:
             await web.TCPSite(runner, host, port).start()
         except OSError as error:
-            raise SettingError(
-                f"OWED_HTTP_HOST, OWED_HTTP_PORT: cannot listen on {host}:{port}: {error.strerror}"
-            ) from None
+            names = f"OWED_{role}_HOST, OWED_{role}_PORT".upper()
+            raise SettingError(f"{names}: cannot listen on {host}:{port}: {error.strerror}") from None
         yield runner.addresses[0][1]
     finally:
         await runner.cleanup()

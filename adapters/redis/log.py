@@ -7,6 +7,7 @@ from typing import Any
 from adapters.redis.cases import Cases
 from adapters.redis.codec import fields_of
 from adapters.redis.database import Database
+from adapters.redis.history import History
 from adapters.redis.typed_text import Erasure, TypedText
 from adapters.redis.words import with_words
 from bot.change import Change
@@ -62,6 +63,7 @@ class Log:
         """None if the person is not known. The decisions stay."""
         # First, so that no turn meanwhile reads it back into new words.
         erased, needed = await TypedText(self._database).erase(person, datetime.now(UTC))
+        erased += await History(self._database).erase(person)
         is_known = bool(erased or needed)
         async for page in self.pages():
             if theirs := [each for each in page if each["conversation"] == person]:

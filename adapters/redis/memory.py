@@ -1,5 +1,6 @@
 """What a turn looks up and counts before it commits: the bot's `Memory`."""
 
+from adapters.redis import places
 from adapters.redis.cases import Cases
 from adapters.redis.codec import unpack
 from adapters.redis.database import Database
@@ -31,24 +32,27 @@ class RedisMemory:
 
     async def count_try(self, reference: str, message: Message) -> int:
         reference, at = loosely(reference), int(message.sent_at.timestamp())
-        return int(
-            await self._database.run("count_try", message.person, reference, _try(reference, message), at)
-        )
+        counted = (reference, _try(reference, message), at, _address(message))
+        return int(await self._database.run("count_try", message.person, *counted))
 
     async def forget_try(self, reference: str, message: Message) -> None:
         reference = loosely(reference)
-        for key in (self._database.key("tries", message.person), self._database.key("tries-on", reference)):
-            await self._database.redis.zrem(key, _try(reference, message))
+        for key in (("tries", message.person), ("tries-on", reference), ("tries-from", _address(message))):
+            await self._database.redis.zrem(self._database.key(*key), _try(reference, message))
 
     async def count_code(self, tally: Tally, subject: str, message: Message, limit: int) -> int:
         subject, at = loosely(subject), int(message.sent_at.timestamp())
-        counted = (tally, subject, _try(subject, message), at, limit)
+        counted = (tally, subject, _try(subject, message), at, limit, _address(message))
         return int(await self._database.run("count_code", message.person, *counted))
 
 
 def spending(link: Link) -> str:
     """The name of an action that a commit does only once."""
     return f"link:{token_for(link.signature)}"
+
+
+def _address(message: Message) -> str:
+    return message.place.get(places.ADDRESS, "")
 
 
 def _try(reference: str, message: Message) -> str:

@@ -5,10 +5,12 @@ from datetime import UTC, datetime, timedelta
 
 from redis.exceptions import RedisError
 
+from adapters.redis import places
 from adapters.redis.cases import Cases
 from adapters.redis.codec import pack, unpack
 from adapters.redis.conversations import conversation_of
 from adapters.redis.database import Database
+from adapters.redis.history import History
 from adapters.redis.memory import spending
 from adapters.text import clean
 from bot import log
@@ -58,6 +60,7 @@ class Store:
     def __init__(self, database: Database, words_kept: timedelta = timedelta(days=30)) -> None:
         self._database = database
         self.cases = Cases(database, words_kept)
+        self._history = History(database, words_kept)
 
     async def accept(self, message: Message) -> bool:
         """Every channel's messages come in here."""
@@ -72,7 +75,8 @@ class Store:
             files=tuple(files),
             verbatim=clean(message.verbatim),
         )
-        return bool(await self._database.run("accept", message.person, message.id, pack(message)))
+        seen = [message.place[places.SEEN]] if places.SEEN in message.place else []
+        return bool(await self._database.run("accept", message.person, message.id, pack(message), *seen))
 
     async def take(self, ticket: Ticket) -> Head | None:
         found = await self._database.run("take", ticket.person, ticket.kind, ticket.id, ticket.worker)
@@ -92,6 +96,7 @@ class Store:
             log.change_of(turn),
             paused=head.paused,
             once=turn.link and spending(turn.link),
+            said=self._history.said_in(turn),
         )
 
     async def attempt(self, head: Head, post: Post) -> bool:

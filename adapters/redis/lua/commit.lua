@@ -174,6 +174,7 @@ if change.move and redis.call('EXISTS', prefix .. ':case-events-wanted') == 1 th
   redis.call('ZADD', prefix .. ':case-events', 'NX', change.at, case.number)
 end
 
+if change.said then add_to_history(change.said) end
 if change.head then move_on(change.queue) end
 if change.waits then
   redis.call('RPUSH', queue('waiting'), change.waits)

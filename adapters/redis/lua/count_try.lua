@@ -1,7 +1,7 @@
--- Counts a try at a proof against the person and the reference, over the last 24 hours.
+-- Counts a try at a proof against the person, their address and the reference, over the last 24 hours.
 local reference, try, at = ARGV[3], ARGV[4], tonumber(ARGV[5])
 local most = 0
-for _, key in ipairs({queue('tries'), prefix .. ':tries-on:' .. reference}) do
+for _, key in ipairs({queue('tries'), prefix .. ':tries-on:' .. reference, at_address('tries', ARGV[6])}) do
   redis.call('ZREMRANGEBYSCORE', key, '-inf', at - 24 * 3600)
   redis.call('ZADD', key, at, try)
   redis.call('EXPIRE', key, 24 * 3600)

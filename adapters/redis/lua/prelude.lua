@@ -83,6 +83,23 @@ local function set_expiry()
   if stays then redis.call('PERSIST', talk) else redis.call('EXPIRE', talk, KEEP) end
 end
 
+-- Adds an entry to the history, unless it is there. Its fields are those of `history.py`.
+local function add_to_history(entry)
+  local index = queue('history')
+  if redis.call('ZSCORE', index, entry.name) then return end
+  local position = string.format('%.0f', math.max(entry.at, (redis.call('GET', index .. ':latest') or 0) + 1))
+  redis.call('SET', index .. ':' .. entry.name, entry.value, 'EX', entry.kept)
+  redis.call('SET', index .. ':latest', position, 'EX', entry.kept)
+  redis.call('ZREMRANGEBYSCORE', index, '-inf', string.format('%.0f', entry.at - entry.kept * 1000))
+  redis.call('ZADD', index, position, entry.name)
+  redis.call('EXPIRE', index, entry.kept)
+end
+
+-- Where a count against the person is also kept, so that a new identity does not start it afresh.
+local function at_address(tally, address)
+  if address ~= '' then return prefix .. ':' .. tally .. '-from:' .. address end
+end
+
 local function case_key(number) return prefix .. ':case:' .. number end
 
 -- A full Redis refuses a script only at its first write, and never for one that deletes.

@@ -45,7 +45,10 @@ async def test_a_turn_is_served_through_it(settings, monkeypatch, only):
 @pytest.mark.parametrize(
     ("only", "refusal"),
     [
-        ((), "Set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, DISCORD_TOKEN, PAGER_TOKEN, or OWED_API_TOKEN"),
+        (
+            (),
+            "Set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, DISCORD_TOKEN, .*PAGER_TOKEN, or OWED_API_TOKEN",
+        ),
         (("pager",), "PAGER_TOKEN is not set"),
     ],
 )
