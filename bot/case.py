@@ -74,6 +74,8 @@ class Case:
     """Why the last reply did not arrive."""
     unanswered: tuple[str, ...] = ()
     """The tokens of the turns whose messages the bot is still to answer, unless an agent does."""
+    is_unfinished: bool = False
+    """A takeover ended a waiting yes, or a proof has come, so a hand-back takes their request up again."""
     wrong_proofs: int = 0
     """Of those that agents have checked."""
 

@@ -48,7 +48,7 @@ class Message:
     verbatim: str = field(default="", repr=False)
     """`text` with its marks of emphasis, code and headings left in, if it had any."""
     is_edit: bool = False
-    """It is the new text of an earlier message. Agents see it, and the bot does not answer it."""
+    """It is the new text of an earlier message, or empty for its deletion. The bot does not answer it."""
     waited_for: Literal["", "pause", "agent", "draft"] = ""
     """Why nothing answered it when it came, if this is its second turn."""
     seen: str = ""

@@ -95,7 +95,7 @@ def may_be_a_proof(stored: Conversation) -> bool:
 def may_be_only_a_proof(book: Book, message: Message) -> bool:
     """For a message that no open question explains."""
     text = message.text[:MAX_LENGTH]
-    if not book.record.proof or message.button or len(words_of(text)) > FEW_WORDS or shortcut(text):
+    if not book.record.proof or message.button or not 0 < len(words_of(text)) <= FEW_WORDS or shortcut(text):
         return False
     words = words_of(text)
     is_talk = len(words) > 2 and text.split()[-1].islower() and all(map(vocabulary_of(book).is_common, words))

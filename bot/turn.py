@@ -157,7 +157,7 @@ class Bot:
         grounded = ground(book, conversation, heard, message.text, {**fetched.own, **fetched.records})
         grounded = screening.with_evidence(grounded, conversation, message)
         grounded = replace(grounded, commands=as_typed(grounded.commands, message))
-        grounded = waiting.left_for_the_bot(grounded, message, is_secret=is_secret)
+        grounded = waiting.still_asked(grounded, message, is_secret=is_secret, is_first=bool(resumed))
 
         scene = replace(self._scene(conversation, message, heard, fetched), mailed=mailed)
         scene = await mailing.issue(scene, message, grounded, own) if mailing else scene

@@ -88,9 +88,11 @@ def at_the_desk(
 def act(
     verb: str, number: str | None, text: str, name: str | None, records_path: Path | None = None
 ) -> "Change":
+    from bot.desk.commands import doubt_about
     from bot.desk.inquiries import spelled_out
 
     async def work(seat: Seat) -> "Change":
-        return await seat.desk.act(await spelled_out(seat.desk, seat.action))
+        action = replace(seat.action, doubt=doubt_about(seat.action.text) if verb == "reply" else "")
+        return await seat.desk.act(await spelled_out(seat.desk, action))
 
     return at_the_desk(work, verb, number, text, name, records_path)

@@ -13,6 +13,7 @@ from bot.desk.events import (
     Closed,
     Event,
     HandedBack,
+    LeftUnfinished,
     Prioritised,
     Reopened,
     Requeued,
@@ -20,9 +21,10 @@ from bot.desk.events import (
     Tell,
     TimedOut,
 )
-from bot.desk.handover import handed
+from bot.desk.handover import awaits_a_yes, handed
 from bot.desk.machine import step
 from bot.desk.refusal import Refusal
+from bot.desk.waiting import reminder
 from bot.dialogue import satisfaction
 from bot.messages import platform_of
 
@@ -45,7 +47,7 @@ def assign(context: ActionContext) -> Change:
 def _colleague(action: Action) -> tuple[Agent, str]:
     if action.to:
         return action.to, re.sub(
-            rf"@({re.escape(action.to.name)}|\S+)[,:]?", "", action.text, count=1
+            rf"(^to )?@({re.escape(action.to.name)}|\S+)[,:]?", "", action.text, count=1
         ).strip()
     first, _, rest = action.text.partition(" ")
     if first.lower() == "me":
@@ -57,6 +59,8 @@ def _colleague(action: Action) -> tuple[Agent, str]:
 
 def _give(context: ActionContext, event: Event, summary: str, words: str = "") -> Change:
     conversation, effects = context.step(event)
+    if context.case.unanswered and awaits_a_yes(context.conversation) and conversation.case:
+        conversation = handed(conversation, *step(conversation.case, LeftUnfinished()))
     drafts = [post for each in effects if isinstance(each, Cancel) for post in each.posts]
     cancelled = [post.text for post in (*context.unsent, *drafts)]
     return context.change(summary, conversation, cancelled=cancelled, words=words)
@@ -77,6 +81,7 @@ def reopen(context: ActionContext, closed: Case) -> Change:
         [] if context.oversight.shadow else context.notices(case, effects),
         cancelled=[post.text for post in context.unsent],
         move=case_move(closed, case),
+        put_off=False,
     )
 
 
@@ -96,6 +101,9 @@ def hand_back(context: ActionContext) -> Change:
     change = _leave(
         context, HandedBack(context.action.agent, context.at), "handed the conversation back to the bot"
     )
+    if context.case.is_unfinished and change.conversation:
+        conversation, waits = reminder(context.action.id, context.person, change.conversation, context.at)
+        change = replace(change, conversation=conversation, waits=waits)
     return replace(change, waiting="answer")
 
 

@@ -14,7 +14,7 @@ from bot.desk.events import Closed, Event, HandedBack, Reopened, Requeued, Taken
 from bot.desk.follow_up import FollowUp
 from bot.desk.machine import allows
 from bot.desk.pages import Line, Page
-from bot.desk.topic import asked_in
+from bot.desk.topic import asked_in, opening_of
 from guard.wording.voice import capital
 from policy import Book
 from policy.evaluate.choices import Answer
@@ -73,7 +73,7 @@ def case_card(
     if case.held:
         lines.append(Line("Held", f"{len(case.held)} in the thread, to send or discard"))
     asked = asked_in(entries, case.number)
-    opening = next((each["words"] for each in turns if each["case"] == case.number), None)
+    opening = (opening_of(entries, case.number) or {}).get("words")
     lines += [Line("They asked", excerpt(asked), quoted=True)] if asked and asked != opening else []
     lines += [Line("They wrote", excerpt(opening), quoted=True)] if opening else []
     subject = Subject("case", str(case.number))
@@ -87,6 +87,8 @@ def excerpt(words: str) -> str:
 
 
 def message_line(label: str, turn: Entry) -> Line:
+    if turn.get("edit") and turn["words"] == "":
+        return Line(label, "(deleted an earlier message)")
     label += ", editing an earlier message" * bool(turn.get("edit"))
     label += f", with {turn['attachments']} attached" if turn["attachments"] else ""
     if turn["words"] is None:

@@ -57,6 +57,7 @@ _NOTE = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"(#?\d[\d-]*)\b\s*(.*)", re.DOTALL)
+_ASKS_THE_BOOK = re.compile(r"what does the book say(?: (?:about|on|of) (.+?))? ?\??", re.IGNORECASE)
 _TAKE_NO_NUMBER = ("note", "send", "discard", "queue", "edit", "book", "saved", "stats")
 
 
@@ -104,11 +105,13 @@ def _typed(blank: Action, text: str) -> Action:
         return _command(blank, "!" + text.removeprefix("!"))
     if text.startswith("!"):
         return _command(blank, text)
+    if asked := _ASKS_THE_BOOK.fullmatch(text):
+        return replace(blank, verb="book", text=asked[1] or "")
     if noted := _NOTE.match(text):
         return replace(blank, verb="note", text=noted[1])
     if blank.subject.kind == "commitment":
         return replace(blank, verb="note", text=text)
-    return replace(blank, verb="reply", text=text, doubt=_doubt(text))
+    return replace(blank, verb="reply", text=text, doubt=doubt_about(text))
 
 
 def _command(blank: Action, text: str) -> Action:
@@ -118,23 +121,33 @@ def _command(blank: Action, text: str) -> Action:
     if verb not in COMMANDS:
         raise Refusal(f"Nothing was sent: {unknown('command', verb, COMMANDS)} Write !help for the list.")
     verb = "assign" if verb == "transfer" else verb
-    if verb == "close" and (blank.subject is None or rest.startswith("#")) and names_several(rest):
+    if verb in _TAKE_NO_NUMBER:
+        return replace(blank, verb=verb, text=rest)
+    # In a thread, "!close 2 days of silence" is not about case 2, and "!close 2" is.
+    is_plain = (
+        blank.subject is None or rest.startswith("#") or not re.search(r"[^\W\d]", rest.replace("and", ""))
+    )
+    if verb == "close" and is_plain and names_several(rest):
         return replace(blank, verb=verb, subject=None, text=rest)
-    numbered = _NUMBERED.match(rest) if verb not in _TAKE_NO_NUMBER else None
-    # In a thread, "!close 2 days of silence" is not about case 2.
-    if numbered and (blank.subject is None or rest[0] == "#" or subject_of(numbered[1]).kind == "commitment"):
-        return replace(blank, verb=verb, subject=subject_of(numbered[1]), text=numbered[2])
+    if verb in ("assign", "priority") and (last := re.fullmatch(r"(@?\S+) (#?\d+)", rest)):
+        rest = f"{last[2]} {last[1]}"
+    if numbered := _NUMBERED.match(rest):
+        subject, is_first = subject_of(numbered[1]), verb in ("assign", "priority")
+        takes_digits = verb in ("proof", "grant") and blank.subject and not rest.startswith("#")
+        if not takes_digits and (is_plain or is_first or subject.kind == "commitment"):
+            return replace(blank, verb=verb, subject=subject, text=numbered[2])
     return replace(blank, verb=verb, text=rest)
 
 
-def _doubt(text: str) -> str:
-    """A note with a slip in its mark, or a word to a colleague."""
-    if looks_private(text):
+def doubt_about(text: str) -> str:
+    """Why words that are to go to the customer may have been a note, a word to a colleague or a command."""
+    if _NOTE.match(text) or looks_private(text):
         return "It looks like a note, or a word to a colleague."
     words = text.lower().split()
     is_bare = " ".join(words) in (*COMMANDS, *map(str.lower, LABELS.values())) and words != ["done"]
     first = re.search(r"\w+", text.lower())
-    has_arguments = first and first[0] in COMMANDS and len(words) <= 4 and re.search(r"[\d=]", text)
-    if is_bare or has_arguments or re.match(r"\W*!\w", text):
-        return 'It looks like a command, which starts with "!".'
+    is_sentence = text[:1].isupper() and text.endswith((".", "!", "?")) and not re.search(r"[\d=]", text)
+    has_arguments = first and first[0] in COMMANDS and 1 < len(words) <= 4 and not is_sentence
+    if is_bare or has_arguments or re.search(r"(^\W*|\s)![^\W\d]", text, re.MULTILINE):
+        return 'It looks like a command, which starts with "!" and stands alone.'
     return ""

@@ -6,6 +6,7 @@ from bot.case import Case, Held
 from bot.change import Change
 from bot.desk.actions import ActionContext
 from bot.desk.agent_replies import reviewed
+from bot.desk.commands import doubt_about
 from bot.desk.events import DraftEdited
 from bot.desk.links import links_in
 from bot.desk.refusal import Refusal
@@ -20,7 +21,8 @@ def edit(context: ActionContext) -> Change:
         raise Refusal(
             "That draft can only be sent or discarded, since its question cannot be told from the rest."
         )
-    violations, reasons = reviewed(context, text)
+    violations, objections = reviewed(context, text)
+    reasons = [*filter(None, [doubt_about(text)]), *objections]
     whole = "\n\n".join(filter(None, [text.removesuffix(draft.asks).strip(), draft.asks]))
     post = replace(
         post, text=context.oversight.marked(whole, context.voice), private=True, links=links_in(text)
@@ -30,7 +32,7 @@ def edit(context: ActionContext) -> Change:
         id=context.token,
         posts=(*pointer, post),
         reasons=tuple(reasons),
-        is_promise=bool(reasons),
+        is_promise=bool(violations),
         edited_by=agent,
     )
     conversation, _ = context.step(DraftEdited(agent, context.at, draft.id, edited))

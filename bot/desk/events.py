@@ -83,6 +83,11 @@ class TakenUp:
 
 
 @dataclass(frozen=True, slots=True)
+class LeftUnfinished:
+    """An agent has come between the customer and the end of their request."""
+
+
+@dataclass(frozen=True, slots=True)
 class Resumed:
     """The pause, which was its only cause, is over."""
 
@@ -201,6 +206,7 @@ Event = (
     Raised | RaisedOnCommitment | Parked | BotAnswered | CustomerWrote | TakenOver | HandedBack | Closed
     | Granted | Replied | ReplyHeld | HeldSent | HeldDiscarded | Requeued | TimedOut | WordsErased | Forgotten
     | LeftWaiting | TakenUp | Resumed | Assigned | Reopened | DraftEdited | Prioritised | ProofChecked
+    | LeftUnfinished
 )  # fmt: skip
 
 

@@ -27,6 +27,11 @@ def reachable(conversation: Conversation, commitment: Commitment) -> Conversatio
     ]
 
 
+def awaits_a_yes(conversation: Conversation) -> bool:
+    question = conversation.agenda.question
+    return question is not None and question.kind == "confirm"
+
+
 def vouched(conversation: Conversation, reference: str) -> Conversation:
     return run(conversation, [Vouched(reference)])[0]
 

@@ -22,6 +22,7 @@ from bot.desk.events import (
     HandOver,
     HeldDiscarded,
     HeldSent,
+    LeftUnfinished,
     LeftWaiting,
     Parked,
     Prioritised,
@@ -48,7 +49,7 @@ IDLE_AFTER = timedelta(hours=24)
 _CAUSES = (Raised, RaisedOnCommitment, Parked)
 _WORK = (
     BotAnswered, Replied, ReplyHeld, HeldSent, HeldDiscarded, DraftEdited, Granted, Prioritised, LeftWaiting,
-    TakenUp, ProofChecked, WordsErased,
+    TakenUp, LeftUnfinished, ProofChecked, WordsErased,
 )  # fmt: skip
 
 TABLE: dict[Status | None, dict[type[Event], Status]] = {
@@ -203,12 +204,18 @@ def _apply(case: Case, event: Event, before: Status | None) -> tuple[Case, list[
             return replace(case, unanswered=(*case.unanswered, turn)[-MAX_WAITING:]), []
         case TakenUp(turn):
             return _taken_up(case, turn), []
+        case LeftUnfinished():
+            return replace(case, is_unfinished=True), []
         case Resumed(at):
             return replace(case, waiting_since=None, touched_at=at), [Tell("resumed")]
         case ProofChecked(_, at, reference, is_right):
             wrong = case.wrong_proofs + (not is_right)
             return replace(
-                case, reference=reference if is_right else case.reference, wrong_proofs=wrong, touched_at=at
+                case,
+                reference=reference if is_right else case.reference,
+                wrong_proofs=wrong,
+                is_unfinished=case.is_unfinished or is_right,
+                touched_at=at,
             ), []
         case Prioritised(priority):
             return replace(case, priority=priority), []
@@ -223,7 +230,7 @@ def _apply(case: Case, event: Event, before: Status | None) -> tuple[Case, list[
         case HandedBack() | Requeued() | Closed() | TimedOut():
             return _release(case, event.at, before)
         case Granted(_, at):
-            return replace(case, touched_at=at), []
+            return replace(case, touched_at=at, is_unfinished=False), []
         case Replied(_, at):
             return _answered(case, at), []
         case ReplyHeld(_, at, held):
@@ -274,6 +281,7 @@ def _add_cause(case: Case, cause: Raised | RaisedOnCommitment | Parked) -> tuple
 
 def _release(case: Case, at: datetime, before: Status | None) -> tuple[Case, list[Effect]]:
     released = replace(case, agent=None, waiting_since=None, touched_at=at, held=())
+    released = replace(released, is_unfinished=case.is_unfinished and case.awaits_agent)
     if case.status == "waiting":
         return replace(released, waiting_since=case.waiting_since or at), [
             HandOver("queue"),

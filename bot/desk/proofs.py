@@ -41,11 +41,8 @@ def check(context: ActionContext) -> Change:
         raise Refusal(f"{MAX_TRIES} proofs have been wrong in this case, so no more are checked.")
     is_right = proves(book, on.source, _RECORD.sub("", context.action.text))
     conversation, _ = context.step(ProofChecked(agent, context.at, reference, is_right))
-    result = (
-        "right, so it is shown to be theirs"
-        if is_right
-        else f"wrong ({case.wrong_proofs + 1} of {MAX_TRIES})"
-    )
+    wrong = f"wrong ({case.wrong_proofs + 1} of {MAX_TRIES}). A bare !proof checks only their last message"
+    result = "right, so it is shown to be theirs" if is_right else wrong
     return context.change(
         f"{agent.name} checked a proof for {reference}. It is {result}.",
         vouched(conversation, reference) if is_right else conversation,

@@ -93,7 +93,8 @@ def _action(entry: Entry) -> Iterator[Line]:
     if not is_sent:
         yield Line("", entry["summary"])
     if entry["words"] and not entry.get("is_shown"):
-        yield Line("Not delivered" if verb == "park" else agent["name"], entry["words"], quoted=True)
+        labels = {"park": "Not delivered"} | dict.fromkeys(("note", "assign"), f"{agent['name']}'s note")
+        yield Line(labels.get(verb, agent["name"]), entry["words"], quoted=True)
     for reason in entry.get("reasons", ()):
         yield Line("Why", reason)
     for text in entry.get("cancelled", ()):

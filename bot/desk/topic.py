@@ -7,17 +7,24 @@ from bot.change import Entry
 from bot.desk.entries import is_message
 from bot.reading.plain_talk import shortcut
 
-_ASKS = {"Start", "OffTopic", "Withdraw"}
+_ANSWERS = {"Person", "Answer", "Use", "Confirm", "Choose"}
 _LINK = re.compile(r"(https?://|www\.)\S+", re.IGNORECASE)
+
+
+def opening_of(entries: Sequence[Entry], case: int) -> Entry | None:
+    """The message that last put it in the queue, or else its first."""
+    own = [each for each in entries if is_message(each) and each["case"] == case]
+    return next((each for each in reversed(own) if each.get("opened_case")), next(iter(own), None))
 
 
 def asked_in(entries: Sequence[Entry], case: int) -> str:
     """From the entries of its thread. Empty if none of their words are kept."""
-    written = [each for each in entries if is_message(each) and each["words"] and not each.get("pressed")]
-    own = [each for each in written if each["case"] == case]
-    before = [each for each in written if each["case"] is None and _ASKS.intersection(each["heard"])]
-    told = (each for each in (*own[:1], *reversed(before), *own[1:]) if _tells_something(each))
-    return str(next(told, next(iter(own), {"words": ""}))["words"])
+    if (opening := opening_of(entries, case)) is None:
+        return ""
+    written = [each for each in entries if is_message(each) and each["case"] in (case, None)]
+    place = next(place for place, each in enumerate(written) if each is opening)
+    nearest_first = (*reversed(written[: place + 1]), *written[place + 1 :])
+    return next(filter(_tells_something, nearest_first), opening)["words"] or ""
 
 
 def in_brief(words: str, most: int) -> str:
@@ -27,5 +34,9 @@ def in_brief(words: str, most: int) -> str:
 
 
 def _tells_something(turn: Entry) -> bool:
-    is_an_answer = {*turn["heard"]} <= {"Person", "Answer", "Use", "Confirm", "Choose"}
-    return not is_an_answer and shortcut(turn["words"]) is None
+    words, heard = turn["words"], {*turn.get("heard", ())}
+    if not words or turn.get("pressed") or shortcut(words) or heard <= _ANSWERS:
+        return False
+    return (
+        "Start" in heard or len(words.split()) > 2 or (len(words.split()) == 2 and turn.get("paused", False))
+    )

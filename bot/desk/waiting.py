@@ -31,7 +31,9 @@ from bot.reading.grounding import Grounded
 from bot.reading.masking import Masking
 from bot.reading.message import Heard
 from bot.reading.plain_talk import YES
+from bot.reading.shortcuts import FEW_WORDS
 from policy import Book
+from policy.language.parser import SELF_HARM
 
 _AGAIN = ":again"
 
@@ -68,24 +70,40 @@ def offered_again(heard: Heard, conversation: Conversation, message: Message) ->
     return heard
 
 
-def left_for_the_bot(grounded: Grounded, message: Message, *, is_secret: bool) -> Grounded:
-    """An agent has seen the message and handed it back, so it does not call for them again.
+def still_asked(grounded: Grounded, message: Message, *, is_secret: bool, is_first: bool) -> Grounded:
+    """A "hello?" from the wait gets no reply, unless it `is_first` after a pause.
 
-    What asks nothing of the bot was meant for that agent, and gets no reply.
+    An agent has seen what they hand back, so it does not call for them again: they are only offered.
     """
-    if message.waited_for != "agent":
+    commands, by_agent = grounded.commands, message.waited_for == "agent"
+    if not message.waited_for or is_first or (message.seen and commands == (YES,)):
         return grounded
-    if Signal("disputes_record") in grounded.commands:
-        # The bot could only say again what the record shows.
-        return replace(grounded, commands=(Ignore(),))
-    idle = SmallTalk | NotUnderstood | Hold | Decline | Unreadable | Person
-    rest = tuple(
-        each
-        for each in grounded.commands
-        if not (isinstance(each, idle) or (is_secret and isinstance(each, OffTopic)))
-        and not (isinstance(each, Signal) and each.name != "self_harm")
+    is_long = len(message.text.split()) > FEW_WORDS
+    if by_agent and (Signal("disputes_record") in commands or (is_long and NotUnderstood() in commands)):
+        return replace(grounded, commands=(OffTopic(),))
+
+    def is_idle(command: Command) -> bool:
+        if isinstance(command, SmallTalk | Hold) or (isinstance(command, NotUnderstood) and not is_long):
+            return message.waited_for != "draft"
+        calls_them = isinstance(command, Person) or (
+            isinstance(command, Signal) and command.name != SELF_HARM
+        )
+        is_a_proof = is_secret and isinstance(command, OffTopic)
+        return by_agent and (calls_them or is_a_proof or isinstance(command, Decline | Unreadable))
+
+    rest = tuple(each for each in commands if not is_idle(each))
+    return grounded if rest == commands else replace(grounded, commands=rest or (Ignore(),))
+
+
+def reminder(
+    action: str, person: str, conversation: Conversation, at: datetime
+) -> tuple[Conversation, Message]:
+    """Has the bot take up their last request again, as if they had pressed a button that is gone."""
+    assert conversation.case
+    message = Message(
+        action + _AGAIN, person, "", at, place=conversation.place, button=_AGAIN, waited_for="agent"
     )
-    return replace(grounded, commands=rest or (Ignore(),))
+    return handed(conversation, *step(conversation.case, LeftWaiting(token_for(action)))), message
 
 
 def kept(

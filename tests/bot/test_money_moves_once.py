@@ -18,7 +18,6 @@ from adapters.records import open_records
 from adapters.redis.database import open_database
 from adapters.settings import Settings
 from adapters.webhook.sender import WebhookSender
-from bot.commitments.commitment import description
 from bot.desk.actions import FULFILMENT, Action, Subject
 from bot.desk.refusal import Refusal
 from policy import load_book
@@ -59,9 +58,9 @@ class Bank:
 
     url = "the bank"
 
-    async def tell(self, commitment):
-        told, number = description(commitment), commitment.number
-        if commitment.errand == "voided":
+    async def post(self, key, kind, at, told):
+        number = told["number"]
+        if kind == "commitment.voided":
             self.faults += [] if number in self.known else [f"{number} was voided before it was requested"]
             return
         self.faults += [f"{number} came twice"] if number in self.known else []

@@ -131,10 +131,9 @@ class Connection:
             self._intake.add_change(Edit(message), at)
 
     async def on_raw_message_delete(self, deleted: discord.RawMessageDeleteEvent) -> None:
-        if self._intake.is_at_desk(self._client.get_channel(deleted.channel_id)):
-            thread = self._client.get_partial_messageable(deleted.channel_id, guild_id=deleted.guild_id)
-            post = thread.get_partial_message(deleted.message_id)
-            self._intake.add_change(Deletion(post), discord.utils.utcnow())
+        channel = self._client.get_partial_messageable(deleted.channel_id, guild_id=deleted.guild_id)
+        post = channel.get_partial_message(deleted.message_id)
+        self._intake.add_change(Deletion(post), discord.utils.utcnow())
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         self._intake.add(interaction)

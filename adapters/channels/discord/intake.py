@@ -21,6 +21,7 @@ from adapters.channels.discord.incoming import (
     is_addressed,
     is_withheld,
 )
+from adapters.channels.discord.places import person_of
 from adapters.channels.discord.rate_limits import Retries
 from adapters.channels.discord.routing import Room, Router
 from adapters.channels.discord.staff import Staff
@@ -39,7 +40,7 @@ class Edit(NamedTuple):
 
 
 class Deletion(NamedTuple):
-    """Of a post at the desk."""
+    """Discord does not say whose the message was."""
 
     message: discord.PartialMessage
 
@@ -170,6 +171,9 @@ class Intake:
             if not (self._staff and self._staff.channel in (change.message.channel.id, room.parent)):
                 await self._store_edit(change.message, room)
                 return
+        elif not self.is_at_desk(self._client.get_channel(change.message.channel.id)):
+            await self._store_deletion(change.message)
+            return
         if self._staff and (answer := await self._staff.change(change.message)):
             tasks.create_task(self._staff.answer(change.message, answer))
 
@@ -184,6 +188,21 @@ class Intake:
             was_heard = is_addressed(edited, room, bot)
         if was_heard and (message := from_edit(edited, room, bot)):
             await self._accept(message)
+
+    async def _store_deletion(self, deleted: discord.PartialMessage) -> None:
+        """Only where its writer is known: in a DM, in their private thread, or of a public question."""
+        channel = deleted.channel
+        assert isinstance(channel, discord.PartialMessageable)
+        writer = await self._bookmarks.readers.get(channel.id) or await self._bookmarks.askers.get(deleted.id)
+        if channel.guild_id is None:
+            async with calling_discord():
+                dm = await self._client.fetch_channel(channel.id)
+            writer = dm.recipient.id if isinstance(dm, discord.DMChannel) and dm.recipient else None
+        if writer:
+            at = discord.utils.utcnow()
+            await self._accept(
+                Message(f"discord:{deleted.id}:deleted", person_of(writer), "", at, is_edit=True)
+            )
 
     async def _at_desk(
         self, staff: Staff, event: Event, guild: discord.Guild, tasks: asyncio.TaskGroup

@@ -33,7 +33,6 @@ class Arrival(NamedTuple):
     """Its text with each link's whole address, if that differs."""
     changes: str = ""
     """The id of the message that it edits or deletes."""
-    is_deletion: bool = False
 
 
 def from_event(event: Json, account: Account) -> Arrival | None:
@@ -122,7 +121,8 @@ def _from_change(event: Json, account: Account) -> Arrival | None:
         files=(),
         is_edit=True,
     )
-    return Arrival(change, False, arrival.through_app, changes=original.id, is_deletion=is_deletion)
+    change = replace(change, text="", verbatim="") if is_deletion else change
+    return Arrival(change, False, arrival.through_app, changes=original.id)
 
 
 def _time(ts: str) -> datetime:

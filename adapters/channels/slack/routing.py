@@ -39,8 +39,6 @@ class Router:
             if not await self._is_from_a_bot(arrival):
                 await self._at_desk(self._staff, arrival)
             return
-        if arrival.is_deletion:
-            return
         is_heard = (
             message.private or message.place["channel"] in self._channels or await self._follow(arrival)
         )

@@ -25,8 +25,7 @@ async def test_their_last_message_is_checked_and_the_bot_then_knows_them(me):
     assert "It is right" in (await me.agent("!proof"))["summary"]
     assert await is_theirs(me)
     await me.agent("!handback")
-    await me.catch_up()
-    assert (await me.say("refund OTH900", reads("refund"))).decisions
+    assert "518.75" in (await me.catch_up())[-1]
 
 
 async def test_a_proof_that_the_agent_types_is_kept_nowhere(me, database):

@@ -11,6 +11,7 @@ from bot.desk.evidence import evidence_lines
 from bot.desk.queue import DeskQueue
 from bot.desk.refusal import Refusal
 from bot.desk.thread import thread_of
+from bot.desk.topic import asked_in
 from bot.messages import Attachment
 from tests.customer import Customer, reads
 
@@ -182,3 +183,22 @@ async def test_a_claim_to_verify_comes_with_what_they_said_and_sent(database):
     assert await evidence() == [said, ("Evidence", "they have sent no file")]
     await me.say("", attachments=1, files=(Attachment("certificate.pdf", "url"),))
     assert await evidence() == [said, ("Evidence, 1 in the thread", "certificate.pdf")]
+
+
+async def test_the_topic_is_what_they_last_wanted_and_not_their_calls(database):
+    me = Customer(database)
+
+    async def topic():
+        return asked_in(await me.store.cases.entries(CASE), 1)
+
+    for text, readings in [
+        ("hi", []),
+        ("my suitcase is broken", [reads()]),
+        ("a person", []),
+        ("hello?", []),
+    ]:
+        await me.say(text, *readings)
+    assert await topic() == "my suitcase is broken"
+    await me.agent("!handback")
+    await me.say("You will hear from my lawyer", reads())
+    assert await topic() == "You will hear from my lawyer"

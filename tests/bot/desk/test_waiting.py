@@ -275,7 +275,8 @@ async def test_what_the_agent_has_seen_and_handed_back_does_not_call_for_them_ag
     await me.say("a person, please")
     await me.say("your records on my trip are all wrong, I never flew")
     await me.agent("!handback")
-    assert len(await me.catch_up(reads(signals=["disputes_record"]))) == 1
+    _, answer = await me.catch_up(reads(signals=["disputes_record"]))
+    assert answer.endswith("an agent?")
     assert (await me.case()).status == "with_bot"
 
 
@@ -323,3 +324,23 @@ async def test_a_proof_whose_draft_was_cancelled_is_not_kept_and_its_answer_is_d
     await shadowed.agent("!handback")
     await shadowed.catch_up()
     assert "518.75" in (await shadowed.case()).held[-1].posts[-1].text
+
+
+async def test_a_yes_that_an_agents_reply_came_after_is_offered_again_at_the_hand_back(me):
+    await paused_after_an_offer(me)
+    await me.say("yes")
+    await me.agent("Got it, one moment.")
+    await resumed(me)
+    await me.agent("!handback")
+    assert "412.50" in (await me.catch_up())[-1]
+    assert await me.ledger("RFD512") == ()
+    assert (await me.say("yes")).commitments
+
+
+async def test_calls_from_the_wait_get_no_replies_of_their_own(me):
+    await me.store.cases.pause(True)
+    for text in ("refund RFD512", "hello??", "???", "yes"):
+        await me.say(text)
+    await me.store.cases.pause(False)
+    assert len(await me.catch_up(REFUND)) == 1
+    assert (await me.say("yes")).commitments

@@ -9,7 +9,7 @@ import pytest
 from bot.case import Agent, Case
 from bot.commitments.commitment import Commitment, Offer, Terms
 from bot.commitments.ledger import Ledger
-from bot.conversation import Agenda, Conversation, Option, Question, SentCode, Stage, Task
+from bot.conversation import Agenda, Conversation, Option, Question, SentCode, Stage, Survey, Task
 from bot.dialogue import events as e
 from bot.dialogue.machine import REMEMBERED, TABLE, IllegalMove, has_expired, run, step, with_case
 from bot.reading.commands import Escalate, Relay
@@ -57,11 +57,13 @@ MOVES = [
     (e.Proved("CD2"), {"awaiting_proof": "idle"}, {"proven": ("AB1", "CD2")}, ()),
     (e.Confirmed("q:0", LEDGERS, (MADE,)), {"awaiting_confirmation": "idle"},
      {"yeses": {"q:0": ("1",)}}, (e.Commit(LEDGERS, (MADE,)),)),
+    (e.Vouched("CD2"), stays(*STAGES), {"proven": ("AB1", "CD2")}, ()),
+    (e.Surveyed(Survey("t", NOW)), stays(*STAGES), {"survey": Survey("t", NOW)}, ()),
     (e.Linked("A-1"), stays(*BOTS), {"account": "A-1"}, ()),
     (e.CodeSent(SENT), stays(*BOTS), {"code": SENT}, ()),
     (e.CodeAccepted("AB1", "A-1"), stays(*BOTS), {"account": "A-1"}, ()),
     (e.CodeAccepted("AB1", None), stays(*BOTS), {"owns": ("AB1",)}, ()),
-    (e.Escalated(CAUSE, "AB1"), stays(*BOTS), {}, (e.OpenCase(CAUSE, "AB1"),)),
+    (e.Escalated(CAUSE, "AB1"), stays(*STAGES), {}, (e.OpenCase(CAUSE, "AB1"),)),
     (e.WroteToAgent(Relay()), stays("with_agent"), {}, (e.ShowAgent(Relay()),)),
     (e.TakenOver(TAKEN), to("with_agent"), {"case": TAKEN, "agenda": CLEARED}, ()),
     (e.HandedBack(WAITING), dict.fromkeys(STAGES, "idle"), {"case": WAITING, "agenda": CLEARED}, ()),

@@ -52,11 +52,12 @@ async def test_a_whole_case(any_office):
 
     await desk.press(desk.agent, card, "Hand back")
     await office.told("this is the bot again")
+    await office.told("No written policy")
     assert "(REF-3)" in (await office.ask("refund CXL777")).text
     await office.card("with the bot")
     await desk.press(desk.agent, card, "Close")
     await office.card("closed")
-    assert (list(card.buttons), len(desk.cards()), len(front.received())) == (["Reopen", "Queue"], 1, 5)
+    assert (list(card.buttons), len(desk.cards()), len(front.received())) == (["Reopen", "Queue"], 1, 6)
     assert not any("gate log" in each.text for each in front.received())
     assert await office.store.cases.open() == []
 

@@ -71,3 +71,17 @@ async def test_a_pin_on_a_message_that_was_edited_long_ago_is_no_edit(office):
         written.edited_at = long_ago
     await done(fake.unfurl(written))
     assert await shown(office) == ["a person, please"]
+
+
+async def test_a_yes_that_is_deleted_during_a_pause_commits_nothing(office):
+    fake = office.front.fake
+    await office.start()
+    await office.ask("refund RFD512")
+    await office.store.cases.pause(True)
+    written = await done(fake.dm(office.front.customer, "yes"))
+    card = await office.card()
+    await done(fake.remove(written))
+    await office.in_thread(card, "deleted an earlier message")
+    await office.store.cases.pause(False)
+    assert "Shall I" in (await office.told("Sorry for the wait")).text
+    assert await office.store.cases.open_commitments() == []
