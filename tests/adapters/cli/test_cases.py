@@ -28,7 +28,7 @@ def test_a_case_can_be_worked_from_the_command_line(run):
     assert (line["state"], line["text"].count("Ana (agent): ")) == ("with_agent", 2)
     run("cases", "handback", 1, "--as", "Ana")
     shown = run("cases", "show", 1).stdout
-    assert all(each in shown for each in ("with the bot", "Ana: checking", "as their own exception"))
+    assert all(each in shown for each in ("with the bot", "Ana's note: checking", "as their own exception"))
 
 
 def test_text_is_granted_shown_and_erased_from_the_command_line(run):
