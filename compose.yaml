@@ -9,6 +9,8 @@ x-owed: &owed
     OWED_REDIS_URL: redis://redis:6379/0
     OWED_HTTP_HOST: 0.0.0.0
     OWED_HTTP_PORT: "3000"
+    OWED_WEB_HOST: 0.0.0.0
+    OWED_WEB_PORT: "3001"
   volumes:
     - models:/home/owed/.cache
     # Put an export in ./records, and set OWED_RECORDS=records/NAME in .env.
@@ -42,7 +44,8 @@ services:
   gateways:
     <<: *owed
     command: [serve, "${BOOK:-airline}", --only, "gateways,http", --wait]
-    ports: ["127.0.0.1:3000:3000"]
+    # The second is the web chat's, and the only one for your proxy to make public (docs/web.md).
+    ports: ["127.0.0.1:3000:3000", "127.0.0.1:${OWED_WEB_PORT:-3001}:3001"]
 
   workers:
     <<: *owed

@@ -1,12 +1,14 @@
 """The listening socket, health and metrics."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Any, cast
 
 import structlog
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from redis.exceptions import RedisError
 
@@ -88,6 +90,11 @@ def _routes(
     ]
 
 
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """aiohttp would log a malformed request's address and its line at fault, which may hold a token."""
+    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+
+
 @asynccontextmanager
 async def listening(
     settings: Settings, routes: Sequence[web.RouteDef], role: str = "http"
@@ -95,6 +102,7 @@ async def listening(
     """At the host and port that the settings give that role. Yields the port."""
     app = web.Application()
     app.add_routes(routes)
+    logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=5)
     await runner.setup()
     try:

@@ -73,7 +73,7 @@ class History:
 
     async def add_file(self, person: str, name: str, data: bytes) -> None:
         listed = self._key(person, "files")
-        batch = self._redis.pipeline().sadd(listed, f"file:{name}").expire(listed, self._kept)
+        batch = self._redis.pipeline().zadd(listed, {f"file:{name}": 0}).expire(listed, self._kept)
         await batch.set(self._key(person, "file", name), data, ex=self._kept, nx=True).execute()
 
     async def file(self, person: str, name: str) -> bytes | None:
@@ -84,12 +84,12 @@ class History:
     async def erase(self, person: str) -> int:
         """How many entries and files went."""
         index, files = self._key(person), self._key(person, "files")
-        names = [*await self._redis.zrange(index, 0, -1), *await self._redis.smembers(files)]
+        names = [*await self._redis.zrange(index, 0, -1), *await self._redis.zrange(files, 0, -1)]
         if not names:
             return 0
         erased = int(await self._redis.delete(*(self._key(person, each) for each in names)))
         # Only these, so that an entry which came meanwhile is still listed for the next erasure.
-        await self._redis.pipeline(transaction=False).zrem(index, *names).srem(files, *names).execute()
+        await self._redis.pipeline(transaction=False).zrem(index, *names).zrem(files, *names).execute()
         return erased
 
     def _key(self, person: str, *parts: str) -> str:

@@ -57,7 +57,7 @@ class Web:
         self._connections = Connections(history, cases)
         self._sender = Sender(history, cases, tokens, clock)
         self._pages = Pages(settings)
-        intake = Intake(inbox, history, cases, rates, clock)
+        intake = Intake(inbox, history, cases, rates, clock, reveal(settings.owed_link_secret).encode())
         addresses = Addresses(key, settings.owed_web_proxies)
         self._api = Api(tokens, addresses, rates, intake, self._connections, history)
 

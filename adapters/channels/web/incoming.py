@@ -39,7 +39,7 @@ class Upload(BaseModel):
 
 
 class SignIn(BaseModel):
-    code: str = Field(pattern=r"^(?i)link-[0-9a-f-]{1,500}$")
+    code: str = Field(pattern=r"(?i)^link-[0-9a-f-]{1,500}$")
 
 
 class Poll(BaseModel):

@@ -12,7 +12,9 @@ from adapters.channels.web.rate_limits import RateLimits
 from adapters.redis import places
 from adapters.redis.cases import Cases
 from adapters.redis.history import History
+from adapters.redis.memory import spending
 from bot.change import token_for
+from bot.identity.linking import link_in
 from bot.messages import MAX_FILE, Button, Message
 from bot.ports import Inbox
 
@@ -22,8 +24,15 @@ LEAST_FILE = 4096
 
 class Intake:
     def __init__(
-        self, inbox: Inbox, history: History, cases: Cases, rates: RateLimits, clock: Callable[[], datetime]
+        self,
+        inbox: Inbox,
+        history: History,
+        cases: Cases,
+        rates: RateLimits,
+        clock: Callable[[], datetime],
+        link_key: bytes,
     ) -> None:
+        self._link_key = link_key
         self._inbox = inbox
         self._history = history
         self._cases = cases
@@ -38,6 +47,7 @@ class Intake:
             press = await self._press(visitor.person, written.post, written.picks)
             await self._inbox.accept(replace(message, text=press.label, button=press.value))
         elif written.text.strip():
+            await self._rates.count("written_bytes", visitor.address, len(written.text.encode()))
             await self._inbox.accept(replace(message, text=written.text))
         else:
             raise Refused(400, "the message is empty")
@@ -53,14 +63,18 @@ class Intake:
         data = await read(size)
         if not await self._cases.is_done(message.id):
             await self._rates.make_room(max(size, LEAST_FILE))
-        file = await keep(self._history, visitor.person, upload, data)
-        await self._inbox.accept(replace(message, attachments=1, files=(file,)))
+            file = await keep(self._history, visitor.person, upload, data)
+            await self._inbox.accept(replace(message, attachments=1, files=(file,)))
 
     async def link(self, visitor: Visitor, code: str) -> None:
-        """A site may pass a code with each page. The bot gets each once, and none after one has worked."""
-        if not (await self._cases.view(visitor.person)).conversation.account:
-            message = await self._counted(visitor, f"link:{token_for(code)}", {})
-            await self._inbox.accept(replace(message, text=code))
+        """A site passes a code with each page. The visitor did not send it, so is not told of a bad one."""
+        if (await self._cases.view(visitor.person)).conversation.account:
+            return
+        message = await self._counted(visitor, f"link:{token_for(code)}", {})
+        link = link_in(code, self._link_key or None, message.sent_at)
+        if link is None or await self._cases.is_done(spending(link)):
+            raise Refused(400, "the link code has expired, was used, or is not signed with OWED_LINK_SECRET")
+        await self._inbox.accept(replace(message, text=code))
 
     async def _counted(self, visitor: Visitor, name: str, place: dict[str, str]) -> Message:
         """An empty message from them, if their address may send another."""

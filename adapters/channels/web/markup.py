@@ -18,8 +18,8 @@ def entry_for(post: Post, asked: Question | None, at: datetime) -> Entry:
         return entry | {"file": post.text}
     text, summary, yes = post.text, "", []
     if asked and asked.token == post.question:
-        if asked.kind == "confirm" and text.endswith(asked.text):
-            text, summary = text.removesuffix(asked.text), asked.text
+        if asked.kind == "confirm" and asked.text in text:
+            text, summary = text.replace(asked.text, ""), asked.text
             yes = [button_for(asked, place) for place, each in enumerate(asked.options) if each.value is True]
         elif lines := listing(asked):
             # Here a button shows its whole label.

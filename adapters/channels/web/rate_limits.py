@@ -25,9 +25,10 @@ class Limits(NamedTuple):
     visitors: Rate = Rate(60, HOUR)
     messages: Rate = Rate(60, MINUTE)
     daily_messages: Rate = Rate(1000, DAY)
+    written_bytes: Rate = Rate(2**20, DAY)
     uploaded_bytes: Rate = Rate(25 * 2**20, DAY)
     downloaded_bytes: Rate = Rate(200 * 2**20, HOUR)
-    connections: int = 30
+    connections: int = 50
 
 
 class RateLimits:
@@ -49,7 +50,7 @@ class RateLimits:
         _, used, left = await batch.execute()
         if used > most:
             # What is refused uses nothing up, so a smaller file may still fit.
-            await self._redis.pipeline().decrby(key, amount).expire(key, max(left, 1)).execute()
+            await self._redis.pipeline().incrby(key, -amount).expire(key, max(left, 1)).execute()
             raise Refused(429, f"this address is past its limit on {name.replace('_', ' ')}", max(left, 1))
 
     @asynccontextmanager

@@ -18,6 +18,7 @@ function element(tag, properties, ...children) {
 
 const tell = (owed, more) => parent !== window && parent.postMessage({ owed, code: chat?.code, ...more }, host);
 const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+const next = (target, event) => new Promise((resolve) => target.addEventListener(event, resolve, { once: true }));
 const notice = (text) => $("notice").textContent === text || ($("notice").textContent = text);
 
 // The widget keeps the token on the site's own origin, since a frame's storage may be blocked.
@@ -55,10 +56,13 @@ async function call(mine, path, options = {}) {
     const isFileRefused = options.body?.size && (status === 507 || after > 60);
     if (status === 200 || status === 400 || status === 413 || isFileRefused) {
       notice("");
+      if (status !== 200) console.error(`Owed: ${body.error}`);
       return status === 200 && body;
     }
+    // The next try is answered at once, so that the notice goes as soon as it is untrue.
+    path = path.replace("&wait=true", "");
     notice(status === 429 ? words.busy : words.offline);
-    await Promise.race([pause(Math.min(after || wait, 60)), new Promise((resolve) => (ononline = resolve))]);
+    await Promise.race([pause(Math.min(after || wait, 60)), next(window, "online")]);
   }
   return new Promise(() => {});
 }
@@ -67,6 +71,8 @@ function keep(token) {
   stored((chat.token = token));
   tell("token", { token });
 }
+
+const signIn = (mine, code) => call(mine, "link", { method: "POST", body: JSON.stringify({ code }) });
 
 async function start(token = "", code, read = 0) {
   const mine = (chat = { token, code, read, seen: "", after: 0, open: [], entries: new Map(), pressed: new Set() });
@@ -78,11 +84,11 @@ async function start(token = "", code, read = 0) {
   // Messages go one after another, behind the token and the link code.
   await (mine.queue = (async () => {
     keep(token || (await call(mine, "visitor", { method: "POST" })).token);
-    if (code) await call(mine, "link", { method: "POST", body: JSON.stringify({ code }) });
+    if (code) await signIn(mine, code);
   })());
   for (let wait = false; ; wait = true) {
     // A browser has few connections to one server, so a tab that nobody looks at holds none.
-    while (document.hidden) await new Promise((resolve) => (document.onvisibilitychange = resolve));
+    while (document.hidden) await next(document, "visibilitychange");
     const news = await call(mine, `messages?after=${mine.after}&typing=${!!mine.typing}&wait=${wait}`);
     if (!news) return;
     if (news.token) keep(news.token);
@@ -181,7 +187,8 @@ function draw(entry) {
   const { id, by, text, files, pieces = [], summary, buttons = [], file } = entry;
   const made = element("div", { className: `entry ${by}` });
   const bubble = (...children) => made.append(element("p", { className: "bubble", dir: "auto" }, ...children));
-  made.append(element("small", { className: by === "agent" ? "" : "unseen" }, words[by]));
+  const time = by === "agent" && ` · ${new Date(entry.at).toLocaleTimeString([], { timeStyle: "short" })}`;
+  made.append(element("small", { className: time ? "" : "unseen" }, words[by], time));
   if (by === "visitor") {
     made.classList.toggle("withheld", !text && !files.length);
     bubble(files.length ? `📎 ${files}` : text || words.hidden);
@@ -221,8 +228,12 @@ function choicesOf(post) {
     element("button", { className: each.main ? "choice main" : "choice", onclick: () => press([each]) }, each.label);
   const ticked = () => post.buttons.filter((each) => each.box?.checked);
   const done = element("button", { className: "choice main done", disabled: true, onclick: () => press(ticked()) }, post.done);
+  // "Yes" is for all of them, so it cannot be pressed while only some are ticked.
+  const onchange = () => {
+    for (const each of done.parentNode.querySelectorAll(".main")) each.disabled = (each === done) === !ticked().length;
+  };
   const tick = (each) => {
-    each.box = element("input", { type: "checkbox", onchange: () => (done.disabled = !ticked().length) });
+    each.box = element("input", { type: "checkbox", onchange });
     return element("label", { className: "choice" }, each.box, each.label);
   };
   const hasSeveral = post.buttons.some((each) => each.several);
@@ -286,6 +297,7 @@ onmessage = ({ source, origin, data }) => {
   if (source !== parent || !(isWidget || origin === host)) return;
   if (data.owed === "restart") restart();
   if (data.owed === "revoke") revoke(data.token);
+  if (data.owed === "link") chat.queue = chat.queue.then(signIn.bind(null, chat, data.code));
   if (data.owed === "start") {
     host = origin;
     $("text").value = "";

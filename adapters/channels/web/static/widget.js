@@ -108,6 +108,7 @@
     }
     if (signedIn !== account) save({ signedIn: account });
     if (account !== before || signedIn !== account || !isStarted) start();
+    else if (code) tell("link", { code });
   }
 
   // Another tab may have signed this page's customer out, and its code must not bring them back.

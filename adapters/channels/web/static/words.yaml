@@ -8,7 +8,7 @@ en:
   sure: Press again to end
   greeting: Hello. How can we help?
   intro: An automated assistant answers first. You can ask for a person at any time.
-  help: Help
+  help: What can you help with?
   conversation: Conversation
   write: Write a message
   send: Send
@@ -38,7 +38,7 @@ pl:
   sure: Naciśnij ponownie
   greeting: Dzień dobry. W czym możemy pomóc?
   intro: Najpierw odpowiada automatyczny asystent. W każdej chwili możesz poprosić o konsultanta.
-  help: Pomoc
+  help: W czym możesz pomóc?
   conversation: Rozmowa
   write: Napisz wiadomość
   send: Wyślij
@@ -68,7 +68,7 @@ es:
   sure: Pulse de nuevo
   greeting: Hola. ¿En qué podemos ayudarle?
   intro: Primero responde un asistente automático. Puede pedir hablar con una persona cuando quiera.
-  help: Ayuda
+  help: ¿En qué puede ayudarme?
   conversation: Conversación
   write: Escriba un mensaje
   send: Enviar
@@ -98,7 +98,7 @@ fr:
   sure: Appuyez à nouveau
   greeting: Bonjour. Comment pouvons-nous vous aider ?
   intro: Un assistant automatique répond d'abord. Vous pouvez demander un conseiller à tout moment.
-  help: Aide
+  help: Que pouvez-vous faire ?
   conversation: Conversation
   write: Écrivez un message
   send: Envoyer

@@ -35,7 +35,7 @@ head, script { display: none !important; }
 owed-chat, button, iframe { visibility: hidden !important; opacity: 0 !important; scale: 0 !important; }
 """
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=6_000)
 
 
 def free_port():
@@ -89,9 +89,30 @@ class Shop(Office):
     async def start(self, book="retail", **env):
         await super().start(book, **env)
 
+    async def take_over(self):
+        card = await self.card()
+        await self.desk.press(self.desk.agent, card, "Take over")
+        return card
+
+    async def agent_writes(self, card, text, *files):
+        desk = self.desk
+        shared = (
+            {"subtype": "file_share", "files": [desk.fake.file(*each) for each in files]} if files else {}
+        )
+        await desk.fake.say(desk.agent, text, channel=desk.channel, thread=card.ts, **shared)
+
+    async def stored(self):
+        """All that Redis holds, as one text."""
+        redis, found = self.database.redis, []
+        reads = {"string": ["GET"], "hash": ["HGETALL"], "list": ["LRANGE", 0, -1], "zset": ["ZRANGE", 0, -1]}
+        async for key in redis.scan_iter(self.database.key("*")):
+            command, *more = reads.get(await redis.type(key), ["XRANGE", "-", "+"])
+            found += [key, await redis.execute_command(command, key, *more)]
+        return str(found)
+
 
 @pytest.fixture
-async def shop(durable_redis):
+async def shop(durable_redis, monkeypatch):
     """It is not yet started, so that a test can add settings."""
     for name in ("records", "accounts", "products", "variants"):
         Path(f"{name}.json").write_text(book_file("retail").with_name(f"{name}.json").read_text() + "\n")
@@ -108,7 +129,8 @@ async def shop(durable_redis):
         "OWED_WEB_SECRET": "a secret that only the web chat knows",
         "OWED_WEB_NAME": "Alder & Oak",
     }
-    Path(".env").write_text("".join(f"{name}={value}\n" for name, value in env.items()))
+    for name, value in env.items():
+        monkeypatch.setenv(name, value)
     async with FakeSlack() as slack:
         desk = OnSlack(slack)
         shop = Shop(desk, env | slack.env | desk.env)
@@ -175,12 +197,12 @@ class Browser:
         await page.goto(f"{self._shop.url}/chat")
         return Chat(page, in_widget=False)
 
-    async def widget(self, page=None, **options):
-        """On the site, and open."""
+    async def widget(self, page=None, *, opened=True, **options):
         chat = Chat(page or await self.page(**options), in_widget=True)
         await chat.page.goto(self._shop.site.url)
-        await chat.launcher.click()
-        await expect(chat.box).to_be_focused()
+        if opened:
+            await chat.launcher.click()
+            await expect(chat.box).to_be_focused()
         return chat
 
     async def signed_in(self, account="maya", page=None, **options):
