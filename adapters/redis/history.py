@@ -7,7 +7,7 @@ when its turn is committed, with only the words that the bot keeps: never a proo
 import time
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from redis.client import NEVER_DECODE
 
@@ -20,6 +20,16 @@ from bot.turn import Turn
 PAGE = 200
 
 Entry = dict[str, Any]
+
+
+class State(NamedTuple):
+    """One of these moves whenever a customer's screen should."""
+
+    latest: int
+    """The position of the last entry."""
+    is_typing: bool
+    revision: int
+    """The conversation's, which a takeover changes with no entry."""
 
 
 class History:
@@ -58,12 +68,16 @@ class History:
         messages = (unpack(Message, each) for each in stored)
         return [_said(each, None) for each in messages if places.HISTORY in each.place]
 
-    async def latest(self, people: Sequence[str]) -> list[tuple[int, bool]]:
-        """For each, the position of their last entry, and whether an answer is being written."""
-        found = await self._redis.mget(
-            [self._key(one, each) for one in people for each in ("latest", "typing")]
-        )
-        return [(int(last or 0), bool(typing)) for last, typing in zip(found[::2], found[1::2], strict=True)]
+    async def states(self, people: Sequence[str]) -> list[State]:
+        batch = self._redis.pipeline(transaction=False)
+        for person in people:
+            batch.mget(self._key(person, "latest"), self._key(person, "typing"))
+            batch.hget(self._database.key("conversation", person), "revision")
+        found = await batch.execute()
+        return [
+            State(int(latest or 0), bool(typing), int(revision or 0))
+            for (latest, typing), revision in zip(found[::2], found[1::2], strict=True)
+        ]
 
     async def show_typing(self, person: str, seconds: int) -> None:
         await self._redis.set(self._key(person, "typing"), 1, ex=seconds)

@@ -13,7 +13,7 @@ from redis.exceptions import RedisError
 
 from adapters.channels.web.incoming import Poll
 from adapters.redis.cases import Cases
-from adapters.redis.history import History
+from adapters.redis.history import History, State
 from bot.dialogue.machine import is_silent
 
 HELD_FOR = 25
@@ -28,8 +28,12 @@ class _Waiter:
     until: float
     is_gone: Callable[[], bool]
 
-    def is_due(self, latest: int, is_typing: bool) -> bool:
-        has_news = latest > self.poll.after or is_typing != self.poll.typing
+    def is_due(self, state: State) -> bool:
+        poll = self.poll
+        has_news = state.latest > poll.after or (state.is_typing, state.revision) != (
+            poll.typing,
+            poll.revision,
+        )
         return has_news or self.is_gone() or time.monotonic() > self.until
 
 
@@ -54,17 +58,18 @@ class Connections:
             del self._waiting[woken]
 
     async def news(self, person: str, after: int) -> dict[str, Any]:
+        [state] = await self._history.states([person])
         # In this order, a message whose turn ends meanwhile is in both, and not in neither.
         unanswered = await self._history.unanswered(person)
         entries, after = await self._history.after(person, after)
-        [(_, is_typing)] = await self._history.latest([person])
         conversation = (await self._cases.view(person)).conversation
         question, survey = conversation.agenda.question, conversation.survey
         return {
             "entries": entries,
             "after": after,
             "unanswered": unanswered,
-            "typing": is_typing,
+            "typing": state.is_typing,
+            "revision": state.revision,
             "open": [
                 *([question.token, *question.drafted] if question else []),
                 *([survey.token] if survey else []),
@@ -81,13 +86,13 @@ class Connections:
     async def _watch(self) -> None:
         while waiting := [*self._waiting.items()]:
             try:
-                latest = await self._history.latest([waiter.person for _, waiter in waiting])
+                states = await self._history.states([waiter.person for _, waiter in waiting])
             except RedisError:
                 # Each then meets the outage itself, and says so.
                 self._wake_all()
             else:
-                for (woken, waiter), found in zip(waiting, latest, strict=True):
-                    if waiter.is_due(*found):
+                for (woken, waiter), state in zip(waiting, states, strict=True):
+                    if waiter.is_due(state):
                         woken.set()
             await asyncio.sleep(LOOK_EVERY)
 

@@ -47,6 +47,7 @@ class Poll(BaseModel):
 
     after: int = Field(default=0, ge=0, lt=2**53)
     typing: bool = False
+    revision: int = 0
     wait: bool = False
 
 

@@ -89,7 +89,8 @@ async function start(token = "", code, read = 0) {
   for (let wait = false; ; wait = true) {
     // A browser has few connections to one server, so a tab that nobody looks at holds none.
     while (document.hidden) await next(document, "visibilitychange");
-    const news = await call(mine, `messages?after=${mine.after}&typing=${!!mine.typing}&wait=${wait}`);
+    const { after, typing = false, revision = 0 } = mine;
+    const news = await call(mine, `messages?${new URLSearchParams({ after, typing, revision, wait })}`);
     if (!news) return;
     if (news.token) keep(news.token);
     show(news);
@@ -144,7 +145,7 @@ async function download({ id, file }) {
 
 // Setting the conversation out
 
-function show({ entries, unanswered, after, typing, open, agent }) {
+function show({ entries, unanswered, ...state }) {
   const view = $("scroll");
   const isAtEnd = view.scrollHeight - view.scrollTop - view.clientHeight < 120;
   let last;
@@ -159,7 +160,8 @@ function show({ entries, unanswered, after, typing, open, agent }) {
   for (const entry of unanswered.filter(({ id }) => !chat.entries.has(id))) {
     $("unanswered").append(Object.assign(draw({ ...entry, text: words.sent }), { isBlank: true }));
   }
-  Object.assign(chat, { after, typing, open, agent });
+  const { after, typing, revision, open, agent } = state;
+  Object.assign(chat, { after, typing, revision, open, agent });
   refresh();
   // A long reply is shown from its start.
   if (isAtEnd) view.scrollTop = last ? last.offsetTop - 12 : view.scrollHeight;
@@ -291,7 +293,7 @@ $("end").onclick = () => {
 };
 $("close").hidden = !isWidget;
 $("close").onclick = () => tell("close");
-onkeydown = ({ key }) => key === "Escape" && tell("close");
+addEventListener("keydown", ({ key }) => key === "Escape" && tell("close"));
 
 onmessage = ({ source, origin, data }) => {
   if (source !== parent || !(isWidget || origin === host)) return;

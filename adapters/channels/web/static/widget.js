@@ -42,7 +42,7 @@
   const status = Object.assign(add(root, "p"), { role: "status" });
 
   // A guest's chat and a signed-in customer's are kept apart. The customer's is shown only on a page that names them.
-  let code, account, frame, isReady, memory = {};
+  let code, account, frame, isReady, isStarted, hasAnswered, memory = {};
   const key = `owed ${page}`;
   const slot = () => (account ? "customer" : "guest");
   const load = () => {
@@ -72,7 +72,6 @@
   }
 
   // Until the chat is first opened there is no frame, no visitor, and no use of the code.
-  let isStarted;
   function start() {
     const { [slot()]: chat, ended = [] } = load();
     if (chat || ended.length) makeFrame();
@@ -85,6 +84,11 @@
   }
 
   function show(isShown) {
+    // A frame that could not be loaded never answers.
+    if (isShown && isReady && isStarted && !hasAnswered) {
+      frame.remove();
+      frame = isReady = isStarted = undefined;
+    }
     makeFrame();
     frame.hidden = !isShown;
     button.ariaExpanded = isShown;
@@ -123,6 +127,7 @@
 
   addEventListener("message", ({ source, origin, data }) => {
     if (origin !== page.origin || source !== frame?.contentWindow) return;
+    hasAnswered = true;
     if (data.owed === "close") return show(false);
     // The frame may not yet have heard that the customer has changed.
     if (isSignedOut() || accountIn(data.code) !== account) return;

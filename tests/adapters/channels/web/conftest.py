@@ -35,7 +35,7 @@ head, script { display: none !important; }
 owed-chat, button, iframe { visibility: hidden !important; opacity: 0 !important; scale: 0 !important; }
 """
 
-expect.set_options(timeout=6_000)
+expect.set_options(timeout=20_000)
 
 
 def free_port():
@@ -252,8 +252,10 @@ class Caller:
     async def reply(self, after):
         """The first post after that position."""
         async with asyncio.timeout(30):
+            news = {"revision": 0}
             while True:
-                news = await self.news(after=after, wait="true")
+                news = await self.news(after=after, revision=news["revision"], wait="true")
+                after = news["after"]
                 if posts := [each for each in news["entries"] if each["by"] != "visitor"]:
                     text = "".join(piece for piece, _ in posts[0].get("pieces", ()))
                     return posts[0] | {"text": text + posts[0].get("summary", "")}

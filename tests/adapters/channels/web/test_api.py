@@ -160,7 +160,10 @@ async def test_a_token_is_signed_is_renewed_by_use_and_expires_in_real_time(memo
         assert (await visitor.news())["unanswered"][0]["at"] == long_ago.isoformat()
         assert await person_of(token) == visitor.person
         assert await person_of("0" * 20 + token[20:]) is None
-        assert await person_of(token, Web(Settings(), Store(memory), memory)) is None
+        assert (
+            await person_of(token, Web(Settings(owed_web_secret="another" * 5), Store(memory), memory))
+            is None
+        )
 
         now = time.time()
         monkeypatch.setattr(tokens.time, "time", lambda: now + 29 * DAY)

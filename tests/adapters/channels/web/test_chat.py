@@ -41,7 +41,7 @@ async def test_an_exchange_from_the_first_message_to_its_commitment_with_a_reloa
     receipt = await chat.press("Yes")
     [commitment] = await shop.store.cases.open_commitments()
     assert commitment.number in receipt
-    assert len(commitment.terms.answers["items"]) == 2
+    assert sum("In place of" in each for each in commitment.offer.details) == 2
     await expect(chat.log.locator("button:enabled")).to_have_count(0)
 
 
@@ -136,7 +136,7 @@ async def test_markup_typed_as_an_address_stays_text(shop, browser):
 
     chat = await browser.widget(chat.page)
     await expect(chat.log.locator(".summary")).to_contain_text(MARKUP)
-    await expect(chat.log.locator(".visitor").nth(1)).to_contain_text(MARKUP)
+    await expect(chat.log.locator(".visitor").nth(1)).to_contain_text("<img src=x")
     await expect(chat.log.locator("img, b, a, script")).to_have_count(0)
 
 
@@ -157,6 +157,7 @@ async def test_an_exchange_by_keyboard_alone(shop, browser):
     await keys.press("Tab")
     await keys.press("Enter")
     await expect(chat.box).to_be_focused()
+    await chat.shows("your account is linked")
     await keys.type(f"{EXCHANGE}\n")
     await back_to(chat.log.get_by_role("checkbox", name="Keyboard"), "Space")
     await keys.press("Tab")

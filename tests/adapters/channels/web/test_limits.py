@@ -34,7 +34,7 @@ def upload(visitor, name, size):
 
 
 async def test_wrong_proofs_are_counted_across_identities_and_references_and_right_ones_are_not(
-    limited, callers
+    shop, limited, callers
 ):
     await limited()
 
@@ -42,7 +42,7 @@ async def test_wrong_proofs_are_counted_across_identities_and_references_and_rig
         guest = await callers(address)
         await guest.ask(f"I want to return {reference}")
         await guest.ask(proof)
-        return "delivered" in str(await guest.ask(f"What is the status of order {reference}?"))
+        return bool((await shop.store.cases.view(guest.person)).conversation.proven)
 
     for number in range(MAX_TRIES - 1):
         assert not await proves(HERE, f"W300000{number}", "99999")

@@ -79,7 +79,7 @@ async def test_the_next_at_a_browser_gets_neither_the_history_nor_the_link(shop,
             await browser.widget(await context.new_page(), opened=False)
         else:
             chat = await browser.widget(chat.page)
-    await expect(chat.replies).to_have_count(then == "another account")
+    await expect(chat.replies).to_have_count(int(then == "another account"))
     assert "Running Shoes" not in await chat.ask("I want to exchange items in W1000002")
     assert (await maya.call("GET", "messages")).status == 401
 
@@ -148,7 +148,9 @@ LEAST_CONTRAST = """() => {
     const colour = getComputedStyle(each).backgroundColor;
     return colour === "rgba(0, 0, 0, 0)" ? behind(each.parentElement) : colour;
   };
-  const ratios = [...document.body.querySelectorAll("*")].map((each) => light(getComputedStyle(each).color) / light(behind(each)));
+  const hasText = (each) => [...each.childNodes].some((node) => node.data?.trim());
+  const ratios = [...document.body.querySelectorAll("*")].filter(hasText)
+    .map((each) => light(getComputedStyle(each).color) / light(behind(each)));
   return Math.min(...ratios.map((each) => Math.max(each, 1 / each)));
 }"""
 
