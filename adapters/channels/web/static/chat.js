@@ -148,6 +148,7 @@ async function download({ id, file }) {
 function show({ entries, unanswered, ...state }) {
   const view = $("scroll");
   const isAtEnd = view.scrollHeight - view.scrollTop - view.clientHeight < 120;
+  const isFollowing = !($("log").lastChild?.offsetTop > view.scrollTop + view.clientHeight);
   let last;
   for (const entry of entries) {
     // What this page sent stays as it was typed. The server has only what may be kept of it.
@@ -164,7 +165,8 @@ function show({ entries, unanswered, ...state }) {
   Object.assign(chat, { after, typing, revision, open, agent });
   refresh();
   // A long reply is shown from its start.
-  if (isAtEnd) view.scrollTop = last ? last.offsetTop - 12 : view.scrollHeight;
+  if (last && isFollowing) view.scrollTop = last.offsetTop - 12;
+  else if (isAtEnd) view.scrollTop = view.scrollHeight;
   if (last) tell("changed");
 }
 
