@@ -8,13 +8,16 @@ _PLAIN = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "’": "'"}
 )
 _APOSTROPHE = re.compile("['`]")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _WORD = re.compile(r"[^\W_]+")
 
 
 def folded(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    letters = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
+    return (text if text.isascii() else _NOT_ASCII.sub(_folded_run, text)).lower()
+
+
+def _folded_run(run: re.Match[str]) -> str:
+    letters = unicodedata.normalize("NFKD", run[0]).casefold().translate(_PLAIN)
     return "".join(each for each in letters if unicodedata.category(each) not in ("Mn", "Cf"))
 
 
