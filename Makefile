@@ -5,10 +5,17 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 PEERS := .venv/peers
 
-.PHONY: chat test lint serve bench bench-parts chaos install
+.PHONY: chat demo screenshot test lint serve bench bench-parts chaos install
 
 chat: $(INSTALLED)
 	@$(BIN)/owed chat $(BOOK)
+
+demo: BOOK = retail
+demo: $(INSTALLED)
+	@$(BIN)/owed chat $(BOOK) --web $(if $(PORT),--port $(PORT))
+
+screenshot: $(INSTALLED)
+	$(BIN)/python -m tests.adapters.tools.playground.screenshot docs/playground.png
 
 test: $(INSTALLED)
 	$(BIN)/pytest -q

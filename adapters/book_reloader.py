@@ -5,6 +5,7 @@ import json
 import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from typing import Any
 
 import structlog
 
@@ -53,11 +54,8 @@ class BookReloader:
         """Until cancelled. `adopt` prepares for a book, before that comes into force."""
         while True:
             await asyncio.sleep(interval)
-            stamps, samples = self._stamps(), self._sample_stamps()
-            # Sample accounts and lookups reload by themselves, but a book's tests may have failed on them.
-            if stamps == self._seen and not (self.rejected and samples != self._samples_seen):
+            if not self.has_changed():
                 continue
-            self._seen, self._samples_seen = stamps, samples
             try:
                 loaded = await asyncio.to_thread(self.load)
                 await check_book(loaded.book)
@@ -71,6 +69,15 @@ class BookReloader:
             else:
                 self.current, self.rejected = loaded, None
                 log.info("book.loaded", **loaded.book.identity)
+
+    def has_changed(self) -> bool:
+        """Since this was last asked."""
+        stamps, samples = self._stamps(), self._sample_stamps()
+        # Sample accounts and lookups reload by themselves, but a book's tests may have failed on them.
+        if stamps == self._seen and not (self.rejected and samples != self._samples_seen):
+            return False
+        self._seen, self._samples_seen = stamps, samples
+        return True
 
     def reject(self, reason: str) -> None:
         self.rejected = reason
@@ -87,7 +94,16 @@ class BookReloader:
 
 
 async def check_book(book: Book) -> None:
-    """Raises unless it passes `owed check`, which runs apart so that a hard proof holds up no customer."""
+    """Raises unless it passes `owed check`."""
+    report = await check_report(book)
+    if report["findings"]:
+        raise InputError("\n".join(f"{each['kind']}: {each['message']}" for each in report["findings"]))
+    if report["book"]["digest"] != book.digest:
+        raise InputError("the book changed again while it was being checked")
+
+
+async def check_report(book: Book) -> dict[str, Any]:
+    """That of `owed check --json`, which runs apart so that a hard proof holds up no customer."""
     # Without -P, a bot.py or a policy.py in the working folder would be run in place of Owed's.
     command = [sys.executable, "-P", "-m", "adapters.cli", "check", "--json", "--", book.file]
     process = await asyncio.create_subprocess_exec(
@@ -98,10 +114,7 @@ async def check_book(book: Book) -> None:
     finally:
         if process.returncode is None:
             process.kill()
+            await process.wait()
     if not out:
         raise InputError(errors.decode(errors="replace").strip() or "owed check gave no answer")
-    report = json.loads(out)
-    if report["findings"]:
-        raise InputError("\n".join(f"{each['kind']}: {each['message']}" for each in report["findings"]))
-    if report["book"]["digest"] != book.digest:
-        raise InputError("the book changed again while it was being checked")
+    return dict(json.loads(out))

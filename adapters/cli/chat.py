@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 NEW = "/new"
 ME = "me"
+PORT = 8765
 _AFRESH: dict[str, object] = {
     "text": "",
     "buttons": [],
@@ -58,8 +59,23 @@ def chat(
         Path | None, typer.Option("--save", metavar="FILE", help="Record a transcript.")
     ] = None,
     as_json: AsJson = False,
+    web: Annotated[bool, typer.Option("--web", help="Chat in a browser, in the playground.")] = False,
+    port: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=65535, help=f"With --web. Default: {PORT}.")
+    ] = None,
 ) -> None:
     """Talk to the bot, as a rehearsal. The line /new starts afresh."""
+    if web and (save_path or as_json):
+        raise InputError(
+            "--save is for the terminal; with --web, press Save as transcript"
+            if save_path
+            else "--json is for the terminal, and cannot go with --web"
+        )
+    if web:
+        return _in_a_browser(book_name, name, records_path, data, account, at, PORT if port is None else port)
+    if port is not None:
+        raise InputError("--port needs --web")
+
     import asyncio
     import logging
 
@@ -129,6 +145,49 @@ def chat(
                     sent.clear()
         finally:
             runner.run(stack.aclose())
+
+
+def _in_a_browser(
+    book_name: str,
+    name: str,
+    records_path: Path | None,
+    data: Path | None,
+    account: str | None,
+    at: str | None,
+    port: int,
+) -> None:
+    import logging
+    from contextlib import aclosing
+
+    from adapters.app.serve import run
+    from adapters.logs import configure_logs
+    from adapters.records.source import Source
+    from adapters.settings import read_settings
+    from adapters.text import clean
+    from adapters.tools.playground.customers import Customer
+    from adapters.tools.playground.loopback import HOST, bound
+    from adapters.tools.playground.open_book import OpenBook
+    from adapters.tools.playground.server import serve_playground
+
+    configure_logs(logging.WARNING)
+    book, settings = open_book(book_name), read_settings()
+    started = _clock(book, at)()
+    source = Source(settings, warn, records_path, data=data, now=started)
+    opened = OpenBook(book_name, source, settings)
+    if account is None and name == ME:
+        account = _sample_account(book, source)
+
+    async def play() -> None:
+        async with aclosing(source):
+            known = None if account is None else await _known_account(book, opened.current.records, account)
+            customer = Customer(f"terminal:{clean(name)}", known)
+            with bound(port) as socket:
+                address = f"http://{HOST}:{socket.getsockname()[1]}/"
+                print(printable(f"The playground for the {book.name} book is at {address}"))
+                print("It is a rehearsal, so nothing is paid or sent. Ctrl-C ends it.", flush=True)
+                await serve_playground(socket, settings, opened, customer, started, is_clock_fixed=bool(at))
+
+    run(play())
 
 
 def _settings() -> "Settings":

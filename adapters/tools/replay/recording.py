@@ -1,6 +1,7 @@
 """From log entries to a transcript's turns: what was done, what the model answered, and how it ended."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -15,6 +16,7 @@ from adapters.tools.replay.transcript import NEW
 from adapters.tools.replay.writing import dumped, save, styled, usual
 from bot.change import Entry
 from bot.log import entry as entry_of
+from bot.messages import Post
 from bot.reading.commands import Answer
 from bot.reading.logged import logged_reading
 from bot.reading.reading import Reading, of_kind
@@ -149,6 +151,33 @@ def _files(book: Book, source: Source, transcript: Path) -> dict[str, Any]:
     return {key: each for key, each in keys.items() if each}
 
 
+def opening(
+    path: Path, book: Book, at: datetime, name: str, account: str | None, source: Source, settings: Entry
+) -> dict[str, Any]:
+    """All of a transcript at that path but its turns."""
+    return {
+        "format": 1,
+        "book": book_from(book, path),
+        "at": moment(at, book),
+        **({"as": name} if name != "me" else {}),
+        **({"account": account} if account else {}),
+        **_files(book, source, path),
+        **({"settings": settings} if settings else {}),
+    }
+
+
+def recorded_turn(turn: Turn, typed: str) -> dict[str, Any]:
+    recorded = customer_turn(entry_of(turn), typed)
+    if "reads" in recorded and turn.heard.reading:
+        recorded["reads"] = _reads_in_full(turn.scene.book, turn.heard.reading)
+    recorded["expect"]["text"] = expected_text(() if turn.is_draft else turn.posts)
+    return recorded
+
+
+def expected_text(sent: Iterable[Post]) -> str:
+    return without_numbers("\n\n".join(post.text for post in sent))
+
+
 class Recorder:
     """For `owed chat --save`. The file is whole after each turn."""
 
@@ -164,28 +193,13 @@ class Recorder:
     ) -> None:
         self._path, self._book, self._at = path, book, at
         self._turns: list[dict[str, Any]] = []
-        self._document = {
-            "format": 1,
-            "book": book_from(book, path),
-            "at": moment(at, book),
-            **({"as": name} if name != "me" else {}),
-            **({"account": account} if account else {}),
-            **_files(book, source, path),
-            **({"settings": settings} if settings else {}),
-            "turns": self._turns,
-        }
+        self._document = opening(path, book, at, name, account, source, settings) | {"turns": self._turns}
 
     def add(self, typed: str, turn: Turn | None) -> None:
         """With no turn, the conversation has started afresh."""
-        recorded: dict[str, Any] = {"customer": NEW}
-        if turn:
-            recorded = customer_turn(entry_of(turn), typed)
-            if "reads" in recorded and turn.heard.reading:
-                recorded["reads"] = _reads_in_full(self._book, turn.heard.reading)
-            sent = () if turn.is_draft else turn.posts
-            recorded["expect"]["text"] = without_numbers("\n\n".join(post.text for post in sent))
-            # A typist's seconds would only clutter it.
-            if (turn.scene.at - self._at).total_seconds() >= 60:
-                recorded, self._at = {"at": moment(turn.scene.at, self._book), **recorded}, turn.scene.at
+        recorded = recorded_turn(turn, typed) if turn else {"customer": NEW}
+        # A typist's seconds would only clutter it.
+        if turn and (turn.scene.at - self._at).total_seconds() >= 60:
+            recorded, self._at = {"at": moment(turn.scene.at, self._book), **recorded}, turn.scene.at
         self._turns.append(recorded)
         save(self._path, dumped(styled(self._document)))
