@@ -183,6 +183,16 @@ class Act:
         return tuple(each.answer for each in self.sets.values() if each.answer)
 
 
+@dataclass(frozen=True, slots=True)
+class Source:
+    """The words of a company's own document that a rule comes from."""
+
+    file: str
+    """From the book's folder. Loading a book never opens it."""
+    quote: str
+    line: int
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Rule:
     """A rule, one side of a rule that has `if` and `otherwise`, or a statement."""
@@ -199,6 +209,7 @@ class Rule:
     otherwise: bool = False
     is_price: bool = False
     """It is a notice that gives an act's `charges`."""
+    sources: tuple[Source, ...] = ()
 
     @property
     def name(self) -> str:
@@ -332,6 +343,8 @@ class Book:
     disputes: Literal["open_case", "offer_agent"] = field(default="open_case", repr=False)
     has_row_choices: bool = field(default=False, repr=False)
     replies: Mapping[str, SavedReply] = field(default_factory=dict, repr=False)
+    is_draft: bool = field(default=False, repr=False)
+    """Nobody has vouched for it yet, so it is not served."""
 
     def fact_type(self, name: str) -> Type | None:
         """A record's fact, or under `account.` the account's."""

@@ -110,6 +110,7 @@ def _read_book(draft: Draft, node: Node, source: str) -> Book:
     replies = provisions.read_replies(draft, node["replies"], [*(rule.id for rule in rules), *statements])
     phrases = _read_phrases(draft, node)
     shows_rule_ids = draft.constant(node["show_rule_ids"], BOOL, "show_rule_ids") is not False
+    is_draft = bool(draft.constant(node["draft"], BOOL, "draft"))
     scopes.check_unused()
     if "requests" in node.entries and not requests:
         draft.report.add(node["requests"].line, "there are no requests; add one")
@@ -150,6 +151,7 @@ def _read_book(draft: Draft, node: Node, source: str) -> Book:
         disputes="offer_agent" if node["disputes"].text == "offer_agent" else "open_case",
         has_row_choices=any(each and each.rows for each in questions.values()),
         replies=replies,
+        is_draft=is_draft,
     )
 
 

@@ -12,6 +12,7 @@ from policy.language.parser import SIGNALS, Scope, parse
 from policy.language.types import BOOL, DATE, DATETIME, Type
 from policy.load.document import Node
 from policy.load.draft import Draft
+from policy.load.sources import read_sources
 from policy.load.vocabulary import Scopes
 from policy.mistakes import InputError, quoted, unknown
 
@@ -127,6 +128,7 @@ def _read_rule(
             draft.text(side["text"], values),
             overrides,
             otherwise=side is not node,
+            sources=read_sources(draft, side["source"] or node["source"]),
         )
 
     yield read_side(node, split, node["if"].text and f"({node['if'].text})")
@@ -163,6 +165,7 @@ def read_statements(draft: Draft, statements: Node, scope: Scope) -> dict[str, R
             {},
             draft.values(node["values"], scope),
             draft.text(node["text"], node["values"].entries),
+            sources=read_sources(draft, node["source"]),
         )
         for node in statements
     }
