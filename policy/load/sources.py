@@ -22,5 +22,7 @@ def _read_source(draft: Draft, node: Node) -> Source:
     if not any(map(str.isalnum, quote.text)):
         draft.report.add(quote.line, "the quote has no words; copy some from the file")
     if quote.commented:
-        draft.report.warn(quote.line, f'the quote ends at "#": {quoted(quote.text)}; quote it if more was meant')
+        draft.report.warn(
+            quote.line, f'the quote ends at "#": {quoted(quote.text)}; quote it if more was meant'
+        )
     return Source(path.as_posix(), " ".join(quote.text.split()), quote.line)

@@ -1,0 +1,1 @@
+"""From a policy in prose to a book, and how much of that prose a book enforces."""
