@@ -122,11 +122,15 @@ class Preflight:
             self.reloader.current = LoadedBook(self.book, self.records)
 
     async def _book(self, file: Path) -> bool:
-        """Only the API starts on a book that fails, and it answers 503 until that is mended."""
+        """Nothing starts on a draft. Only the API starts on a book that fails, and answers 503 meanwhile."""
         try:
             self.book = book = load_book(file)
             if book.record.link and "workers" in self.roles and not self._settings.owed_link_secret:
                 self._add("book", failed("the book asks for linked accounts", "Set OWED_LINK_SECRET."))
+            if book.is_draft:
+                fix = 'Read each rule against its source, and then remove "draft: yes".'
+                self._add("book", failed(f"{file} is a draft, which is never served", fix))
+                return False
             await check_book(book)
         except InputError as error:
             if self.reloader and self.roles == {"http"}:

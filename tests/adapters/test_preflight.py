@@ -113,6 +113,16 @@ async def test_the_redis_of_compose_needs_no_waiver(look):
         assert (program, (await look(owed_redis_url=server.url)).refusals) == ("redis-server", [])
 
 
+@pytest.mark.parametrize("only", [(), ("http",)])
+async def test_a_draft_is_refused_whatever_is_accepted(look, only):
+    book = Path(shutil.copytree(AIRLINE.folder, "book"), "book.yaml")
+    book.write_text(f"draft: yes\n{AIRLINE.source}", "utf-8")
+    (refusal,) = (await look(*only, book="book", owed_accept=",".join(get_args(Risk)))).refusals
+    assert "is a draft" in refusal
+    book.write_text(f"draft: no\n{AIRLINE.source}", "utf-8")
+    assert (await look(*only, book="book")).refusals == []
+
+
 async def test_only_the_api_does_without_redis(look):
     assert (await look("http", owed_redis_url=None)).refusals == []
     assert "OWED_REDIS_URL is not set" in (await look("http", "workers", owed_redis_url=None)).refusals[0]

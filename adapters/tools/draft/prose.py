@@ -35,7 +35,7 @@ _SENTENCE_END = regex.compile(
     r"|(?<=[。！？])|\s*•\s*"
 )
 _BROKEN_LINE = regex.compile(r"(?<![.!?:;])\n(?=\p{Ll})")
-_WORD = regex.compile(r"\p{Han}|\d+(?:[.,]\d+)*|[^\W\d_\p{Han}]+(?:['-][^\W\d_]+)*|[\p{Sc}%<>≤≥]")
+_WORD = regex.compile(r"\p{Han}|\d+(?:[.,]\d+)*|[^\W\d_\p{Han}]+(?:['-][^\W\d_]+)*|[\p{Sc}%<>≤≥✓✔✅✗✘❌]")
 _HYPHEN = regex.compile(r"(?<=\w)[-‐‑]\s*(?=\w)")
 _APOSTROPHES = str.maketrans("‘ʼ´`", "''''")
 _LEAST_LIKENESS = 70

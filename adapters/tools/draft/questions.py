@@ -26,8 +26,8 @@ _VAGUE = re.compile(
     re.IGNORECASE,
 )
 _DECIDING = re.compile(
-    r"\b(must|cannot|\w+n[’']t|never|nothing|only|unless|except|entitled|(in)?eligible|non-\w+able|if"
-    r"|not? (be )?\w+(ed|able)|no refunds?)\b",
+    r"\b(must|cannot|\w+n[’']t|never|nothing|only|unless|except|entitled|(in)?eligible|non-\w+able|if|until"
+    r"|not? (be )?\w+(ed|able)|no refunds?|you (can|may|get))\b",
     re.IGNORECASE,
 )
 

@@ -60,6 +60,12 @@ def test_a_change_is_shown_at_the_quotes_line_with_what_the_file_now_says():
     assert change.message.endswith('bring the bike back within 2 days of pick-up."')
 
 
+def test_a_tick_that_becomes_a_cross_is_a_change():
+    book, table = edited(BOOK, "an e-bike is non-refundable", "E-bike ❌"), f"{POLICY}\n| E-bike | ❌ |"
+    assert changes(book=book, policy=table) == []
+    assert changes(book=book, policy=table.replace("❌", "✅"))
+
+
 def test_a_quote_is_not_found_inside_a_longer_word():
     assert changes(book=edited(BOOK, "an e-bike is non-refundable", "refundable"))
 
