@@ -33,7 +33,10 @@ _CATEGORY = {"status", "type", "kind", "category", "tier", "plan", "class", "lev
 _MONEY = {"price", "amount", "total", "fee", "cost", "paid", "deposit", "balance", "charge", "fare", "cents"}
 _NAME = re.compile(r"[^\W\d](?!.*(?:\d{3}|@))[^\n]{0,49}")
 _OPTION = re.compile(r"[^\W\d]+(?:[ -][^\W\d]+){0,2}")
-_DAY = r"(?:\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{2,4}|\d\d? [a-z]{3,9} \d{4}|[a-z]{3,9} \d\d?, \d{4})"
+_DAY = (
+    r"(?:\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{2,4}|\d\d? [a-z]{3,9} \d{4}|[a-z]{3,9} \d\d?, \d{4}"
+    r"|today(?:[-+]\d+d)?)"
+)
 _SPELLINGS = {
     "bool": r"true|false|yes|no|y|n",
     "date": _DAY,
@@ -85,9 +88,9 @@ def _shape(name: str, values: list[Any], prose: Prose, depth: int) -> Shape:
             {key: value for key, value in each.items() if key in keys and key.islower()} for each in values
         ]
         return {"fields": _shapes(_columns(rows), prose, depth - 1)}
-    texts = sorted({_text(each) for each in values})
+    texts = sorted({_text(each).lower() for each in values})
     for kind, spelling in _SPELLINGS.items():
-        if all(re.fullmatch(spelling, each, re.IGNORECASE) for each in texts):
+        if all(re.fullmatch(spelling, each) for each in texts):
             return "money" if kind in ("int", "decimal") and _MONEY & set(name.split("_")) else kind
     return {"one_of": texts} if _are_options(name, texts, prose) else "text"
 
@@ -106,12 +109,16 @@ def _are_options(name: str, texts: Sequence[str], prose: Prose) -> bool:
 
 def _pattern(references: Sequence[str]) -> str:
     """Keeps only the letters with which several references all start."""
-    distinct = sorted({each.strip().upper() for each in references})
+    distinct = sorted({" ".join(each.split()).upper() for each in references})
     starts = {re.split("[^A-Z]", each)[0] for each in distinct}
     prefix = starts.pop() if len(starts) == 1 < len(distinct) else ""
     forms = {"".join(_runs(each.removeprefix(prefix))) for each in distinct}
+    if len(forms) == 1:
+        return prefix + forms.pop()
     lengths = [len(each) - len(prefix) for each in distinct]
-    return prefix + (forms.pop() if len(forms) == 1 else f"[A-Z0-9-]{{{min(lengths)},{max(lengths)}}}")
+    signs = re.escape("".join(sorted({sign for each in distinct for sign in each if not sign.isalnum()})))
+    letters = "A-Z" * any(re.search("[A-Z]", each.removeprefix(prefix)) for each in distinct)
+    return f"{prefix}[{letters}0-9{signs}]{{{min(lengths)},{max(lengths)}}}"
 
 
 def _runs(text: str) -> Iterator[str]:

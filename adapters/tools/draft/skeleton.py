@@ -2,7 +2,9 @@
 
 import json
 import keyword
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate
 from pathlib import Path
 from string import Template
 
@@ -19,8 +21,8 @@ draft: yes
 """
 
 _CURRENCIES = {"£": "GBP", "€": "EUR", "$": "USD"}
-_MOST_STUBS = 300
-"""Of each kind, so that the book of a very long policy is still small enough to load."""
+_MOST_BYTES = 200_000
+"""Of each kind of stub, so that the book of a very long policy is still small enough to load."""
 
 
 def skeleton(name: str, prose: Prose, shapes: Mapping[str, Shape]) -> str:
@@ -32,8 +34,8 @@ def skeleton(name: str, prose: Prose, shapes: Mapping[str, Shape]) -> str:
         currency=next((code for sign, code in _CURRENCIES.items() if sign in text), "USD"),
         reference=_written(shapes.get("reference", "[A-Z]{3}-[0-9]{4}")),
         facts="\n".join(_facts(shapes)) or "  # price: money\n  # delivered_on: date",
-        rules=_commented(_rule(prose, each) for each in deciding[:_MOST_STUBS]),
-        statements=_commented(_statement(prose, each) for each in others[:_MOST_STUBS]),
+        rules=_commented(_rule(prose, each) for each in deciding),
+        statements=_commented(_statement(prose, each) for each in others),
     )
 
 
@@ -65,7 +67,10 @@ def _stub(rule_id: str, prose: Prose, sentence: Sentence) -> list[str]:
 
 
 def _commented(stubs: Iterable[list[str]]) -> str:
-    return "\n\n".join("\n".join(f"  # {line}" for line in stub) for stub in stubs)
+    blocks = ["\n".join(f"  # {line}" for line in stub) for stub in stubs]
+    kept = bisect_right([*accumulate(len(each.encode()) + 2 for each in blocks)], _MOST_BYTES)
+    rest = [f"  # The report has {len(blocks) - kept:,} more sentences."] * (kept < len(blocks))
+    return "\n\n".join(blocks[:kept] + rest)
 
 
 def _written(value: object) -> str:

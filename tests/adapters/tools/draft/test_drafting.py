@@ -195,13 +195,19 @@ async def test_keys_that_are_a_customers_data_are_not_sent(drafted, openai):
 
 @pytest.mark.parametrize("policy", [POLICY, 'Say "no": #1 {slot} $price \\ only.\u2028x: y\n\n- [a]: *b'])
 def test_with_no_model_the_skeleton_loads_is_proved_and_promises_nothing(policy, capsys):
-    Path("sample.json").write_text(json.dumps([each | {"class": 1, "today": 2} for each in RECORDS]))
+    rows = [*RECORDS, RECORDS[0] | {"reference": "#7.1", "status": "Returned"}]
+    Path("sample.json").write_text(json.dumps([each | {"class": 1, "today": 2} for each in rows]))
     assert run(policy, sample=Path("sample.json")) == 0
     book, now = load_book(OUT), datetime.now(UTC)
     assert (book.is_draft, prove(book, now).findings, book.warnings) == (True, [], ())
     assert [*book.facts] == ["deposit", "picked_up_on", "electric", "status"]
     assert [each.norms for each in book.rules] == [{"refer": ("help",)}]
     assert "0 enforced, 0 told" in capsys.readouterr().out
+
+
+def test_the_skeleton_of_a_very_long_policy_loads():
+    assert run(f"Only {'bikes ' * 2000}count.\n\n" * 30) == 0
+    assert "more sentences" in load_book(OUT).source
 
 
 def test_each_stub_of_the_skeleton_quotes_its_sentence():
