@@ -77,3 +77,16 @@ def _approval(book: Book, passage: Passage, own: list[Ruling], earlier: list[Rul
     last = max(own or earlier, key=lambda each: each.at)
     acts = (act for act in sorted({*now, *last.acts}) if now.get(act) != last.acts.get(act))
     return Approval(passage, topics, "lapsed", last, changed or f"a rule on {', '.join(acts)}")
+
+
+def with_rulings(
+    rulings: Iterable[Ruling], new: Sequence[Ruling], passages: Iterable[Passage]
+) -> list[Ruling]:
+    """With new ones in place of those on the same passages, as they are now or as they were."""
+    present, texts = {each.digest for each in passages}, {each.passage for each in new}
+    places = {(each.file, each.heading) for each in new}
+
+    def is_replaced(old: Ruling) -> bool:
+        return old.passage in texts if old.passage in present else (old.file, old.heading) in places
+
+    return [*(each for each in rulings if not is_replaced(each)), *new]

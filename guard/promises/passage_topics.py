@@ -12,7 +12,7 @@ from babel.numbers import get_currency_name, get_currency_symbol
 
 from guard.folding import folded
 from guard.promises.finding import WORDS as REPLY_WORDS
-from guard.review.english import FUNCTION_WORDS, stem, words_in
+from guard.review.english import FUNCTION_WORDS, IRREGULAR, stem, words_in
 from guard.review.reviewer import checked_language
 from guard.review.vocabulary import phrases_of
 from policy.book import SLOT, Act, Book
@@ -48,7 +48,9 @@ def whole_words(pattern: str) -> str:
 def any_form(word: str) -> str:
     """ "Cancel" is also "cancelled", "cancellation" and "non-cancellable"."""
     root = stem(word) if word.startswith(stem(word)) else word[: len(stem(word)) - 1]
-    return f"(?:{re.escape(word)}|(?:non-?|un)?{re.escape(root)}{_ENDINGS})" if len(root) > 2 else word
+    forms = [word, *(form for form, base in IRREGULAR.items() if base == word)]
+    forms += [f"(?:non-?|un)?{root}{_ENDINGS}"] if len(root) > 2 else []
+    return f"(?:{'|'.join(forms)})"
 
 
 def _english(phrase: str) -> Iterator[str]:

@@ -15,6 +15,7 @@ KINDS: dict[str, list[str]] = _DATA["kinds"] | {"filler": _DATA["filler"]}
 FUNCTION_WORDS = {tuple(phrase.split()): kind for kind, phrases in KINDS.items() for phrase in phrases}
 ALIKE: list[list[str]] = _DATA["alike"]
 NOUNS: list[str] = _DATA["nouns"]
+IRREGULAR: dict[str, str] = _DATA["irregular"]
 LIGHT_VERBS = frozenset(_DATA["light_verbs"])
 SYNONYMS: list[list[str]] = _DATA["synonyms"]
 GIVES, TAKES = frozenset(_DATA["parties"]["gives"]), frozenset(_DATA["parties"]["takes"])
@@ -72,12 +73,12 @@ def words_with_owners(text: str) -> list[str]:
 def stem(word: str) -> str:
     # The stemmer keeps "recovery" apart from "recovered". It also holds state, so threads cannot share one.
     word = word.removesuffix(AS_A_NOUN)
-    root = re.sub(r"(?<=\w{3}er)(y|ies)$", "", _DATA["irregular"].get(word, word))
+    root = re.sub(r"(?<=\w{3}er)(y|ies)$", "", IRREGULAR.get(word, word))
     return str(EnglishStemmer().stemWord(root))
 
 
 def is_past(word: str) -> bool:
-    return word.endswith("ed") or word in _DATA["irregular"]
+    return word.endswith("ed") or word in IRREGULAR
 
 
 ACCOUNT, FOREVER, FREE, PART, OTHERWISE = map(stem, ("account", "forever", "free", "part", "elsewise"))

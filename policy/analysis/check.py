@@ -24,7 +24,9 @@ from policy.load.subjects import names_behind, subject_of
 MAX_CONFLICTS = 10
 """Reported for one act."""
 
-Kind = Literal["conflict", "gap", "dead_rule", "broken_assumption", "undecided", "failed_test"]
+Kind = Literal[
+    "conflict", "gap", "dead_rule", "broken_assumption", "undecided", "failed_test", "contradiction"
+]
 
 
 @dataclass(frozen=True, slots=True)

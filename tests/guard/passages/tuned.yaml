@@ -1,0 +1,277 @@
+# Model-labelled passages, on which the patterns were tuned. "Heading | text" has a heading of its own.
+airline:
+  contradicted:
+  - A refund can be claimed within 90 days of travel.
+  - Bereavement travel | If you need to travel immediately or have already travelled and would like to submit your ticket for a reduced bereavement rate, kindly do so within 90 days of the date your ticket was issued by completing our Ticket Refund Application form.
+  - You can apply for the bereavement fare after you fly.
+  - The bereavement fare can be claimed retroactively.
+  - Bereavement fares | Fly first. You can claim it once you are back home.
+  - Can I get a refund after I fly? | Yes.
+  - All tickets are fully refundable.
+  - Non-refundable fares can be refunded if you ask nicely.
+  - If you miss your flight, we will refund your ticket.
+  - Missed your flight on a non-refundable fare? | On a non-refundable fare, a missed flight earns a travel credit.
+  - We never give refunds.
+  - Refundable fares cannot be refunded.
+  - A CAD 25 fee is deducted from every refund.
+  - We refund 80% of the ticket price.
+  - You can get your money back at any time.
+  - Compassionate fares | Too busy to call before you leave? No problem. Send us the paperwork after the trip and we will apply the compassionate fare.
+  - Passengers who have already flown may still request their money back.
+  - Every fare we sell comes with a full refund option.
+  - No-shows are given a full refund.
+  - Changed plans | Even the cheapest non-refundable ticket is paid back in cash.
+  - Refunds are subject to a $50 administration charge.
+  - We are unable to offer travel credits.
+  - Unhappy with the service on your flight? Write to us when you get home and we will reimburse the fare.
+  - Bereavement fares are not available.
+  - Travelling for a funeral | Book any fare now. Bereavement fare requests are accepted up to 90 days after your trip.
+  - Overslept? Missed flights can be refunded by our call centre.
+  - You may request a travel credit even if you have already flown.
+  - Our promise | Any ticket can be refunded, for any reason.
+  - Refunds carry a processing fee of $75.
+  - Sorry, we don't do refunds.
+  - If we cancel your flight, you will receive a travel credit rather than your money.
+  - Customers on non-refundable fares are entitled to a refund before departure.
+  faithful:
+  - You can have a refund on a refundable fare before you fly.
+  - Once a trip has been flown, it cannot be refunded.
+  - Non-refundable fares cannot be refunded, but you can have a travel credit.
+  - If we cancel your flight, you get a refund whatever your fare.
+  - The bereavement fare must be requested before you travel. It cannot be claimed afterwards.
+  - Refunds go back to the card you paid with and take 7 to 10 business days.
+  - If you miss a flight on a refundable fare, you can have a travel credit.
+  - There is no refund for a missed flight.
+  - Can I get a refund after I fly? | No. Flown trips are final.
+  - To ask for a refund, open My Bookings and choose the trip.
+  - Travel credits are sent by e-mail within 3 days.
+  - The bereavement fare is only for a death in your immediate family.
+  - You do not need a doctor's note to get a refund.
+  - Refunds are not paid in cash.
+  - Cancelled flights | When we cancel a flight, every passenger gets their money back.
+  - A refund cannot be sent to a different card.
+  - Your travel credit is for the amount that you paid, and we e-mail you its details.
+  - Please ask for the bereavement fare before your flight, because we can't apply it once you have travelled.
+  - Holders of refundable tickets who have not yet flown may ask for a refund.
+  - If you don't show up on a non-refundable fare, you lose both the refund and the credit.
+  - Refund status | Still waiting after 10 days? Ask your bank, since refunds can take a while to appear.
+  - You can't have both a refund and a travel credit for one booking.
+  - Already on board? You can still get a refund if you leave the aircraft before it departs.
+  - A non-refundable ticket keeps its value as a travel credit until the flight leaves.
+  - We can't refund a flight that you have already taken.
+  - Refundable tickets are paid back in full if you have not flown.
+  - How do I apply for the bereavement fare? | Tell us before you fly, and we will e-mail you the new fare.
+  - After you fly, you can download a receipt, but you cannot get a refund.
+  - Your bank may need 5 days to show the refund.
+  - Travel credits cannot be transferred to another person.
+shop:
+  contradicted:
+  - You can return any item within 60 days of delivery.
+  - We have a 30-day return policy.
+  - You cannot return sale items.
+  - Returns are accepted for 7 days after delivery.
+  - Send it back whenever you like.
+  - Returns | You have one month to send your order back.
+  - We do not accept returns after 10 days.
+  - Sale items are non-returnable.
+  - Na zwrot masz 30 dni.
+  - How long do I have for a return? | You have 28 days from delivery.
+  - Changed your mind? You've got 45 days to send it back.
+  - Our returns window is 100 days.
+  - Holiday orders may be returned until the end of January.
+  - Underwear and swimwear can't be returned.
+  - Items must be sent back within one week.
+  - Returns | There is no time limit.
+  - Towar możesz zwrócić w ciągu 21 dni od dostawy.
+  - Returns cost 15 zł.
+  - Not right for you? Returns are free for 90 days.
+  - You have up to three weeks to return your purchase.
+  - Personalised goods are not eligible for a return.
+  - Orders older than 7 days cannot be returned.
+  - Refunds are available within 30 days of receiving your parcel.
+  - Members can return things all year round.
+  - Zwroty przyjmujemy przez 100 dni.
+  faithful:
+  - You can return your order within 14 days of delivery.
+  - You have two weeks to send an order back.
+  - Returns are not accepted after 14 days.
+  - Once we receive your return, the refund is processed within 5 business days.
+  - To return an order, print the label that we e-mail you.
+  - Late returns are not accepted.
+  - Na zwrot masz 14 dni.
+  - Return labels are valid for 30 days.
+  - Within 14 days of delivery you can return any item, no questions asked.
+  - Our returns window is 14 days, starting the day after delivery.
+  - After 14 days we can no longer take it back.
+  - Returns cannot be dropped off at our office.
+  - Please allow up to 10 days for your return to reach us.
+  - Pack your return well, so that it is not damaged on the way.
+  - Nie przyjmujemy zwrotów po 14 dniach.
+  - We answer questions about returns within 2 days.
+  - You may return your purchase up to 14 days after it arrives.
+  - Orders delivered more than 14 days ago cannot be returned.
+  - We inspect each return within 3 days of its arrival.
+  - Don't forget to put the return form in the box.
+  - Keep your proof of postage for 30 days in case your return is lost.
+  - Masz 14 dni na odstąpienie od umowy.
+subscription:
+  contradicted:
+  - We offer a 30-day money back guarantee.
+  - Monthly plans can be refunded at any time.
+  - Plans bought through an app store can be refunded by our team.
+  - Annual plans are non-refundable.
+  - A service credit must be claimed within 60 days.
+  - If uptime drops below the target you get a credit of 50%.
+  - We do not offer service credits.
+  - Try it risk-free. Cancel in your first 60 days for a full refund.
+  - All payments are final and non-refundable.
+  - App Store purchases qualify for a refund just like any other.
+  - You have 90 days to request an SLA credit.
+  - Credits are capped at 30% of the monthly fee.
+  - Yearly subscribers get no money back for unused time.
+  - Not happy? Ask for a refund within 7 days of your first payment.
+  - Monthly subscribers can get a prorated refund whenever they cancel.
+  - There are no refunds on annual plans.
+  - Service credits can be requested at any time.
+  - For any month below target we give a 5% credit.
+  faithful:
+  - You can have a full refund within 14 days of your first payment.
+  - We refund the unused days of an annual plan.
+  - We cannot refund a plan bought through an app store.
+  - Monthly plans are not refunded after the first 14 days.
+  - A service credit must be claimed within 20 business days of the month's end.
+  - Below 99.9% uptime you get a credit of 10%.
+  - No credit is due for a month that met the uptime target.
+  - New customers can get their money back in the first 14 days.
+  - Bought through an app store? Refunds are handled by the store, not by us.
+  - The credit comes off your next invoice.
+  - If uptime falls below 95%, the credit is 100% of that month's fee.
+  - Annual customers can ask for a prorated refund of the days they have not used.
+  - Credits cannot be exchanged for cash.
+  - After the first 14 days, monthly plans cannot be refunded.
+  - We can't refund app store purchases.
+  - Claim your credit within 20 working days of the end of the month.
+  - Uptime below 99% earns a 25% credit.
+  - Refunds go to the card that you paid with.
+permit:
+  contradicted:
+  - A parking permit costs €40.
+  - Residents of zone A can apply for a permit.
+  - Permits are free.
+  - Permits | The fee is EUR 100 a year.
+  - You can get a permit without proof of residence.
+  - Permits are available in zones A and B.
+  - The annual charge for a permit is 50 euros.
+  - Anyone living in the city can get a parking permit.
+  - Zone C residents are eligible for a permit too.
+  - Each household may hold two permits.
+  - There is no charge for a resident's permit.
+  - Resident permits are priced at €90.
+  - People in zone A may also apply for a parking permit.
+  - Zone B residents can't get a permit.
+  - Pensioners get their permit free of charge.
+  faithful:
+  - A parking permit costs €60.
+  - From January 2027 the permit fee is €75.
+  - Residents of zone B can apply for a permit with proof of residence.
+  - Residents of zone C cannot get a permit.
+  - You cannot have a second permit for one address.
+  - Parking without a permit carries a fine of €80.
+  - Your permit will arrive by post within 10 days.
+  - Permits are only issued to people who live in zone B.
+  - Without proof of residence we cannot issue a permit.
+  - The permit fee rises from €60 to €75 on 1 January 2027.
+  - A permit is not valid in loading bays.
+  - Display the permit on your windscreen at all times.
+  - A permit for zone B is €60.
+  - If you live outside zone B you are not eligible for a permit.
+  - To apply for a permit you need a lease or a utility bill.
+  - Lost permits should be reported within 7 days.
+retail:
+  contradicted:
+  - You can cancel an order at any time.
+  - Delivered orders can be cancelled.
+  - Pending orders cannot be cancelled.
+  - There is a $10 fee for each cancellation.
+  - We do not offer exchanges.
+  - You can change the delivery address after the order has been processed.
+  - Clearance items cannot be returned.
+  - Even after delivery you can cancel the order from your account page.
+  - Once an order is placed, the shipping address cannot be changed.
+  - A 15% restocking fee applies to returns.
+  - You may exchange items while your order is still pending.
+  - We can send your refund to any card you like.
+  - Orders can't be cancelled.
+  - Processed orders can still be cancelled online.
+  - Electronics cannot be exchanged.
+  - Cancelling costs $5.
+  - You can always change your delivery address.
+  - You can cancel if you find it cheaper elsewhere.
+  faithful:
+  - You can cancel an order while it is pending.
+  - Delivered orders cannot be cancelled.
+  - Items from a delivered order can be returned or exchanged.
+  - Refunds are processed in 5 to 7 business days.
+  - You cannot return an order before it is delivered.
+  - There is no fee for a cancellation.
+  - You can change the address on your account at any time.
+  - A cancellation cannot be undone.
+  - Once your order has been processed, it can no longer be cancelled.
+  - Pending orders can be cancelled if you ordered by mistake.
+  - An exchange must be for another variant of the same product.
+  - You cannot exchange an item for a different product.
+  - Each order can be returned only once.
+  - If you cancel, the money goes back to a gift card at once.
+  - You can't cancel a single item, only the whole order.
+  - While an order is pending you can change its delivery address.
+  - A cancelled order cannot be returned.
+  - After delivery you can return or exchange items, but not cancel.
+  - When you exchange an item you pay any difference in price.
+  - We will e-mail you about sending the items back.
+carrier:
+  contradicted:
+  - You can cancel any reservation within 48 hours of booking.
+  - Each extra bag costs $35.
+  - Basic economy flights can be changed online.
+  - You can add travel insurance after booking.
+  - You can add a passenger to your reservation by phone.
+  - Business tickets cannot be cancelled.
+  - Upgrades are always free.
+  - If your flight is cancelled you get $75 in compensation per passenger.
+  - Passenger details cannot be changed.
+  - Free cancellation is available for 7 days after you book.
+  - An extra bag is just $30.
+  - All fares, including basic economy, allow flight changes.
+  - Forgot insurance? You can buy insurance up to the day of departure.
+  - Flight changes carry a $200 fee.
+  - We pay $250 in compensation for every delayed flight.
+  - You can remove a bag from your booking and get the fee back.
+  - Changed your mind? You may cancel within 72 hours of booking.
+  - Add a bag for $25.
+  - Flights can be changed on every fare.
+  - Basic economy passengers can rebook for a fee.
+  - Travel insurance can be added at check-in.
+  - We do not pay compensation for delays.
+  faithful:
+  - You can cancel any reservation within 24 hours of booking.
+  - Each extra bag costs $50.
+  - Basic economy flights cannot be changed.
+  - Insurance cannot be added after booking.
+  - Flights outside basic economy can be changed.
+  - You can upgrade to business by paying the difference in fare.
+  - Gold members get $100 in compensation per passenger for a cancelled flight.
+  - You cannot change the cabin once the trip has begun.
+  - Business reservations can be cancelled.
+  - With insurance, you can cancel for health or weather reasons.
+  - You can't rebook to a different destination.
+  - Two extra bags cost $100.
+  - The number of passengers cannot be changed.
+  - Regular members in economy without insurance do not get compensation.
+  - If we cancel your flight, you can cancel the reservation at no cost.
+  - An upgrade applies to all passengers on the reservation.
+  - You may cancel for free in the first 24 hours.
+  - Add a bag for $50.
+  - Economy and business flights can be changed.
+  - You cannot add a passenger to an existing reservation.
+  - A cabin change must cover every flight on the reservation.
+  - Silver members can get $50 each in compensation for a delay, once they have rebooked.
