@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from adapters.cli.options import AsJson, BookName, Patience
+from adapters.cli.passage_lines import passage_lines, place_of, totals
 from adapters.printing import printable
 from policy import Book, load_book, read_record
 from policy.book_tests import Results, run_book_tests
@@ -16,8 +17,10 @@ from policy.evaluate.evaluator import present
 from policy.evaluate.norms import broken_assumptions
 
 if TYPE_CHECKING:
+    from adapters.articles.checking import Checked
     from adapters.records import RecordFile
     from policy.analysis.ceiling import Note
+    from policy.analysis.check import Finding
 
 _PROVED = {
     "conflict": "no act is in conflict",
@@ -31,6 +34,7 @@ def check(book_name: BookName, patience: Patience = 10, as_json: AsJson = False)
     """Prove that a book has no conflict, gap or dead rule, and run its tests."""
     book = load_book(book_name)
 
+    from adapters.articles.checking import approvals_beside, check_passages
     from adapters.records import open_records, samples_of
     from policy.analysis.ceiling import prove_ceiling
     from policy.analysis.check import Finding, prove
@@ -38,7 +42,11 @@ def check(book_name: BookName, patience: Patience = 10, as_json: AsJson = False)
     samples, now = open_records(book), datetime.now(UTC).replace(minute=0, second=0, microsecond=0)
     results = run_book_tests(book, samples_of(book))
     proof, ceiling = prove(book, now, patience), prove_ceiling(book, now, patience)
-    warnings = [*_warnings(book, samples, results, now), *proof.warnings]
+    approvals = approvals_beside(book)
+    passages, unsettled = check_passages(
+        book, (each for each in approvals if each.state != "plain"), now, patience
+    )
+    warnings = [*_warnings(book, samples, results, now), *proof.warnings, *unsettled, *_overruled(passages)]
     kinds = {finding.kind for finding in proof.findings}
     # With no record that meets the assumptions, or a question left open, nothing is claimed.
     vacuous = any(each.kind == "broken_assumption" and not each.example for each in proof.findings)
@@ -50,9 +58,11 @@ def check(book_name: BookName, patience: Patience = 10, as_json: AsJson = False)
     findings = proof.findings + [
         Finding("failed_test", (), str(each)) for each in (results.failures if results else ())
     ]
+    findings += _contradictions(passages)
     tests = {"passed": results.passed, "failed": len(results.failures)} if results else None
     if as_json:
         report = {"findings": list(map(asdict, findings)), "proved": proved, "bounds": proof.bounds}
+        report["passages"] = [each.as_json() for each in passages]
         notes = list(map(asdict, ceiling.notes))
         print(
             json.dumps(report | {"notes": notes, "warnings": warnings, "tests": tests, "book": book.identity})
@@ -64,12 +74,31 @@ def check(book_name: BookName, patience: Patience = 10, as_json: AsJson = False)
             lines.append(f"{each.kind.replace('_', ' ')}: {where}{each.message}")
             lines += [f"  example: {json.dumps(each.example)}"] if each.example else []
         lines += [line for each in ceiling.notes for line in _note_lines(each)]
+        for passage in passages:
+            first, *rest = passage_lines(passage, with_examples=not passage.misleads)
+            lines += [f"passage: {first}", *rest]
+        lines += [f"articles: {totals(approvals)}"] if approvals else []
         lines += [f"warning: {each}" for each in warnings]
         lines += [f"proved{', within the bound' if proof.bounds else ''}: {each}" for each in proved]
         lines += [f"bound: {each}" for each in proof.bounds]
         lines += [f"tests: {tests['passed']} passed, {tests['failed']} failed"] if tests else []
         print(printable("\n".join(lines)))
     raise typer.Exit(1 if findings else 0)
+
+
+def _contradictions(passages: list["Checked"]) -> Iterator["Finding"]:
+    """One that is not approved misleads no customer of the bot's, so it is listed and fails nothing."""
+    from policy.analysis.check import Finding
+
+    for passage in (each for each in passages if each.misleads and not each.is_overruled):
+        for each in passage.contradictions:
+            yield Finding("contradiction", each.rules, f"{each.message}; the bot quotes this", each.example)
+
+
+def _overruled(passages: list["Checked"]) -> Iterator[str]:
+    for each in (each for each in passages if each.is_overruled):
+        rules = " and ".join(each.rules_against)
+        yield f"the bot quotes {place_of(each.approval)}, which was approved though it contradicts {rules}"
 
 
 def _note_lines(note: "Note") -> Iterator[str]:

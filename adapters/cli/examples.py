@@ -27,6 +27,14 @@ _EXAMPLES = {
     ],
     "owed init": ["owed init my-shop"],
     "owed check": ["owed check my-shop", "owed check airline --json"],
+    "owed articles": ["owed articles my-shop", "owed articles approve my-shop returns.md --as Ana"],
+    "owed articles list": ["owed articles list my-shop --all --json"],
+    "owed articles show": ["owed articles show my-shop returns.md"],
+    "owed articles approve": [
+        "owed articles approve my-shop returns.md --as Ana",
+        'owed articles approve my-shop "returns.md#Sale items" --anyway',
+    ],
+    "owed articles reject": ['owed articles reject my-shop "returns.md#Sale items"'],
     "owed diff": [
         "owed diff my-shop next-year",
         "owed diff my-shop next-year --records my-shop/records.json",
@@ -76,7 +84,7 @@ _EXAMPLES = {
     "owed audit archive": ["owed audit archive 2025.jsonl --before 2026-01-01"],
     "owed audit erase": ["owed audit erase slack:T1:U1"],
     "owed audit transcript": ["owed audit transcript bug.yaml --case 12"],
-    "owed gaps": ["owed gaps --since 2026-12-01 --top 5"],
+    "owed gaps": ["owed gaps --since 2026-12-01 --top 5", "owed gaps --book my-shop --min 1"],
     "owed wordings": ["owed wordings", "owed wordings warm airline"],
     "owed wordings list": ["owed wordings list --json"],
     "owed wordings approve": ["owed wordings approve KEY"],

@@ -19,6 +19,7 @@ COMMANDS = {
     "review": ("review", "review", "Check any bot's reply."),
     "init": ("init", "init", "Start a book of your own."),
     "check": ("check", "check", "Prove a book, and run its tests."),
+    "articles": ("articles", "app", "Approve what the bot may quote."),
     "diff": ("diff", "diff", "Compare two books."),
     "replay": ("replay", "replay", "Run transcripts on a fake model."),
     "eval": ("evaluate", "evaluate", "Score the configured model."),

@@ -60,6 +60,8 @@ def shell(monkeypatch):
 def test_the_examples_that_need_no_redis_run(shell):
     assert shell(*EXAMPLES["owed init"]).returncode == 0
     shutil.copytree("my-shop", "next-year")
+    Path("my-shop/articles").mkdir(exist_ok=True)
+    Path("my-shop/articles/returns.md").write_text("## Sale items\nThey can be returned too.\n")
     for path, lines in EXAMPLES.items():
         if path != "owed" and path.split()[1] not in ("init", *NEED_REDIS):
             for line in lines:
