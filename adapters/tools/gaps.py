@@ -2,39 +2,52 @@
 
 import json
 import re
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from adapters.redis.log import Entry
+from adapters.tools.missed import Missed, Withheld, asks_for_a_rule, by_topic, topics_in
 from bot.dialogue.questions import for_request
 from bot.log import heard_in
 from bot.reading.masking import Masking
 from guard.folding import words_of
-from guard.review.english import KINDS, NOUNS, stem
+from guard.promises.approval import Approval
 from guard.wording.voice import Voice
 from policy import Book
 from policy.language.types import read_value
 from policy.load.provisions import OTHER
 
-Fix = Literal["extend the book", "tighten the wording prompt", "add an example", "mend the records", "none"]
+Fix = Literal[
+    "extend the book",
+    "tighten the wording prompt",
+    "add an example",
+    "write an article",
+    "approve a passage",
+    "mend the records",
+    "none",
+]
+Wants = Literal["rule", "example", "article", "approval"]
 
 EXAMPLES = 3
-MAX_UNCOVERED = 20_000
+MAX_MISSED = 20_000
 """Messages that are kept for grouping by their words. Further ones are only counted."""
 
 _QUOTED = re.compile('"[^"]*"')
-_MARK = re.compile(r"\[[a-z ]+\]")
-_PLAIN = frozenset(
-    {word for phrases in KINDS.values() for phrase in phrases for word in phrase.split()}
-    | {
-        *NOUNS,
-        *words_of(
-            "the this that these those your our their how many much why whats dont cant please hello thanks"
-        ),
-    }
-    | {*words_of("tell know bring take some help just got going card czy jak jest moge mam sie dla nie")}
-)
+_WANTS: dict[Fix, Wants] = {
+    "extend the book": "rule",
+    "add an example": "example",
+    "write an article": "article",
+    "approve a passage": "approval",
+}
+_A = {"rule": "a rule", "example": "an example", "article": "an article"}
+
+
+class _Asked(NamedTuple):
+    words: str | None
+    person: str
+    book: Book
+    got_titles: bool
 
 
 @dataclass(slots=True)
@@ -45,6 +58,9 @@ class Gap:
     """A stub to fill in, or an instruction."""
     count: int = 0
     examples: list[str] = field(default_factory=list)
+    wants: Wants | None = None
+    """What would have answered the customer."""
+    is_rare: bool = False
 
     def add(self, example: str | None) -> None:
         self.count += 1
@@ -53,10 +69,12 @@ class Gap:
 
 
 class Gaps:
-    def __init__(self) -> None:
+    def __init__(self, approvals: Sequence[Approval] = (), least: int = 2) -> None:
+        """Nothing is proposed for a question that was asked fewer than `least` times."""
+        self._withheld, self._least = Withheld(approvals), least
         self._gaps: dict[tuple[str, str], Gap] = {}
-        self._uncovered: list[tuple[str, dict[str, str]]] = []
-        self._unread: dict[str, str | None] = {}
+        self._missed: list[Missed] = []
+        self._unread: dict[str, _Asked] = {}
         """Each conversation's last message, while the menu that it got is unanswered."""
 
     def add(self, entry: Entry, book: Book) -> None:
@@ -73,29 +91,30 @@ class Gaps:
 
     def found(self) -> list[Gap]:
         """The most frequent first."""
-        for words in self._unread.values():
-            self._not_understood(words)
+        for asked in self._unread.values():
+            self._miss(asked, is_unread=True)
         self._unread.clear()
-        self._group_uncovered()
-        return sorted(self._gaps.values(), key=lambda gap: -gap.count)
+        self._group_missed()
+        return sorted(self._gaps.values(), key=lambda gap: (gap.is_rare, -gap.count))
 
     def _gap(self, fix: Fix, what: str, how: str, example: str | None) -> None:
-        self._gaps.setdefault((fix, what), Gap(fix, what, how)).add(example)
+        self._gaps.setdefault((fix, what), Gap(fix, what, how, wants=_WANTS.get(fix))).add(example)
 
     def _misread(self, entry: Entry, words: str | None, book: Book) -> None:
-        reading, person = entry["reading"], entry["conversation"]
+        reading, person, heard = entry["reading"], entry["conversation"], heard_in(entry)
+        asked = _Asked(words, person, book, heard == ["Suggest"])
         if person in self._unread:
-            before, labels = self._unread.pop(person), _requests_by_label(book, entry["language"])
-            if reading is None and (picked := labels.get(" ".join(words_of(entry["words"] or "")))):
+            before = self._unread.pop(person)
+            if reading is None and (picked := _picked(entry, before)):
                 self._meant(picked, before)
-            else:
-                self._not_understood(before)
-        if reading is None or entry["state"] == "with_agent":
+            elif not (reading is None and entry.get("sources")):
+                self._miss(before, is_unread=True)
+        if reading is None or entry["state"] == "with_agent" or entry.get("sources"):
             return
-        if heard_in(entry) == ["NotUnderstood"] or (
+        if heard in (["NotUnderstood"], ["Suggest"]) or (
             entry["opened_case"] and not any(reading[key] for key in ("requests", "signals"))
         ):
-            self._unread[person] = words
+            self._unread[person] = asked
         elif OTHER in reading["requests"]:
             # The book has a request of which the message uses the very words.
             named = (
@@ -103,7 +122,7 @@ class Gaps:
                 if len(reading["requests"]) == 1
                 else []
             )
-            self._meant(next(iter(named), OTHER), words)
+            self._meant(next(iter(named), OTHER), asked)
 
     def _requests_named(self, words: str, book: Book, language: str) -> list[str]:
         said = f" {' '.join(words_of(words))} "
@@ -113,41 +132,41 @@ class Gaps:
             if any(f" {' '.join(words_of(each))} " in said for each in request.words.get(language, ()))
         ]
 
-    def _meant(self, request: str, words: str | None) -> None:
+    def _meant(self, request: str, asked: _Asked) -> None:
         if request == OTHER:
-            self._silent_on(words)
+            self._miss(asked)
             return
+        words = asked.words
         how = f"requests:\n  {request}:\n    examples:\n      - {_in_yaml(words or '...')}"
         self._gap("add an example", f'"{request}" was not recognised', how, words)
 
-    def _not_understood(self, words: str | None) -> None:
-        how = "Add each that you can place to the examples of its request."
-        self._gap("add an example", "It was not understood, and nothing was picked from the menu", how, words)
-
-    def _silent_on(self, words: str | None) -> None:
-        topics = {
-            stem(each): each
-            for each in words_of(_MARK.sub("", words or ""))
-            if each.isalpha() and len(each) > 2 and each not in _PLAIN
-        }
-        if words and topics and len(self._uncovered) < MAX_UNCOVERED:
-            self._uncovered.append((words, topics))
+    def _miss(self, asked: _Asked, *, is_unread: bool = False) -> None:
+        if asked.words and topics_in(asked.words) and len(self._missed) < MAX_MISSED:
+            is_on_policy = asks_for_a_rule(asked.book, asked.words)
+            self._missed.append(Missed(asked.words, asked.person, is_unread, is_on_policy))
         else:
-            self._gap("extend the book", "The book is silent, and the words do not say on what", "", words)
+            self._gap("none", "It was not answered, and the words do not say what was asked", "", asked.words)
 
-    def _group_uncovered(self) -> None:
-        """Each message goes under the word of its own that most messages have, or else its longest."""
-        counts = Counter(topic for _, topics in self._uncovered for topic in topics)
-        spelled: dict[str, str] = {}
-        for words, topics in self._uncovered:
-            topic = max(topics, key=lambda each: (counts[each], len(each), each))
-            name = spelled.setdefault(topic, topics[topic])
-            stub = (
-                f"statements:\n  - {{id: {name.upper()}-1, text: FILL IN}}\nrequests:\n  {name}:\n"
-                f"    tell: [{name.upper()}-1]\n    examples: [{_in_yaml(words)}]"
-            )
-            self._gap("extend the book", f'The book is silent on "{name}"', stub, words)
-        self._uncovered.clear()
+    def _group_missed(self) -> None:
+        for each in self._missed:
+            if approval := self._withheld.answering(each.words):
+                passage = approval.passage
+                what = f'"{passage.heading}" in {passage.file} may answer it, and is not approved'
+                how = f"Read it with `owed articles show BOOK {passage.digest[:8]}`, and approve or mend it."
+                self._gap("approve a passage", what, how, each.words)
+        unanswered = [each for each in self._missed if not self._withheld.answering(each.words)]
+        for topic, group in by_topic(unanswered).items():
+            # One person who says the same thing again has still asked once.
+            is_rare = len({(each.person, *words_of(each.words)) for each in group}) < self._least
+            fix, what, how = _proposal(topic, group)
+            if is_rare:
+                wants = _WANTS[fix]
+                what = f"Asked too seldom to propose anything. If it comes up again, it wants {_A[wants]}"
+                self._gaps.setdefault(("none", what), Gap("none", what, wants=wants, is_rare=True))
+                fix, how = "none", ""
+            for each in group:
+                self._gap(fix, what, how, each.words)
+        self._missed.clear()
 
     def _undecided(self, decision: Entry, given: Entry, words: str | None, book: Book) -> None:
         request, about = book.requests[given["request"]], ", ".join(decision["about"] or decision["rules"])
@@ -192,6 +211,31 @@ class Gaps:
         else:
             how = "The customer got the book's wording. If this should be owed, write a rule for it."
             self._gap("none", f"The model would have promised: {reason}", how, words)
+
+
+def _picked(entry: Entry, before: _Asked) -> str | None:
+    """The request that was picked from the menu."""
+    typed = " ".join(words_of(entry["words"] or ""))
+    if before.got_titles and typed.isdecimal():
+        # Titles take up some of that menu's numbers.
+        return next((each["request"] for each in entry["inputs"]), None)
+    return _requests_by_label(before.book, entry["language"]).get(typed)
+
+
+def _proposal(topic: str, group: list[Missed]) -> tuple[Fix, str, str]:
+    """What is owed is the book's to say. How things are done is the help centre's."""
+    words = group[0].words
+    if 2 * sum(each.is_on_policy for each in group) >= len(group):
+        stub = (
+            f"statements:\n  - {{id: {topic.upper()}-1, text: FILL IN}}\nrequests:\n  {topic}:\n"
+            f"    tell: [{topic.upper()}-1]\n    examples: [{_in_yaml(words)}]"
+        )
+        return "extend the book", f'The book is silent on "{topic}"', stub
+    if not any(each.is_a_question for each in group):
+        how = "Add each that you can place to the examples of its request."
+        return "add an example", f'Messages on "{topic}" were not understood', how
+    stub = f"In articles/{topic}.md:\n## {' '.join(words[:200].split())}\nFILL IN"
+    return "write an article", f'No article answers questions on "{topic}"', stub
 
 
 def _condition(fact: str, given: object, book: Book) -> str:

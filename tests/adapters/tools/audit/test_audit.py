@@ -241,7 +241,7 @@ async def test_an_agents_held_reply_is_held_in_the_transcript_without_its_words(
 async def test_a_gaps_example_has_no_name_or_address_to_be_copied_into_the_book(memory):
     await Books(memory).keep(AIRLINE)
     await Customer(memory).say("Can Ada bring a zebra? ada@mail.test, 416 555 0199", reads("other"))
-    gaps, stored = Gaps(), Stored(memory)
+    gaps, stored = Gaps(least=1), Stored(memory)
     gaps.add((await stored.with_words(await listed(stored)))[0], AIRLINE)
     (gap,) = gaps.found()
     assert gap.examples == ["Can [name] bring a zebra? [email], [phone]"]
