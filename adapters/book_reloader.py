@@ -5,6 +5,7 @@ import json
 import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import structlog
@@ -35,6 +36,7 @@ class BookReloader:
     def __init__(self, name: str, source: Source) -> None:
         self._file = book_file(name)
         self._source = source
+        self._quoted: set[Path] = set()
         self._seen, self._samples_seen = self._stamps(), self._sample_stamps()
         self.current: LoadedBook | None = None
         self.rejected: str | None = None
@@ -47,6 +49,8 @@ class BookReloader:
 
     def load(self) -> LoadedBook:
         book = load_book(self._file)
+        rules = (*book.rules, *book.statements.values())
+        self._quoted = {self._file.parent / each.file for rule in rules for each in rule.sources}
         self._source.require_tables(book)
         return LoadedBook(book, self._source.for_book(book))
 
@@ -90,11 +94,13 @@ class BookReloader:
         ]
 
     def _sample_stamps(self) -> set[tuple[int, int, int] | None]:
-        return {stamp(path) for path in self._file.parent.glob("*.json")}
+        return {stamp(path) for path in (*self._file.parent.glob("*.json"), *self._quoted)}
 
 
 async def check_book(book: Book) -> None:
-    """Raises unless it passes `owed check`."""
+    """Raises unless it passes `owed check`, and is no draft."""
+    if book.is_draft:
+        raise InputError(f'{book.file} is a draft; remove "draft: yes" once a person has reviewed it')
     report = await check_report(book)
     if report["findings"]:
         raise InputError("\n".join(f"{each['kind']}: {each['message']}" for each in report["findings"]))

@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -29,16 +30,26 @@ _PROVED = {
     "broken_assumption": 'events keep "assume" true',
 }
 
+Policy = Annotated[
+    Path | None, typer.Option("--coverage", metavar="POLICY", help="Show what it enforces of this prose.")
+]
 
-def check(book_name: BookName, patience: Patience = 10, as_json: AsJson = False) -> None:
+
+def check(
+    book_name: BookName, policy: Policy = None, patience: Patience = 10, as_json: AsJson = False
+) -> None:
     """Prove that a book has no conflict, gap or dead rule, and run its tests."""
     book = load_book(book_name)
 
     from adapters.articles.checking import approvals_beside, check_passages
     from adapters.records import open_records, samples_of
+    from adapters.tools.draft.prose import read_prose
+    from adapters.tools.draft.report import Report
+    from adapters.tools.draft.sources import changed_sources
     from policy.analysis.ceiling import prove_ceiling
     from policy.analysis.check import Finding, prove
 
+    coverage = Report(book, read_prose(policy)) if policy else None
     samples, now = open_records(book), datetime.now(UTC).replace(minute=0, second=0, microsecond=0)
     results = run_book_tests(book, samples_of(book))
     proof, ceiling = prove(book, now, patience), prove_ceiling(book, now, patience)
@@ -58,11 +69,16 @@ def check(book_name: BookName, patience: Patience = 10, as_json: AsJson = False)
     findings = proof.findings + [
         Finding("failed_test", (), str(each)) for each in (results.failures if results else ())
     ]
+    findings += [
+        Finding("changed_source", (each.rule,), each.message, line=each.line)
+        for each in changed_sources(book)
+    ]
     findings += _contradictions(passages)
     tests = {"passed": results.passed, "failed": len(results.failures)} if results else None
     if as_json:
         report = {"findings": list(map(asdict, findings)), "proved": proved, "bounds": proof.bounds}
         report["passages"] = [each.as_json() for each in passages]
+        report |= {"coverage": coverage.as_json()} if coverage else {}
         notes = list(map(asdict, ceiling.notes))
         print(
             json.dumps(report | {"notes": notes, "warnings": warnings, "tests": tests, "book": book.identity})
@@ -82,6 +98,7 @@ def check(book_name: BookName, patience: Patience = 10, as_json: AsJson = False)
         lines += [f"proved{', within the bound' if proof.bounds else ''}: {each}" for each in proved]
         lines += [f"bound: {each}" for each in proof.bounds]
         lines += [f"tests: {tests['passed']} passed, {tests['failed']} failed"] if tests else []
+        lines += ["", coverage.as_text()] if coverage else []
         print(printable("\n".join(lines)))
     raise typer.Exit(1 if findings else 0)
 
@@ -112,6 +129,8 @@ def _warnings(book: Book, samples: "RecordFile", results: Results | None, now: d
     from policy.analysis.numbers import stray_numbers
 
     yield from map(str, book.warnings)
+    if book.is_draft:
+        yield f"{book.file}: it is a draft, which `owed serve` refuses"
     for rule, number in stray_numbers(book):
         user = "its rule does not use" if rule.norms else "no rule uses"
         yield f"{book.file}:{rule.line}: the text of {rule.id} states {number}, which {user}"

@@ -88,6 +88,7 @@ def _run(drafting: "Drafting", settings: "Settings", rounds: int) -> None:
     import logging
 
     from adapters.logs import configure_logs
+    from adapters.models.diagnosis import explained
     from adapters.models.failures import Failure
     from adapters.models.opening import open_chat
 
@@ -104,7 +105,7 @@ def _run(drafting: "Drafting", settings: "Settings", rounds: int) -> None:
     try:
         asyncio.run(run())
     except Failure as failure:
-        why = f"{settings.owed_model} gave no usable answer ({failure.cause})"
+        why = explained(failure, settings)
         if drafting.best is None:
             raise InputError(printable(f"{why}\nNothing was written.")) from None
         complain(why)

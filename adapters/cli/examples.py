@@ -26,7 +26,15 @@ _EXAMPLES = {
         'owed review airline refund --record MOF240 --text "We will refund you." --json',
     ],
     "owed init": ["owed init my-shop"],
-    "owed check": ["owed check my-shop", "owed check airline --json"],
+    "owed draft": [
+        "owed draft returns.md returns",
+        "owed draft returns.md new --records my-shop/records.json",
+    ],
+    "owed check": [
+        "owed check my-shop",
+        "owed check airline --json",
+        "owed check my-shop --coverage returns.md",
+    ],
     "owed articles": ["owed articles my-shop", "owed articles approve my-shop returns.md --as Ana"],
     "owed articles list": ["owed articles list my-shop --all --json"],
     "owed articles show": ["owed articles show my-shop returns.md"],

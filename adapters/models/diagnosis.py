@@ -123,6 +123,10 @@ def fallbacks(causes: Iterable[str | None], period: str) -> list[Finding]:
     ]
 
 
+def explained(failure: Failure, settings: Settings) -> str:
+    return f"{settings.owed_model} gave no usable answer ({failure.cause}). {_fix(failure.cause)}"
+
+
 def _fix(cause: str, setting: str = "OWED_MODEL") -> str:
     return _FIXES.get(cause, _OTHERWISE).format(setting=setting)
 

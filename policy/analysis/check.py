@@ -25,7 +25,14 @@ MAX_CONFLICTS = 10
 """Reported for one act."""
 
 Kind = Literal[
-    "conflict", "gap", "dead_rule", "broken_assumption", "undecided", "failed_test", "contradiction"
+    "conflict",
+    "gap",
+    "dead_rule",
+    "broken_assumption",
+    "undecided",
+    "failed_test",
+    "contradiction",
+    "changed_source",
 ]
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from adapters.book_reloader import BookReloader
 from adapters.records.source import Source
 from adapters.settings import Settings
+from tests.bikes import BOOK, POLICY, edited, saved
 from tests.customer import AIRLINE
 from tests.fakes.discord import until
 from tests.policy.retail import RETAIL, changed
@@ -40,3 +41,20 @@ async def test_a_book_that_failed_on_a_sample_lookup_is_tried_again_once_that_is
     await until(lambda: reloader.current, 60)
     watching.cancel()
     assert (reloader.rejected, "Which of them?" in reloader.current.book.source) == (None, True)
+
+
+async def test_a_draft_is_not_put_in_force_and_nor_is_a_book_until_its_source_agrees():
+    async def adopt(loaded):
+        pass
+
+    saved()
+    reloader = BookReloader("bikes", Source(Settings(), print))
+    watching = asyncio.create_task(reloader.watch(adopt, interval=0))
+    saved(book=f"draft: yes\n{BOOK}")
+    await until(lambda: "is a draft" in (reloader.rejected or ""), 60)
+    saved(policy=edited(POLICY, "3 days", "2 days"))
+    await until(lambda: "changed_source" in reloader.rejected, 60)
+    assert reloader.current is None
+    Path("bikes/policy.md").write_text(POLICY, "utf-8")
+    await until(lambda: reloader.current, 60)
+    watching.cancel()

@@ -62,6 +62,7 @@ def test_the_examples_that_need_no_redis_run(shell):
     shutil.copytree("my-shop", "next-year")
     Path("my-shop/articles").mkdir(exist_ok=True)
     Path("my-shop/articles/returns.md").write_text("## Sale items\nThey can be returned too.\n")
+    Path("returns.md").write_text("We refund an unused item within 30 days of delivery.")
     for path, lines in EXAMPLES.items():
         if path != "owed" and path.split()[1] not in ("init", *NEED_REDIS):
             for line in lines:
