@@ -10,6 +10,8 @@ from typing import Any
 
 import structlog
 
+from adapters.articles.approvals import FILE as APPROVALS
+from adapters.articles.folder import FOLDER, article_files
 from adapters.reasons import reason_of
 from adapters.records.files.opening import stamp
 from adapters.records.source import Source
@@ -58,7 +60,8 @@ class BookReloader:
         """Until cancelled. `adopt` prepares for a book, before that comes into force."""
         while True:
             await asyncio.sleep(interval)
-            if not self.has_changed():
+            # A help centre may have thousands of files.
+            if not await asyncio.to_thread(self.has_changed):
                 continue
             try:
                 loaded = await asyncio.to_thread(self.load)
@@ -68,7 +71,7 @@ class BookReloader:
                 self.reject(str(error))
             except Exception as error:
                 # Not the book's fault, so it is tried again.
-                self._seen = []
+                self._seen = {}
                 self.reject(f"it could not be put in force: {reason_of(error)}")
             else:
                 self.current, self.rejected = loaded, None
@@ -87,11 +90,10 @@ class BookReloader:
         self.rejected = reason
         log.error("book.rejected", reason=reason, in_force=self.current and self.current.book.identity)
 
-    def _stamps(self) -> list[tuple[int, int, int] | None]:
-        return [
-            stamp(path)
-            for path in (self._file, *(self._file.with_name(each) for each in ("tests.yaml", "records.json")))
-        ]
+    def _stamps(self) -> dict[Path, tuple[int, int, int] | None]:
+        beside = map(self._file.with_name, ("tests.yaml", "records.json", APPROVALS))
+        articles = article_files(self._file.with_name(FOLDER))
+        return {path: stamp(path) for path in (self._file, *beside, *articles)}
 
     def _sample_stamps(self) -> set[tuple[int, int, int] | None]:
         return {stamp(path) for path in (*self._file.parent.glob("*.json"), *self._quoted)}

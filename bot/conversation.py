@@ -57,7 +57,7 @@ class Option:
     label: str
     means: Literal[
         "request", "answer", "item", "row", "record", "offer", "choice", "all", "withdraw", "person", "more",
-        "nothing", "code",
+        "nothing", "code", "article",
     ]  # fmt: skip
     """An `offer` is requested when it is picked, and so are `all` of them. A `choice` is read back first."""
     value: bool | str = ""
@@ -70,7 +70,7 @@ class Question:
 
     kind: Literal[
         "request", "reference", "record", "proof", "answer", "item", "confirm", "withdraw", "agent",
-        "code", "code_for",
+        "code", "code_for", "article",
     ]  # fmt: skip
     """`code` asks for the one that was mailed, and `code_for` for the record to whose address one goes."""
     text: str
@@ -137,6 +137,8 @@ class Agenda:
     """Turns in a row that were not understood."""
     violations: int = 0
     """Turns whose reading broke a rule, since the last case."""
+    quoted: str | None = None
+    """The digest of the passage that was the last reply."""
 
 
 @dataclass(frozen=True, slots=True)

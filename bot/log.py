@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from bot.articles import name_of
 from bot.change import Change, Entry, Words, case_move
 from bot.commitments.commitment import description
 from bot.conversation import Option, Question
@@ -17,6 +18,7 @@ from bot.reading.reading import ModelCall, of_kind
 from bot.turn import Turn
 from bot.typed_apart import set_apart, texts_in_play
 from guard.model_wording.draft import Draft
+from guard.passage import Passage
 from policy.book import ACCOUNT
 from policy.evaluate.evaluator import VERSION
 from policy.record import account_in
@@ -49,6 +51,7 @@ def summary(turn: Turn) -> dict[str, Any]:
         "decisions": decisions,
         "verdict": decisions[0]["verdict"] if decisions else None,
         "rules": list(turn.rules),
+        "sources": [_source(each.passage) for each in turn.said if each.passage],
         "wording": turn.wording,
         "violations": [asdict(violation) for violation in turn.violations],
         "model_calls": sum(call.made for call in turn.calls),
@@ -57,6 +60,10 @@ def summary(turn: Turn) -> dict[str, Any]:
         "question": question and _awaited(question),
         "about": question and question.row,
     }
+
+
+def _source(passage: Passage) -> dict[str, Any]:
+    return {name: getattr(passage, name) for name in ("file", "title", "heading", "link", "digest")}
 
 
 def options_of(turn: Turn) -> list[dict[str, Any]]:
@@ -154,7 +161,16 @@ def entry(turn: Turn) -> dict[str, Any]:
         "records_down": turn.records_down,
         "attachments": turn.message.attachments,
         "files_sent": len(turn.message.files),
+        **_found(turn),
     }
+
+
+def _found(turn: Turn) -> dict[str, Any]:
+    """What the search gave, so that a replay needs no embedding model. A proof must not show in it."""
+    found = turn.heard.context.found
+    if found is None or (turn.heard.is_secret and not any(each.passage or each.links for each in turn.said)):
+        return {}
+    return {"found": {"passages": [*map(name_of, found.passages)], "sure": found.is_sure}}
 
 
 def _rating(turn: Turn) -> dict[str, Any] | None:

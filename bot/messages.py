@@ -83,7 +83,7 @@ class Post:
     done_label: str = "Done"
     """On the button that sends several picks, where a platform needs one."""
     links: tuple[str, ...] = field(default=(), repr=False)
-    """The addresses in `text` that an agent wrote. Each is a link that shows itself, with no preview."""
+    """An agent's or an article's addresses in `text`. Each is a link that shows itself, with no preview."""
     file: Attachment | None = None
     """An agent's, which is all that this post carries. `text` is then its name."""
     file_on: str = ""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 if TYPE_CHECKING:
     from datetime import datetime
 
+    from bot.articles import Found
     from bot.case import Case
     from bot.change import Change, Entry, View
     from bot.commitments.commitment import Commitment
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from guard import Violation
     from guard.model_wording.draft import Draft
     from guard.model_wording.shape import Shape
+    from guard.passage import Passage
 
 # Channels.
 
@@ -111,6 +113,18 @@ class Records(Protocol):
 
     async def rows(self, lookup: str, key: str | None) -> Sequence[Fields]:
         """Those whose `by` field is the key, or all of a lookup that has no `by`."""
+
+
+# The help centre.
+
+
+class Articles(Protocol):
+    """It is held in memory, and gives only passages that may be quoted (G12)."""
+
+    def search(self, question: str) -> Found:
+        """Nothing, if the passage that fits best may not be quoted."""
+
+    def passage(self, digest: str) -> Passage | None: ...
 
 
 # Models.

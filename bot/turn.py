@@ -26,7 +26,7 @@ from bot.lookups import Lookups
 from bot.mailing import Mailing
 from bot.messages import Mail, Message, Post
 from bot.oversight import Oversight
-from bot.ports import Mailer, Memory, Reader, Records
+from bot.ports import Articles, Mailer, Memory, Reader, Records
 from bot.rate_limit import counted, must_wait
 from bot.reading.alarms import alarming_part
 from bot.reading.codes import without_code
@@ -117,13 +117,14 @@ class Bot:
         oversight: Oversight | None = None,
         link_key: bytes | None = None,
         mailer: Mailer | None = None,
+        articles: Articles | None = None,
     ) -> None:
         self.book = book
         self.oversight = oversight or Oversight()
         self._records = records
         self._link_key = link_key
         self._memory = memory
-        self._readers = Readers(book, memory, local, remote)
+        self._readers = Readers(book, memory, local, remote, articles)
         self._fetcher = Fetcher(book, records, memory)
         self._clock = clock
         self._model_wording = model_wording
@@ -233,6 +234,7 @@ class Bot:
             message.place,
             self.oversight,
             fetched,
+            articles=self._readers.articles,
         )
 
     async def _step_and_word(

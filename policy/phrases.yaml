@@ -109,6 +109,41 @@ not_covered:
   pl: Żadna z zasad, które znam, tego nie opisuje, więc nie mogę odpowiedzieć ani tak, ani nie.
   es: Ninguna de las normas escritas que tengo trata ese caso, así que no puedo decirle que sí ni que no.
   fr: Aucune des règles écrites dont je dispose ne prévoit ce cas. Je ne peux donc répondre ni oui ni non.
+article:
+  en: 'From our help centre, "{title}":'
+  pl: "Z naszego centrum pomocy, „{title}”:"
+  es: "De nuestro centro de ayuda, «{title}»:"
+  fr: "Extrait de notre centre d'aide, « {title} » :"
+article_goes_on:
+  en: "There is more in the article: {link}"
+  pl: "Dalszy ciąg jest w artykule: {link}"
+  es: "El artículo continúa aquí: {link}"
+  fr: "La suite est dans l'article : {link}"
+article_is_cut:
+  en: There is more in the article. For the rest, you can ask for a person.
+  pl: To nie jest cały artykuł. O resztę możesz zapytać konsultanta.
+  es: El artículo continúa. Para el resto, puede pedir hablar con un agente.
+  fr: L'article ne s'arrête pas là. Pour la suite, vous pouvez demander un conseiller.
+which_article:
+  en: I am not sure what answers that. Is it one of these?
+  pl: Nie mam pewności, co odpowiada na to pytanie. Czy chodzi o jeden z tych tematów?
+  es: No sé con certeza qué responde a eso. ¿Es alguno de estos temas?
+  fr: Je ne sais pas avec certitude ce qui répond à cela. Est-ce l'un de ces sujets ?
+related_articles:
+  en: If that is not what you meant, one of these may be.
+  pl: Jeśli nie o to chodziło, może pomoże jeden z tych tematów.
+  es: Si no se refería a eso, quizá le sirva uno de estos temas.
+  fr: Si ce n'est pas ce que vous cherchiez, l'un de ces sujets peut convenir.
+may_be_in_articles:
+  en: "One of these articles may answer that:"
+  pl: "Odpowiedź może być w jednym z tych artykułów:"
+  es: "Puede que lo responda uno de estos artículos:"
+  fr: "L'un de ces articles y répond peut-être :"
+only_the_article:
+  en: I know only what the article says.
+  pl: Wiem tylko to, co jest w artykule.
+  es: Solo sé lo que dice el artículo.
+  fr: Je ne sais que ce que dit l'article.
 rest_not_covered:
   en: The written policy does not cover the rest of what you asked.
   pl: Spisane zasady nie obejmują pozostałej części Twojego pytania.
@@ -447,6 +482,7 @@ menu:
   es: No sé si le he entendido. ¿Es alguna de estas cosas?
   fr: Je crains de ne pas avoir compris. S'agit-il de l'un de ces sujets ?
 menu_other: {en: Something else, pl: Coś innego, es: Otra cosa, fr: Autre chose}
+menu_none: {en: None of these, pl: Żaden z nich, es: Ninguno de estos, fr: Aucun de ceux-ci}
 menu_more: {en: More, pl: Więcej, es: Más, fr: Suite}
 menu_back: {en: Previous, pl: Wstecz, es: Anterior, fr: Précédent}
 menu_done: {en: Done, pl: Gotowe, es: Listo, fr: Terminé}

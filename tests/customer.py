@@ -67,6 +67,7 @@ class Customer:
         model_wording=None,
         link_key=None,
         mailer=None,
+        articles=None,
         **oversight,
     ):
         self.person = f"terminal:{name}"
@@ -82,12 +83,13 @@ class Customer:
             self.records,
             RedisMemory(database),
             local or LocalReader(book, None),
-            None if local else RemoteReader(book, self.model),
+            None if local else RemoteReader(book, self.model, has_articles=bool(articles)),
             lambda: self.now,
             model_wording,
             Oversight(**oversight),
             link_key,
             mailer,
+            articles,
         )
         self.desk = Desk(self.store.cases, lambda: (book, self.records), self.bot.oversight, lambda: self.now)
         self._terminal = Terminal(

@@ -1,10 +1,12 @@
 """Puts the bot together from the settings, the same way for the terminal and for the platforms."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
+from adapters.articles.opening import open_articles, passages_beside
 from adapters.models.author import RemoteAuthor
 from adapters.models.budget import Budget, BudgetedChat
 from adapters.models.chat import Chat
@@ -75,11 +77,12 @@ class Assembly:
         key = reveal(secret).encode() if secret else None
         if book.record.link and not key:
             raise SettingError("the book asks for linked accounts, so set OWED_LINK_SECRET")
+        articles = await open_articles(book, await asyncio.to_thread(passages_beside, book), local)
         # After all that can refuse the book, since `owed cases` takes it up from here.
         await Books(self.database).put_in_force(book, for_terminal=for_terminal, demo=self.demo)
         # Lines that are piped in come faster than anyone types.
         oversight = replace(self.oversight, messages_per_minute=None) if for_terminal else self.oversight
-        remote = RemoteReader(book, self.chat) if self.chat else None
+        remote = RemoteReader(book, self.chat, has_articles=bool(articles)) if self.chat else None
         return Bot(
             book,
             records,
@@ -91,6 +94,7 @@ class Assembly:
             oversight,
             key,
             self.mailer,
+            articles,
         )
 
 

@@ -1,11 +1,13 @@
 """An article's bytes as text."""
 
 import re
+import unicodedata
 
 import webencodings
 
 _CHARSET = re.compile(rb"<meta[^>]+charset=[\"']?([\w-]+)", re.IGNORECASE)
-_CONTROLS = re.compile(r"[\x01-\x08\x0b\x0c\x0e-\x1f\x7f]")
+# After "##", a no-break space would keep the line from being a heading.
+_LIKE_SPACES = re.compile(r"[\x01-\x08\x0b\x0c\x0e-\x1f\x7f\xa0]")
 
 
 def decoded(data: bytes) -> str:
@@ -17,4 +19,5 @@ def decoded(data: bytes) -> str:
     text: str = webencodings.decode(data, encoding if is_usable else "utf-8", errors="strict")[0]
     if "\0" in text:
         raise UnicodeError
-    return _CONTROLS.sub(" ", text.replace("\r\n", "\n").replace("\r", "\n"))
+    lines = text.replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", _LIKE_SPACES.sub(" ", lines))

@@ -1,5 +1,6 @@
 """From a folder of articles to their passages."""
 
+import os
 from pathlib import Path
 
 from adapters.articles.html import html_passages
@@ -21,13 +22,12 @@ _FORMATS = {
 
 def article_files(folder: Path) -> list[Path]:
     """In any folder within. Pictures, style sheets and whatever is hidden are passed over."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() in _FORMATS
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-        and path.is_file()
-    )
+    files: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(each for each in folders if not each.startswith("."))
+        paths = (Path(parent, each) for each in sorted(names) if not each.startswith("."))
+        files += (each for each in paths if each.suffix.lower() in _FORMATS)
+    return files
 
 
 def read_articles(folder: Path) -> tuple[Passage, ...]:
@@ -48,6 +48,8 @@ def read_articles(folder: Path) -> tuple[Passage, ...]:
 
 
 def _contents(path: Path) -> bytes:
+    if not path.is_file():
+        raise InputError("this is no ordinary file, or is a link that leads nowhere")
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"an article may have at most {MAX_BYTES // 1_000_000} MB; split it")
     return path.read_bytes()

@@ -1,6 +1,7 @@
 """Cuts a page into passages of plain text, one for each heading."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from urllib.parse import quote, urldefrag, urlsplit
 
@@ -15,6 +16,8 @@ from policy.mistakes import InputError
 LINE = "data-line"
 """On a heading that was rendered from Markdown, its line there."""
 
+MAX_LINK = 1000
+_BELOW_ALL = 7
 _HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "summary"))
 _BLOCKS = frozenset((
     "address", "article", "aside", "blockquote", "br", "caption", "dd", "details", "div", "dl", "dt",
@@ -49,7 +52,12 @@ def web_link(written: str | None) -> str | None:
         parts = urlsplit((written or "").strip())
     except ValueError:
         return None
-    is_web = parts.scheme in ("http", "https") and parts.hostname and not parts.username
+    is_web = (
+        parts.scheme in ("http", "https")
+        and parts.hostname
+        and not parts.username
+        and len(parts.geturl()) <= MAX_LINK
+    )
     return quote(parts.geturl(), safe="%/:?=&#+,;@!$~") if is_web else None
 
 
@@ -62,9 +70,12 @@ def passages_of(
     title = _tidy(title) or (_words(tops[0]) if len(tops) == 1 else _tidy(named))
     cutter = _Cutter(has_lines)
     cutter.walk(content)
-    passages = []
+    passages, uses = [], Counter(each.heading for each in cutter.sections)
     for section in cutter.sections:
         heading = section.heading or title or file.rpartition("/")[2].rpartition(".")[0]
+        # "Steps" says little without the "On Android" that it stands under.
+        if section.under not in ("", title) and (uses[heading] > 1 or len(heading.split()) < 3):
+            heading = f"{section.under}: {heading}"
         is_anchored = link and section.anchor and heading != title
         address = f"{urldefrag(link or '').url}#{quote(section.anchor)}" if is_anchored else link
         if text := section.text:
@@ -77,6 +88,9 @@ class _Section:
     heading: str = ""
     anchor: str = ""
     line: int | None = None
+    level: int = 0
+    under: str = ""
+    """The heading above its own."""
     parts: list[str] = field(default_factory=list)
 
     @property
@@ -97,7 +111,9 @@ class _Cutter:
         is_question = tag == "dt" and _is_faq(element.getparent())
         if (tag in _HEADINGS or is_question) and (heading := _words(element)):
             line = element.sourceline if self._has_lines else _number(element.get(LINE))
-            self._section = _Section(heading, _anchor(element), line)
+            level = int(tag[1]) if tag[0] == "h" else _BELOW_ALL
+            under = next(each.heading for each in reversed(self.sections) if each.level < level)
+            self._section = _Section(heading, _anchor(element), line, level, under)
             self.sections.append(self._section)
         elif tag == "table" and not element.xpath(".//table | .//h1 | .//h2 | .//h3 | .//h4"):
             self._add("\n".join(("", *_rows(element), "")))

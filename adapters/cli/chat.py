@@ -37,6 +37,7 @@ _AFRESH: dict[str, object] = {
     "decisions": [],
     "verdict": None,
     "rules": [],
+    "sources": [],
     "wording": "book",
     "violations": [],
     "model_calls": 0,

@@ -63,11 +63,11 @@ class _Dropped(Exception):
 
 
 class RemoteReader:
-    def __init__(self, book: Book, chat: Chat) -> None:
+    def __init__(self, book: Book, chat: Chat, *, has_articles: bool = False) -> None:
         self._book = book
         self._chat = chat
-        self._schema = reading_schema(book)
-        self._system = instructions(book)
+        self._schema = reading_schema(book, has_articles)
+        self._system = instructions(book, has_articles)
 
     async def read(self, text: str, context: Context, calls: list[ModelCall]) -> Reading | None:
         message = fenced(text, context.shown(self._book))
@@ -136,6 +136,8 @@ def _command(book: Book, context: Context, given: _Command) -> c.ReadCommand:
             return c.SmallTalk(
                 known(next((each for each in c.REMARKS if each == given.remark), None), "remark")
             )
+        case "article":
+            return c.Article(known(given.name if given.name in context.passages else None, "article"))
         case "signal" if given.name != WANTS_PERSON:
             return c.Signal(known(given.name if given.name in ALL_SIGNALS else None, "signal"))
     bare: dict[str, c.ReadCommand] = {

@@ -26,7 +26,7 @@ def _has_rows(book: Book) -> bool:
 
 
 @lru_cache(maxsize=16)
-def reading_schema(book: Book) -> Schema:
+def reading_schema(book: Book, has_articles: bool = False) -> Schema:
     """Only keywords that every strict mode takes. What a book has no use for is left out."""
 
     def command(name: str, /, **fields: Schema) -> Schema:
@@ -45,6 +45,7 @@ def reading_schema(book: Book) -> Schema:
         command("withdraw", commitment=or_null(_TEXT)),
         command("small_talk", remark=one_of(REMARKS)),
         command("signal", name=one_of(each for each in ALL_SIGNALS if each != WANTS_PERSON)),
+        *([command("article", name=_TEXT)] if has_articles else []),
         an_object(do=one_of(_BARE)),
     ]
     fields = {"commands": a_list({"anyOf": commands})}
@@ -55,7 +56,7 @@ def reading_schema(book: Book) -> Schema:
 
 
 @lru_cache(maxsize=16)
-def instructions(book: Book) -> str:
+def instructions(book: Book, has_articles: bool = False) -> str:
     language = book.languages[0]
     lines = [
         "You read one message that a customer sent to a support desk, and give what it asks as JSON "
@@ -92,6 +93,11 @@ def instructions(book: Book) -> str:
             "rule out"
         )
     lines += _on_jobs(book)
+    if has_articles:
+        lines.append(
+            'article: in place of "other", the id of the one of the "articles" that answers their question, '
+            "such as a2. Never for a request that is listed above."
+        )
     lines += [
         "use: they mean another record for the same request. null if they do not say which.",
         "drop: they no longer want a task, or refuse a request.",

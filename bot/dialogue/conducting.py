@@ -22,7 +22,7 @@ from bot.dialogue.events import (
     Finished,
     WroteToAgent,
 )
-from bot.dialogue.patterns import clarify, correct, drop, hold, interrupt, repeat, several, withdraw
+from bot.dialogue.patterns import clarify, correct, drop, hold, interrupt, quote, repeat, several, withdraw
 from bot.dialogue.patterns.choose import is_of_a_job
 from bot.dialogue.scene import Scene
 from bot.dialogue.work import MAX_TASKS, Work
@@ -62,6 +62,8 @@ PATTERNS: dict[type[c.Command], Callable[[Work, Any], None]] = {
     c.NotUnderstood: clarify.not_understood,
     c.Unreadable:    clarify.unreadable,
     c.OffTopic:      interrupt.off_topic,
+    c.Quote:         quote.quote,
+    c.Suggest:       quote.suggest,
     c.SmallTalk:     interrupt.small_talk,
     c.Rate:          interrupt.rated,
     c.LinkAccount:   identifying.link,
@@ -242,6 +244,7 @@ def _finish(work: Work, lacking: Question | None) -> Outcome:
         work.is_receipt,
         work.before.misheard + 1 if work.is_misheard and not work.is_escalated else 0,
         0 if work.is_escalated else violations,
+        next((each.passage.digest for each in work.said if each.passage), None),
     )
     kind = Finished if question is None or question.is_optional else _AWAITS.get(question.kind, AskedQuestion)
     events = (*work.events, kind(agenda, work.scene.voice.language))

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
+from bot.articles import label_of
 from bot.conversation import Option, Question
 from bot.dialogue.scene import Scene
 from bot.identity.mailed_code import MINUTES
 from bot.reading.context import Row
 from bot.records import RecordsDown
+from guard.passage import Passage
 from guard.wording.answers import brief_names
 from guard.wording.voice import Voice, capital
 from policy import InputError, book
@@ -21,11 +23,16 @@ MAX_COUNTS = 10
 
 
 def for_request(voice: Voice, text: str, *, is_public: bool = False, is_optional: bool = False) -> Question:
-    options = [
-        Option(capital(voice.text(each.says)), "request", name) for name, each in voice.book.requests.items()
-    ]
-    options += [Option(voice("menu_other"), "request", OTHER), _person(voice)]
+    options = [*_requests(voice), Option(voice("menu_other"), "request", OTHER), _person(voice)]
     return Question("request", text, tuple(options), is_public=is_public, is_optional=is_optional)
+
+
+def for_article(
+    voice: Voice, phrase: str, passages: Iterable[Passage], with_requests: bool = False
+) -> Question:
+    options = [Option(label_of(each), "article", each.digest) for each in passages]
+    options += [*(_requests(voice) if with_requests else ()), Option(voice("menu_none"), "request", OTHER)]
+    return Question("article", voice(phrase), tuple(options), is_public=True, is_optional=True)
 
 
 def for_reference(scene: Scene, phrase: str = "ask_reference", among: Iterable[str] = ()) -> Question:
@@ -121,6 +128,11 @@ def for_agent(voice: Voice, phrase: str, *, is_public: bool) -> Question:
 
 def no(voice: Voice) -> Option:
     return Option(capital(voice("no")), "nothing", False)
+
+
+def _requests(voice: Voice) -> list[Option]:
+    requests = voice.book.requests.items()
+    return [Option(capital(voice.text(each.says)), "request", name) for name, each in requests]
 
 
 def _person(voice: Voice) -> Option:

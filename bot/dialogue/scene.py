@@ -11,6 +11,7 @@ from bot.conversation import Conversation
 from bot.dialogue.events import CodeAccepted, CodeSent
 from bot.messages import Mail, Place
 from bot.oversight import Oversight
+from bot.ports import Articles
 from bot.records import Fields, RecordsDown, key_of
 from guard.wording.voice import Voice
 from policy import Book, Record, read_record
@@ -68,6 +69,7 @@ class Scene:
     fetched: Fetched = Fetched()
     mailed: Mailed | None = None
     """None where no code can be mailed, and so none is offered."""
+    articles: Articles | None = None
 
     @property
     def now(self) -> datetime:

@@ -113,9 +113,16 @@ class Signal:
     name: str
 
 
+@dataclass(frozen=True, slots=True)
+class Article:
+    """One of the passages that a model was shown answers the message."""
+
+    handle: str
+
+
 ReadCommand = (
     Start | Answer | Use | Drop | Withdraw | Hold | Repeat | Why | AskedStatus | LookUp | SmallTalk
-    | Person | Signal
+    | Person | Signal | Article
 )  # fmt: skip
 
 # What code alone can tell. No reader can say yes, or give a proof.
@@ -187,6 +194,23 @@ class OffTopic:
 
 
 @dataclass(frozen=True, slots=True)
+class Quote:
+    """Asked what this passage answers. The `others` came close."""
+
+    digest: str
+    others: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Suggest:
+    """Asked what one of these passages may answer."""
+
+    digests: tuple[str, ...]
+    with_requests: bool = False
+    """It may as well have been one of the book's requests."""
+
+
+@dataclass(frozen=True, slots=True)
 class NotUnderstood:
     """Said nothing that could be made out."""
 
@@ -232,5 +256,5 @@ class Rate:
 
 Command = (
     ReadCommand | Confirm | Decline | Reconsider | Choose | Prove | LinkAccount | TurnPage | OffTopic
-    | NotUnderstood | Unreadable | Escalate | Relay | Ignore | SendCode | EnterCode | Rate
+    | NotUnderstood | Unreadable | Escalate | Relay | Ignore | SendCode | EnterCode | Rate | Quote | Suggest
 )  # fmt: skip

@@ -6,11 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from bot.articles import Found, label_of
 from bot.conversation import Agenda, Option, Question, Task
 from bot.reading.commands import Which
 from bot.reading.naming import stem
 from bot.records import Fields, meant_by
 from guard.folding import words_of
+from guard.passage import Passage
 from policy import Book, InputError, Record, read_record
 from policy.book import ACCOUNT
 from policy.book import Question as Choice
@@ -24,6 +26,8 @@ MAX_ROWS_IN_ALL = 120
 MAX_OPTIONS = 120
 MAX_FACT = 200
 """Characters of one fact."""
+MAX_PASSAGE = 300
+"""Characters of each passage that a model may choose."""
 MAX_EARLIER = 3
 EARLIER_LENGTH = 500
 """Of each earlier message, so that a few long ones do not fill a model's window."""
@@ -63,6 +67,8 @@ class Context:
     mask: Callable[[str], str] = field(default=str, repr=False, compare=False)
     """Takes proofs and references out of a record's own text."""
     account: KnownRecord = KnownRecord(ACCOUNT)
+    found: Found | None = None
+    """In the articles, if the book has any."""
 
     @property
     def topic(self) -> tuple[str, ...]:
@@ -75,6 +81,10 @@ class Context:
         """The claim or choice that the bot has just asked for."""
         question = self.agenda.question
         return question.about[0] if question and question.kind == "answer" else None
+
+    @property
+    def passages(self) -> dict[str, Passage]:
+        return self.found.by_handle if self.found else {}
 
     def record(self, name: str) -> str | None:
         """The reference behind a handle. A transcript may give the reference itself."""
@@ -134,6 +144,10 @@ class Context:
             answered=[] if tasks else [self._task(book, each) for each in agenda.last],
             question=agenda.question and self._question(agenda.question, book),
             requested=[f"c{number}" for number, _ in enumerate(self.commitments, 1)],
+            articles={
+                handle: f"{label_of(each)}\n{each.text}"[:MAX_PASSAGE]
+                for handle, each in self.passages.items()
+            },
         )
 
     def row_words(self) -> set[str]:

@@ -49,12 +49,22 @@ _REFUSAL = (
     r"|my))? "
 )
 _STAFF = re.compile(_REFUSAL + r"((real|live) )?(human|person|agent|representative|operator|konsultant)")
+_ASKS = re.compile(
+    r"^((hi|hello|ok|okay|so|and|but|also|wait|first|btw|by the way|sorry|,) )*"
+    r"(hows?|whats?|wheres?|when|which|why|who|(can|could|should|do|does|is|are) (i|you|we|it|there|the|my)"
+    r"|czy|jak\w*|ile|kiedy|gdzie) \w+ \w"
+)
 _NUMBERS = words_of("zero one two three four five six seven eight nine ten")
 _CLAUSE_END = re.compile(r"[,;.!?\n]+|\b(?:and|but|then|plus|also|oraz|ale|a także)\b", re.IGNORECASE)
 
 
 def _flat(text: str) -> str:
     return " ".join(tokens_of(text))
+
+
+def asks(text: str) -> bool:
+    """ "Blue?" is an answer that they are not sure of."""
+    return ("?" in text and len(words_of(text)) > 2) or bool(_ASKS.match(_flat(text)))
 
 
 def corrects(text: str) -> bool:

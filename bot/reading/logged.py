@@ -10,7 +10,7 @@ from bot.reading.reading import Reading, commands_for, of_kind, signals_in
 NAMES: dict[str, type[c.ReadCommand]] = {
     "start": c.Start, "answer": c.Answer, "use": c.Use, "drop": c.Drop, "withdraw": c.Withdraw,
     "hold": c.Hold, "repeat": c.Repeat, "why": c.Why, "status": c.AskedStatus, "look_up": c.LookUp,
-    "small_talk": c.SmallTalk, "person": c.Person, "signal": c.Signal,
+    "small_talk": c.SmallTalk, "person": c.Person, "signal": c.Signal, "article": c.Article,
 }  # fmt: skip
 """What a model, the log and a transcript call each command."""
 
@@ -56,7 +56,7 @@ def _command(command: c.ReadCommand) -> dict[str, Any]:
             fields["record"] = next(iter(records), None)
         case c.SmallTalk(remark):
             fields["remark"] = remark
-        case c.Signal(name):
+        case c.Signal(name) | c.Article(name):
             fields["name"] = name
     if isinstance(command, c.Answer | c.Use | c.Drop):
         fields["task"] = command.task.item or command.task.request or command.task.reference

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from bot.articles import Found
 from bot.conversation import Conversation
 from bot.identity.proof import SHORTCODE, proof_of
 from bot.messages import Message
-from bot.ports import Memory, Reader
+from bot.ports import Articles, Memory, Reader
 from bot.reading.alarms import GRAVE, find_alarm
 from bot.reading.codes import awaited_proof
-from bot.reading.commands import Command, Prove, Relay, Signal, SmallTalk
+from bot.reading.commands import Article, Command, Prove, Relay, Signal, SmallTalk
 from bot.reading.context import HANDLE, Context, known_account, known_records
 from bot.reading.masking import Masking, mask_field
 from bot.reading.masking.proofs import is_a_name
@@ -19,8 +20,9 @@ from bot.reading.own_records import OwnRecords
 from bot.reading.picks import typed_option
 from bot.reading.plain_talk import shortcut
 from bot.reading.pointers import MARK, Pointers, pointers_in
+from bot.reading.precedence import asks_the_book, weighed
 from bot.reading.quotations import with_own_words
-from bot.reading.reading import ModelCall, Reading, signals_in
+from bot.reading.reading import ModelCall, Reading, of_kind, signals_in
 from bot.reading.references import MAX_REFERENCES, YEAR, Spotted, spot
 from bot.reading.shortcuts import MAX_LENGTH, settle
 from bot.records import loosely
@@ -77,6 +79,7 @@ class Readers:
     memory: Memory
     local: Reader
     remote: Reader | None = None
+    articles: Articles | None = None
 
     async def read(
         self, conversation: Conversation, message: Message, own: OwnRecords, seen: str, *, is_secret: bool
@@ -137,6 +140,7 @@ class Readers:
             tuple(await self.memory.earlier(message.person)) if remote and conversation.language else (),
             lambda field: mask_field(book, field, known),
             known_account(book, await own.account(conversation)),
+            self.articles.search(masking.spotted("").text) if self.articles else None,
         )
         stand_in, sent, reading = self._stand_in(conversation, context), None, None
         if remote:
@@ -148,7 +152,16 @@ class Readers:
             sent = _SAID_TWICE.sub(r"\1", sent)
             reading = await remote.read(sent, context, calls)
             reading = reading and with_own_words(book, reading, sent, message.text.strip())
-        reading = reading or await self.local.read(masking.spotted(stand_in).text, context, calls)
+        is_by_model, text = reading is not None, masking.spotted(stand_in).text
+        reading = reading or await self.local.read(text, context, calls)
+        if reading and (found := context.found) and found.passages and not asks_the_book(book, reading):
+            # A model may take a request for a question that an article answers.
+            second = await self.local.read(text, context, calls) if is_by_model else None
+            if asks_the_book(book, second):
+                reading = second if of_kind(Article, reading.commands) else reading
+                context = replace(context, found=Found())
+            else:
+                context = replace(context, found=weighed(book, found, reading, message.text))
         return replace(
             heard,
             language=reading.language if reading else None,

@@ -15,6 +15,7 @@ from bot.reading.commands import (
     Decline,
     OffTopic,
     Person,
+    Quote,
     SendCode,
     Start,
     TurnPage,
@@ -30,6 +31,7 @@ from policy.load.provisions import OTHER
 PAGES = {"next": TurnPage(1), "back": TurnPage(-1)}
 _NUMBER = re.compile(r"[#(\[]?(\d{1,4})[.)\]]?", re.ASCII)
 _NONE = re.compile(r"(no )?(none|neither)( of (them|these|those))?( thanks| thank you)?|zaden|zadne")
+_NAMED = ("record", "item", "row", "article")
 _FEW = ("two", "three", "four", "five")
 _FIRST = re.compile(rf"\bfirst ({'|'.join(_FEW)})\b", re.IGNORECASE)
 _RANGE = re.compile(r"\b(\d{1,2}) ?(?:-|–|to) ?(\d{1,2})\b", re.ASCII)
@@ -75,12 +77,14 @@ def typed(book: Book, question: Question, text: str) -> tuple[Command, ...]:
         and (question.kind != "answer" or has_rows)
         and _NONE.fullmatch(" ".join(words_of(text)))
     ):
-        return (Decline(),)
+        return (OffTopic() if question.kind == "article" else Decline(),)
     pieces = [typed_option(question.options, each.strip()) for each in text.split(",")]
     kinds = ("item", "record", "request", *["row"] * question.several)
     if len(pieces) > 1 and all(each and each.means in kinds for each in pieces):
         return picked(question, [*filter(None, pieces)])
-    options = [each for each in question.options if each.means in (*kinds, "row", "offer", "choice")]
+    options = [
+        each for each in question.options if each.means in (*kinds, "row", "offer", "choice", "article")
+    ]
     # A row that is described may be one that is not offered, which only its whole list can show.
     if not options or question.options[0].value is True or (has_rows and not question.several):
         return ()
@@ -111,9 +115,11 @@ def in_reply(question: Question | None, *, is_yes: bool) -> tuple[Command, ...]:
     for option in question.options if question else ():
         if question and option.value is is_yes:
             return picked(question, [option])
-    only = [each for each in question.options if each.means in ("record", "item", "row")] if question else []
+    only = [each for each in question.options if each.means in _NAMED] if question else []
     if question and is_yes and len(only) == 1:
         return picked(question, only)
+    if question and question.kind == "article" and not is_yes:
+        return (OffTopic(),)
     return (YES,) if is_yes else (Decline(),)
 
 
@@ -163,6 +169,8 @@ def picked(question: Question, options: Sequence[Option], button: str = "") -> t
             return (Choose(offers),)
         case "all" | "withdraw":
             return (Confirm(question.offers, button),)
+        case "article":
+            return (Quote(str(first.value)),)
         case "person":
             return (Person(),)
         case "code":

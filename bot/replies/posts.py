@@ -33,7 +33,7 @@ def listing(question: Question) -> list[str]:
     page = {place: question.options[place] for place in pages[question.page % len(pages)]}
     is_long = any(len(each.label) > MAX_LABEL for each in page.values())
     is_listed = is_long and (
-        question.takes_text or any(each.means in ("row", "record") for each in page.values())
+        question.takes_text or any(each.means in ("row", "record", "article") for each in page.values())
     )
     return [f"{place + 1}. {each.label}" for place, each in page.items()] if is_listed else []
 
@@ -66,9 +66,8 @@ def posts_for(
         return ()
     buttons = buttons_of(asked, voice) if asked else ()
     private, text = not all(each.public for each in said), oversight.marked(text_of(said), voice)
-    reply = Post(
-        f"{token}r", message.person, message.place, text, buttons, private, done_label=voice("menu_done")
-    )
+    done, links = voice("menu_done"), tuple(link for each in said for link in each.links)
+    reply = Post(f"{token}r", message.person, message.place, text, buttons, private, "answer", done, links)
     if private and not message.private:
         return Post(
             f"{token}p", message.person, message.place, oversight.marked(voice("pointer"), voice)

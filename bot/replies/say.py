@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bot.commitments.commitment import Commitment
 from bot.commitments.offers import status_of
+from guard.passage import Passage
 from guard.wording.voice import Voice
 from policy import Decision
 
@@ -18,6 +19,10 @@ class Say:
     """The one that it tells. Its `text` and `rules` then come from a model's wording or the book's."""
     commitment: Commitment | None = None
     """The one whose status it gives."""
+    passage: Passage | None = None
+    """The one that it quotes."""
+    links: tuple[str, ...] = ()
+    """The articles' addresses in it."""
 
 
 ABOUT_THE_CASE = Say(public=True)

@@ -3,6 +3,7 @@
 import asyncio
 from concurrent.futures import Future
 from threading import Thread
+from typing import TYPE_CHECKING
 
 import structlog
 
@@ -13,6 +14,9 @@ from bot.reading.context import Context
 from bot.reading.reading import ModelCall, Reading, commands_for
 from policy import Book
 
+if TYPE_CHECKING:
+    from adapters.models.local.embedding import Embedder
+
 log = structlog.get_logger()
 
 
@@ -22,7 +26,7 @@ class LocalReader:
         self._book = book
         self._model = model
         self._understander = Understander(book)
-        self._has_model = False
+        self._embedder: Embedder | None = None
         self._loading: Future[None] | None = None
 
     async def warm(self) -> bool:
@@ -34,14 +38,18 @@ class LocalReader:
             Thread(target=self._load, args=(self._model, self._loading), daemon=True).start()
         if self._loading and not self._loading.done():
             await asyncio.wrap_future(self._loading)
-        return self._has_model
+        return self._embedder is not None
+
+    async def embedder(self) -> "Embedder | None":
+        await self.warm()
+        return self._embedder
 
     def _load(self, model: str, loading: Future[None]) -> None:
         try:
             from adapters.models.local.embedding import Embedder
 
-            self._understander = Understander(self._book, Embedder(*model_files(model)))
-            self._has_model = True
+            embedder = Embedder(*model_files(model))
+            self._understander, self._embedder = Understander(self._book, embedder), embedder
         except Exception as error:
             # The tokenizer and the runtime share no kind of error.
             log.error("cannot load OWED_LOCAL_MODEL; reading by keywords", model=model, reason=str(error))

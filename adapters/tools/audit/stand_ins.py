@@ -17,6 +17,7 @@ from guard.folding import words_of
 from policy import Book
 
 SHORT, LONG = "(message)", "(a longer message, whose words are left out)"
+QUESTION = "(a question, whose words are left out)?"
 
 _PHRASES = {
     "en": ("agent", "are you a bot", "hello", "thanks", "bye", "yes", "no", "unlink", "never mind", "help",
@@ -45,6 +46,8 @@ def for_customer(book: Book, entry: Entry, words: str, buttons: Sequence[str], d
     unread = " ".join([SHORT if len(words_of(text)) <= FEW_WORDS else LONG, *named])
     if len(text) > MAX_LENGTH:
         return "x" * (MAX_LENGTH + 1)
+    if "found" in entry and (entry["sources"] or "Suggest" in entry["heard"]):
+        return " ".join([QUESTION, *named])
     if not text or entry["reading"]:
         return text and unread
     options = [Option(each, "nothing") for each in buttons]
@@ -57,7 +60,7 @@ def for_customer(book: Book, entry: Entry, words: str, buttons: Sequence[str], d
     heard = {*heard_in(entry)}
     if phrase := _BY_COMMAND.get("".join(heard)):
         return phrase
-    if not heard <= {"Start", "Answer", "Use", "Choose", "Confirm"}:
+    if not heard <= {"Start", "Answer", "Use", "Choose", "Confirm", "Quote"}:
         return unread
     if usable_answers(book, dict.fromkeys(book.questions, text)):
         # All of it is a number, a date or one of the book's values.

@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Any, Literal
 
 from adapters.app.assembly import local_reader
+from adapters.articles.opening import open_articles, passages_beside
 from adapters.book_reloader import BookReloader, check_report
 from adapters.models.local import LocalReader
 from adapters.reasons import reason_of
 from adapters.records import RecordFile, open_records
 from adapters.records.source import Source
 from adapters.settings import Settings
-from bot.ports import Records
+from bot.ports import Articles, Records
+from guard.passage import Passage
 from policy import Book, BookError, InputError
 from policy.load.document import read_text
 
@@ -31,6 +33,7 @@ class Version:
     listed: RecordFile
     """The records that the author can choose among."""
     reader: LocalReader
+    passages: tuple[Passage, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,11 +57,22 @@ class OpenBook:
         self.status: Literal["checking", "checked", "broken"] = "checking"
         self.problems: list[Problem] = []
         self.proved: list[str] = []
+        self._indexed: tuple[Version, Articles | None] | None = None
+        self._indexing = asyncio.Lock()
+
+    async def articles(self) -> Articles | None:
+        """Those of the version that is current when this returns."""
+        async with self._indexing:
+            while not (self._indexed and self._indexed[0] is self.current):
+                version = self.current
+                self._indexed = version, await open_articles(version.book, version.passages, version.reader)
+            return self._indexed[1]
 
     async def watch(self, changed: Callable[[], None]) -> None:
         """Until cancelled."""
         async with asyncio.TaskGroup() as group:
             group.create_task(self.current.reader.warm())
+            group.create_task(self.articles())
             checking = group.create_task(self._check(changed))
             while True:
                 await self._saved()
@@ -83,7 +97,9 @@ class OpenBook:
         else:
             layout = source.layout_for(book)
             listed = open_records(book, path, layout, now=layout.now)
-        return Version(book, loaded.records, listed, local_reader(self._settings, book))
+        return Version(
+            book, loaded.records, listed, local_reader(self._settings, book), passages_beside(book)
+        )
 
     async def _reload(self) -> bool:
         try:

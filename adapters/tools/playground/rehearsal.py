@@ -125,24 +125,26 @@ class Rehearsal:
     async def _answer(self, ticket: Ticket) -> None:
         async with self.lock:
             await self.desk.sweep()
-            turn = await Answerer(self.store, self._bot(), {self.chat.name: self.chat})(ticket)
+            turn = await Answerer(self.store, await self._bot(), {self.chat.name: self.chat})(ticket)
             await self.deliver()
             if turn:
                 self.script.bot_answered(turn)
                 self.whys.append(why(turn, self.script.said(turn.message)))
         self.changed()
 
-    def _bot(self) -> Bot:
+    async def _bot(self) -> Bot:
+        articles = await self.setup.open_book.articles()
         parts, book = self.setup.parts, self.book
         return Bot(
             book,
             self.records,
             RedisMemory(self.database),
             self.setup.open_book.current.reader,
-            RemoteReader(book, parts.chat) if parts.chat else None,
+            RemoteReader(book, parts.chat, has_articles=bool(articles)) if parts.chat else None,
             self.clock,
             parts.model_wording(book),
             self.oversight,
             reveal(parts.settings.owed_link_secret).encode(),
             self.mailbox,
+            articles,
         )

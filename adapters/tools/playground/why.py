@@ -37,6 +37,7 @@ def why(turn: Turn, said: str) -> dict[str, Any]:
             for rule in (*book.rules, *book.statements.values())
             if rule.id in {*turn.rules} - cited and not rule.otherwise
         ],
+        "sources": entry["sources"],
         "stopped": entry["violations"],
         "commitments": [each.number for each in turn.commitments],
     }

@@ -51,7 +51,7 @@ class Result:
         return [self.error] if self.error else lines
 
 
-_EXACT = ("state", "question", "verdict", "rules", "violations", "commitments", "text", "refusal")
+_EXACT = ("state", "question", "verdict", "rules", "sources", "violations", "commitments", "text", "refusal")
 
 
 async def replayed(transcript: Transcript) -> Result:
@@ -67,6 +67,7 @@ def observed(played: Played) -> dict[str, Any]:
         "question": entry.get("question") or "none",
         "verdict": entry.get("verdict") or "none",
         "rules": list(entry.get("rules", ())),
+        "sources": sources_in(entry),
         "violations": [each["kind"] for each in entry.get("violations", ())],
         "commitments": [
             " ".join(
@@ -77,6 +78,10 @@ def observed(played: Played) -> dict[str, Any]:
         "refusal": played.refusal,
         "text": played.text,
     }
+
+
+def sources_in(entry: Mapping[str, Any]) -> list[str]:
+    return [f"{each['file']}#{each['heading']}" for each in entry.get("sources", ())]
 
 
 def has(text: str, words: str) -> bool:
@@ -101,6 +106,8 @@ def _compared(key: str, node: Node, seen: Mapping[str, Any], played: Played) -> 
             yield f"{key} is {seen[key]}, not {node.text}"
         case "rules" | "commitments" if sorted(names(node)) != sorted(seen[key]):
             yield f"{key} are [{', '.join(seen[key])}], not [{', '.join(names(node))}]"
+        case "sources" if (named := [each.text for each in node]) != seen[key]:
+            yield f"sources are [{', '.join(seen[key])}], not [{', '.join(named)}]"
         case "violations":
             wanted = [each.text for each in node]
             found = [f"{each['kind']} ({each['reason']})" for each in played.entry.get("violations", ())]

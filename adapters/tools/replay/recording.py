@@ -11,6 +11,7 @@ from adapters.records.files.folder import file_in, is_sample
 from adapters.records.source import Source
 from adapters.records.tables import called, file_stem, setting_of, tables_of
 from adapters.settings import Settings
+from adapters.tools.replay.expecting import sources_in
 from adapters.tools.replay.stage import without_numbers
 from adapters.tools.replay.transcript import NEW
 from adapters.tools.replay.writing import dumped, save, styled, usual
@@ -36,6 +37,8 @@ def customer_turn(entry: Entry, words: str) -> dict[str, Any]:
         turn["records"] = "down"
     if entry["reading"]:
         turn["reads"] = _reads(entry["reading"])
+    if "found" in entry and "Start" not in entry["heard"]:
+        turn["finds"] = entry["found"]
     if any(entry.get("drafts", ())):
         turn["words"] = [_words(each) if each else "down" for each in entry["drafts"]]
     if any(each["kind"] == "veto" for each in entry["violations"]):
@@ -44,6 +47,7 @@ def customer_turn(entry: Entry, words: str) -> dict[str, Any]:
         "state": entry["state"],
         "verdict": entry["verdict"],
         "rules": entry["rules"],
+        "sources": sources_in(entry),
         "violations": [each["kind"] for each in entry["violations"]],
     }
     return turn | {"expect": usual(seen)}

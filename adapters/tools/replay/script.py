@@ -38,6 +38,11 @@ class _Unshelved:
         return None
 
 
+class _NoOpinion:
+    async def read(self, text: str, context: Context, calls: list[ModelCall]) -> None:
+        return None
+
+
 def scripted(book: Book, cue: Cue, database: Database) -> Models:
     node = cue.node
     judgements = [_judgement(node["judge"])] * (len(list(node["words"])) or 1) if node["judge"] else []
@@ -60,7 +65,9 @@ def scripted(book: Book, cue: Cue, database: Database) -> Models:
         ModelWording(RemoteAuthor(book, chats["words"]), _Unshelved(), judge) if node["words"] else None
     )
     reader = _WithGiven(RemoteReader(book, chats["reads"]), [*_given(book, node["reads"])])
-    return Models(_local(book), reader, model_wording, faults)
+    # What was found is given as it stood after any second opinion.
+    is_settled = node["finds"] and scripts["reads"] and all(scripts["reads"])
+    return Models(_NoOpinion() if is_settled else _local(book), reader, model_wording, faults)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from adapters.redis.database import Database, memory_database
 from adapters.redis.linking import link
 from adapters.redis.memory import RedisMemory
 from adapters.redis.store import Store
+from adapters.tools.replay.articles import ReplayedArticles
 from adapters.tools.replay.given import with_given
 from adapters.tools.replay.sources import Outages, changed
 from adapters.tools.replay.transcript import Cue, Transcript
@@ -88,6 +89,7 @@ class _Stage:
         self._store = Store(database)
         self._store.cases = self._witness = _Witness(database)
         self._records = transcript.records
+        self._articles = ReplayedArticles(transcript.book)
         self._now = transcript.cues[0].at
         self._person = (
             f"terminal:{next((each.name for each in transcript.cues if each.deed != 'agent'), 'me')}"
@@ -134,6 +136,7 @@ class _Stage:
                 desk.clock,
                 models.model_wording,
                 transcript.oversight,
+                articles=self._articles.for_turn(cue.node["finds"]),
             )
             if is_customers:
                 await self._by_customer(f"replay:{number}", bot(), played)

@@ -93,7 +93,11 @@ class ConversationTally:
 
 def _answers(turn: Entry) -> bool:
     is_report = not _REPORTS.isdisjoint(turn.get("heard", ())) and not turn.get("question")
-    return is_report or any(each["verdict"] in SETTLED for each in turn["decisions"])
+    return (
+        is_report
+        or bool(turn.get("sources"))
+        or any(each["verdict"] in SETTLED for each in turn["decisions"])
+    )
 
 
 def _outcomes(conversations: Iterable[_Conversation]) -> Outcomes:

@@ -21,6 +21,15 @@ def off_topic(work: Work, command: OffTopic) -> None:
     work.way_out = "offer_agent"
 
 
+def leave_the_menu(work: Work) -> None:
+    """What they want is none of the requests. What a task, a code or a withdrawal needs stays asked."""
+    work.remove(each for each in work.tasks if each.request is None)
+    question = work.question
+    is_standing = question and (question.is_of_a_code or question.kind == "withdraw")
+    if not (work.tasks or is_standing):
+        work.question = None
+
+
 def small_talk(work: Work, command: SmallTalk) -> None:
     voice, remark = work.scene.voice, command.remark
     if remark == "help" and work.question and work.question.kind == "reference" and work.question.options:

@@ -7,12 +7,16 @@ from bot.commitments.offers import what_follows
 from bot.conversation import Task
 from bot.dialogue import questions
 from bot.dialogue.confirmation import total_of
+from bot.dialogue.patterns.quote import quote
 from bot.dialogue.work import MAX_REPORTED, Work
-from bot.reading.commands import AskedStatus, Repeat, Why
+from bot.reading.commands import AskedStatus, Quote, Repeat, Why
 from bot.replies.say import Say
 
 
 def repeat(work: Work, command: Repeat) -> None:
+    if work.before.quoted:
+        quote(work, Quote(work.before.quoted))
+        return
     if work.question and work.question.is_optional:
         work.ask_first = work.question
     if not work.question and not _tell_what_fell(work):
@@ -27,6 +31,9 @@ def why(work: Work, command: Why) -> None:
         work.question = questions.for_proof(scene, question.about[0], "why_proof")
     elif question and question.kind == "code":
         work.ask_first = questions.for_code(scene, question.about[0], "why_code")
+    elif work.before.quoted and not work.tasks:
+        work.say("only_the_article", public=True)
+        work.way_out = "offer_agent"
     elif work.tasks or not _tell_what_fell(work):
         work.push(work.in_hand() or [Task()])
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from bot.conversation import Conversation
 from bot.reading import cues
-from bot.reading.commands import Answer, Command, Drop, Person, Prove, SmallTalk, Start, Use
+from bot.reading.commands import Answer, Article, Command, Drop, Person, Prove, SmallTalk, Start, Use
 from bot.reading.grounding import choices, follow_ups, records
+from bot.reading.grounding.articles import with_articles
 from bot.reading.grounding.refusals import without_refused
 from bot.reading.grounding.signals import with_grave_signals
 from bot.reading.grounding.utterance import NOTED, Utterance
@@ -30,7 +31,8 @@ def ground(
     is_settled = heard.commands and heard.reading is None
     said = Utterance(book, conversation, heard, text, theirs)
     grounded = Grounded(heard.commands) if is_settled else _in_context(said)
-    return replace(grounded, commands=with_grave_signals(grounded.commands, heard, text))
+    commands = with_grave_signals(grounded.commands, heard, text)
+    return replace(grounded, commands=with_articles(said, commands))
 
 
 def _in_context(said: Utterance) -> Grounded:
@@ -46,7 +48,11 @@ def _in_context(said: Utterance) -> Grounded:
 
 
 def _grounded(said: Utterance) -> Grounded:
-    commands = without_refused(said, said.heard.reading.commands if said.heard.reading else ())
+    read = said.heard.reading.commands if said.heard.reading else ()
+    # To the book, a question for an article is one more that it lacks.
+    commands = without_refused(
+        said, tuple(Start(OTHER) if isinstance(each, Article) else each for each in read)
+    )
     meant = records.meant_by(said, commands)
     if settled := (
         choices.typing_text(said, commands)

@@ -100,3 +100,12 @@ def test_a_file_that_cannot_be_used_is_named(read, content, reason):
 
 def test_an_empty_file_and_a_missing_folder_have_no_passages(read, tmp_path):
     assert read("a.html", "") == read_articles(tmp_path / "none") == ()
+
+
+def test_pasted_spaces_and_accents_change_nothing(read):
+    assert read("a.md", "##\xa0Cafe\u0301\nText") == read("a.md", "## Café\nText")
+
+
+def test_a_subheading_that_says_little_is_named_with_the_one_above(read):
+    passages = read("a.md", "# App\n## On iOS\n### Steps\nOne\n## On Android\n### Steps\nTwo")
+    assert [each.heading for each in passages] == ["On iOS: Steps", "On Android: Steps"]

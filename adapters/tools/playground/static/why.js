@@ -77,10 +77,11 @@ function explained(turn, made) {
       el("p.chips", found.map((each) => el("span.chip", each)), el("span.quiet", turn.reader ? `Read by ${turn.reader}` : "Settled by code, with no model"))),
     turn.decisions.map((each, place) => [place > 0 && heading(each), decided(each)]),
     turn.rules.length > 0 && section("Rules cited", turn.rules.map(rule)),
+    turn.sources.length > 0 && section("Article quoted", turn.sources.map((each) => el("p", el("strong", each.heading), " ", el("span.quiet", each.file)))),
     section("Guard", turn.stopped.map(stopped), !turn.stopped.length && none("It stopped nothing.")),
     section("Commitments", made.map((each) => commitment(each, turn)), !made.length && none("None so far.")),
     section(turn.is_draft ? "Draft" : "Reply",
-      turn.reply ? [el("p.words", turn.reply), none(`In the ${turn.wording}’s words.`)] : none("The bot was silent.")),
+      turn.reply ? [el("p.words", turn.reply), none(`In the ${turn.sources.length ? "article" : turn.wording}’s words.`)] : none("The bot was silent.")),
   ];
 }
 
