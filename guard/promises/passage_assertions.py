@@ -76,7 +76,7 @@ class _Reader:
             scene = topic.text
             for clause in self._clauses(whole, named):
                 named = clause.acts or named
-                if not clause.acts and (clause.spans or clause.sums or _has("claiming", clause.text)):
+                if not clause.acts and (clause.sums or _has("claiming", clause.text)):
                     clause = clause._replace(acts=named)
                 yield from self._said(clause, sentence, whole, topic.text, scene)
                 scene += f" , {clause.text}"

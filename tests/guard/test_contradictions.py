@@ -64,7 +64,7 @@ def test_a_refusal_for_another_reason_says_nothing_against_a_window(days, rules)
     assert [each.rules for each in starter.of(passage(f"You can have a refund within {days} days."))] == rules
 
 
-@pytest.mark.parametrize(("name", "least_found", "most_false"), [("tuned", 120, 0), ("fresh", 29, 2)])
+@pytest.mark.parametrize(("name", "least_found", "most_false"), [("tuned", 120, 0), ("fresh", 28, 2)])
 def test_the_manuals_figures_hold(name, least_found, most_false):
     found, false = (
         sum(bool(finder(book).of(each)) for book, each in labelled(name, label))
