@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from bot.articles import name_of
+from bot.articles import label_of, name_of
 from bot.change import Change, Entry, Words, case_move
 from bot.commitments.commitment import description
 from bot.conversation import Option, Question
@@ -168,7 +168,8 @@ def entry(turn: Turn) -> dict[str, Any]:
 def _found(turn: Turn) -> dict[str, Any]:
     """What the search gave, so that a replay needs no embedding model. A proof must not show in it."""
     found = turn.heard.context.found
-    if found is None or (turn.heard.is_secret and not any(each.passage or each.links for each in turn.said)):
+    is_shown = found and any(label_of(each) in turn.text for each in found.passages)
+    if found is None or (turn.heard.is_secret and not is_shown):
         return {}
     return {"found": {"passages": [*map(name_of, found.passages)], "sure": found.is_sure}}
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
+from adapters.redis.books import Books
 from adapters.redis.cases import Cases
 from adapters.redis.database import Database
 from adapters.redis.log import Entry
@@ -10,6 +11,7 @@ from adapters.tools.audit.freezing import frozen
 from adapters.tools.audit.history import Query, Stored, references_in
 from adapters.tools.replay.expecting import Result
 from adapters.tools.replay.finding import homes_of
+from adapters.tools.replay.recording import book_from
 from adapters.tools.replay.running import Replayer
 from adapters.tools.replay.transcript import MAX_TURNS
 from adapters.tools.replay.writing import dumped, save, styled
@@ -37,8 +39,16 @@ async def extract(
         raise InputError(f"it has more than {MAX_TURNS:,} entries; narrow it with --since and --until")
     book = await stored.book(digests[-1])
     document = frozen(entries, await _earlier(entries, cases), book, with_words=with_words)
-    _write(document, book, path)
+    has_articles = any("found" in each for each in entries)
+    _write(document, book, path, await _folder_in_force(database) if has_articles else None)
     return await Replayer().replay(path)
+
+
+async def _folder_in_force(database: Database) -> Path | None:
+    """Redis keeps a book's text, and not its articles."""
+    with suppress(InputError):
+        return (await Books(database).in_force(for_terminal=False)).folder
+    return None
 
 
 async def _earlier(entries: list[Entry], cases: Cases) -> list[Entry]:
@@ -68,12 +78,14 @@ def _position(entry_id: str) -> tuple[int, ...]:
     return tuple(map(int, entry_id.split("-")))
 
 
-def _write(document: dict[str, object], book: Book, path: Path) -> None:
+def _write(document: dict[str, object], book: Book, path: Path, with_articles: Path | None) -> None:
     """With the book as it was, unless that is the one whose folder it goes into, or a shipped one."""
     if path.exists():
         raise InputError(f"{path} exists already; nothing was written")
     if any(_is(book, home) for home in homes_of(path)):
         named = {}
+    elif with_articles and _is(book, with_articles):
+        named = {"book": book_from(load_book(with_articles), path)}
     elif book.name in shipped_books() and _is(book, book.name):
         named = {"book": book.name}
     else:

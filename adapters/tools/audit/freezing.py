@@ -230,6 +230,8 @@ class _Freezer:
             # Its menu had all of their records, and the transcript has only those that were decided on.
             words = " ".join(dict.fromkeys(disguise.reference(each["reference"]) for each in sources))
             entry = {**entry, "pressed": False}
+        elif entry["secret"] and "found" in entry:
+            words = stand_ins.QUESTION
         elif entry["secret"]:
             has_passed = entry["decisions"] or entry["state"] == "awaiting_answer"
             otherwise = "agent" if entry["opened_case"] else "Wrong"
