@@ -219,3 +219,10 @@ async def test_a_suggestion_is_sent_and_no_pane_is_wider_than_a_phone(browser, r
     for tab in ("Why", "Agent’s desk", "Records", "Book"):
         await author.opens(tab)
         assert await author.page.evaluate("document.documentElement.scrollWidth") == 375, tab
+
+
+async def test_an_article_is_quoted_and_its_file_is_named(browser, shop):
+    async with playground("my-shop") as address:
+        author = await Author.at(browser, address)
+        await author.writes("I forgot my password", "spam folder")
+        await author.sees("#turn", "account.md")
