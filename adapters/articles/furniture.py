@@ -13,6 +13,7 @@ _NAMES = re.compile(
     r"(?:(?:site|page|article|main|top|global)[-_]+)?"
     r"(?:nav|navbar|navigation|breadcrumbs?|sidebar|footer|toc|table-of-contents|votes|feedback|share|comments"
     r"|relatives|related|related-articles|cookie-(?:banner|notice|consent)|skip-link|headerlink|hash-link|sr-only)"
+    r"|byline|(?:article|post|entry)[-_]+(?:author|meta|subscribe|tags)"
 )
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "summary", "dt")
@@ -31,9 +32,10 @@ def _is_furniture(element: HtmlElement, is_whole_page: bool) -> bool:
     tag = element.tag
     if tag in _NEVER_TEXT or element.get("role") in _ROLES:
         return True
-    if tag in ("header", "aside"):
-        # Within the content, these are an article's title and a note that may hold a condition.
-        return is_whole_page and next(element.iterancestors("article", "section"), None) is None
+    # Within the content, these are an article's title and a note that may hold a condition.
+    is_outside = is_whole_page and next(element.iterancestors("article", "section"), None) is None
+    if tag in ("header", "aside") and is_outside:
+        return True
     if tag == "button":
         return next(element.iterancestors(*_HEADINGS), None) is None
     if element.get("hidden") is not None or _HIDDEN.search(element.get("style", "")):

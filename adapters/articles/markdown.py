@@ -19,11 +19,16 @@ from policy.mistakes import InputError
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(front_matter_plugin)
 _LINK_KEYS = ("canonical", "canonical_url", "url", "html_url", "link", "permalink")
 _OWN_ANCHOR = re.compile(r"\s*\{#([\w-]+)\}$")
+_SHORTCODE = re.compile(
+    r"\{\{[<%] *(\w+)[^{}\n]{0,200}[>%]\}\}(.{0,4000}?)\{\{[<%] */\1 *[>%]\}\}", re.DOTALL
+)
+"""Only a pair, which frames a text. A single one may stand for words, and its loss would go unseen."""
+_CALLOUT = re.compile(r"^:{3,} ?\w*[ \[]?(?P<title>[^\]\n]*)\]?$", re.MULTILINE)
 _TOML = re.compile(r"\A\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
 def markdown_passages(data: bytes, file: str) -> list[Passage]:
-    source = decoded(data)
+    source = _CALLOUT.sub(lambda mark: mark["title"] or "", _SHORTCODE.sub(r"\2", decoded(data)))
     toml = _TOML.match(source)
     tokens = _MARKDOWN.parse("\n" * toml[0].count("\n") + source[toml.end() :] if toml else source)
     matter = _front_matter(toml[1] if toml else None, tokens)

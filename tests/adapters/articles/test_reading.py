@@ -109,3 +109,19 @@ def test_pasted_spaces_and_accents_change_nothing(read):
 def test_a_subheading_that_says_little_is_named_with_the_one_above(read):
     passages = read("a.md", "# App\n## On iOS\n### Steps\nOne\n## On Android\n### Steps\nTwo")
     assert [each.heading for each in passages] == ["On iOS: Steps", "On Android: Steps"]
+
+
+def test_a_themes_byline_and_sidebar_are_left_out(tmp_path):
+    (tmp_path / "bags.html").write_text(
+        '<main><aside class="article-sidebar"><h3>In this section</h3>Refunds</aside>'
+        "<article><header><h1>Bags</h1>"
+        '<div class="article-author">Sam, 2 years ago</div></header><p>One each.</p></article></main>'
+    )
+    assert [(each.heading, each.text) for each in read_articles(tmp_path)] == [("Bags", "One each.")]
+
+
+def test_a_site_builders_frames_are_taken_off_their_text(tmp_path):
+    (tmp_path / "links.md").write_text(
+        "# Links\n{{< note >}}They expire.{{< /note >}}\n\n:::tip[Look]\n\nIn your spam.\n:::\n"
+    )
+    assert [each.text for each in read_articles(tmp_path)] == ["They expire.\nLook\nIn your spam."]
