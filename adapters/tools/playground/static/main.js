@@ -6,7 +6,21 @@ import { $, ask, draw, el, failed, notify, openTab, request, visitor } from "./p
 import { showRecords } from "./records.js";
 import { showWhy } from "./why.js";
 
-let view;
+const DAY = 24 * 3600 * 1000;
+
+let view, asked = {};
+
+/** The bot forgets its question after a day's silence, though the chat's buttons still look alive. */
+function showLapse({ turns, clock }) {
+  const last = turns.at(-1), now = Date.parse(clock.now);
+  if (last?.id !== asked.id) asked = { id: last?.id, at: now };
+  // A case that waits for an agent hides what the bot awaits.
+  const isOpen = last?.state === "flagged" ? $("chat").contentDocument.querySelector("fieldset:enabled") : last?.state.startsWith("awaiting");
+  const hasLapsed = isOpen && now - asked.at > DAY;
+  draw("lapsed", !!hasLapsed, () => hasLapsed && el("p.banner.warn",
+    "The clock is now more than a day past the last message, so the bot’s open offer or question has expired, " +
+    "and its buttons no longer answer it. Ask again in the chat to see what is owed at this time."));
+}
 
 function show() {
   const { book, clock, customers, mails, model } = view;
@@ -18,7 +32,7 @@ function show() {
   $("reader").textContent = model ? `Read by ${model}` : "Read locally, with no key";
   draw("mails", mails, () => mails.slice(-1).map((mail) =>
     el("div.mail", el("strong", `E-mail to ${mail.to}, shown and not sent: ${mail.subject}`), el("p", mail.text))));
-  for (const pane of [showWhy, showDesk, showRecords, showBook]) pane(view);
+  for (const pane of [showLapse, showWhy, showDesk, showRecords, showBook]) pane(view);
 }
 
 /** Until another token takes this one's place. */

@@ -184,6 +184,17 @@ async def test_the_clock_and_an_edited_record_change_the_answer_and_are_saved(br
     assert (shop / "records.json").read_bytes() == samples
 
 
+async def test_an_offer_that_the_clock_has_expired_is_said_to_have_until_the_next_message(author):
+    await author.asks_for_an_exchange()
+    await author.sees("#turns", "Visa")
+    toolbar = await author.page.locator(".setup").bounding_box()
+    await author.presses("Move the clock on by 1 week")
+    await author.sees("#lapsed", "Ask again")
+    assert await author.page.locator(".setup").bounding_box() == toolbar
+    await author.writes("hello")
+    await expect(author.page.locator("#lapsed")).to_be_empty()
+
+
 async def test_a_strangers_proof_can_be_saved_and_a_mailed_code_is_shown_but_cannot(author):
     await author.page.get_by_label("Customer", exact=True).select_option("A stranger")
     await author.sees("#turn", "owns no record")
