@@ -17,6 +17,7 @@ from datetime import UTC, datetime, timedelta
 
 from aiohttp import web
 
+from adapters.channels.web.accounts import Accounts
 from adapters.channels.web.addresses import Addresses
 from adapters.channels.web.connection import Connections
 from adapters.channels.web.files import download
@@ -57,9 +58,10 @@ class Web:
         self._connections = Connections(history, cases)
         self._sender = Sender(history, cases, tokens, clock)
         self._pages = Pages(settings)
-        intake = Intake(inbox, history, cases, rates, clock, reveal(settings.owed_link_secret).encode())
+        intake = Intake(inbox, history, cases, rates, clock)
+        accounts = Accounts(tokens, cases, clock, reveal(settings.owed_link_secret).encode())
         addresses = Addresses(key, settings.owed_web_proxies)
-        self._api = Api(tokens, addresses, rates, intake, self._connections, history)
+        self._api = Api(tokens, accounts, addresses, rates, intake, self._connections, history)
 
     async def open(self) -> None:
         """There is nobody to sign in to."""

@@ -9,14 +9,17 @@ from adapters.channels.web.failures import Refused
 from adapters.channels.web.files import keep
 from adapters.channels.web.incoming import Upload, Visitor, Written
 from adapters.channels.web.rate_limits import RateLimits
+from adapters.channels.web.tokens import is_customer
 from adapters.redis import places
 from adapters.redis.cases import Cases
 from adapters.redis.history import History
-from adapters.redis.memory import spending
-from bot.change import token_for
-from bot.identity.linking import link_in
+from adapters.text import clean
+from bot.identity.linking import has_code
 from bot.messages import MAX_FILE, Button, Message
 from bot.ports import Inbox
+from bot.reading.codes import without_code
+from bot.reading.commands import LinkAccount
+from bot.reading.plain_talk import shortcut
 
 LEAST_FILE = 4096
 """Bytes that even a tiny file counts for, since its keys take room too."""
@@ -30,9 +33,7 @@ class Intake:
         cases: Cases,
         rates: RateLimits,
         clock: Callable[[], datetime],
-        link_key: bytes,
     ) -> None:
-        self._link_key = link_key
         self._inbox = inbox
         self._history = history
         self._cases = cases
@@ -46,6 +47,8 @@ class Intake:
         if written.post:
             press = await self._press(visitor.person, written.post, written.picks)
             await self._inbox.accept(replace(message, text=press.label, button=press.value))
+        elif is_customer(visitor.person) and await self._changes_account(message, clean(written.text)):
+            raise Refused(409, "this chat is one account's, and only the site signs a customer in or out")
         elif written.text.strip():
             await self._rates.count("written_bytes", visitor.address, len(written.text.encode()))
             await self._inbox.accept(replace(message, text=written.text))
@@ -66,15 +69,11 @@ class Intake:
             file = await keep(self._history, visitor.person, upload, data)
             await self._inbox.accept(replace(message, attachments=1, files=(file,)))
 
-    async def link(self, visitor: Visitor, code: str) -> None:
-        """A site passes a code with each page. The visitor did not send it, so is not told of a bad one."""
-        if (await self._cases.view(visitor.person)).conversation.account:
-            return
-        message = await self._counted(visitor, f"link:{token_for(code)}", {})
-        link = link_in(code, self._link_key or None, message.sent_at)
-        if link is None or await self._cases.is_done(spending(link)):
-            raise Refused(400, "the link code has expired, was used, or is not signed with OWED_LINK_SECRET")
-        await self._inbox.accept(replace(message, text=code))
+    async def _changes_account(self, message: Message, text: str) -> bool:
+        """All who sign in to an account see its chat, so that must never hold another's records."""
+        found, conversation = shortcut(text), (await self._cases.view(message.person)).conversation
+        has_mailed_code = without_code(conversation, replace(message, text=text)) != text
+        return has_code(text) or has_mailed_code or (found is not None and found.command == LinkAccount(None))
 
     async def _counted(self, visitor: Visitor, name: str, place: dict[str, str]) -> Message:
         """An empty message from them, if their address may send another."""

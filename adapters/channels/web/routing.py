@@ -8,6 +8,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from redis.exceptions import RedisError
 
+from adapters.channels.web.accounts import Accounts
 from adapters.channels.web.addresses import Addresses
 from adapters.channels.web.connection import Connections
 from adapters.channels.web.failures import Refused
@@ -24,6 +25,7 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+_BAD_TOKEN = "the token is wrong, has expired, or was signed out"
 
 Route = Callable[[web.Request, str], Awaitable[web.Response]]
 """It is given the digest of the caller's address."""
@@ -33,6 +35,7 @@ class Api:
     def __init__(
         self,
         tokens: Tokens,
+        accounts: Accounts,
         addresses: Addresses,
         rates: RateLimits,
         intake: Intake,
@@ -40,6 +43,7 @@ class Api:
         history: History,
     ) -> None:
         self._tokens = tokens
+        self._accounts = accounts
         self._addresses = addresses
         self._rates = rates
         self._intake = intake
@@ -82,8 +86,9 @@ class Api:
             return await route(request, address)
 
     async def _visitor(self, request: web.Request, address: str) -> Visitor:
-        if (person := await self._tokens.person_of(request)) is None:
-            raise Refused(401, "the token is wrong, has expired, or was signed out")
+        person = await self._tokens.person_of(request)
+        if person is None or await self._accounts.is_astray(person):
+            raise Refused(401, _BAD_TOKEN)
         return Visitor(person, address)
 
     async def _arrive(self, request: web.Request, address: str) -> web.Response:
@@ -91,13 +96,16 @@ class Api:
         return web.json_response({"token": self._tokens.new()})
 
     async def _leave(self, request: web.Request, address: str) -> web.Response:
-        await self._tokens.revoke((await self._visitor(request, address)).person)
+        # Even one whose conversation is astray, or the account's next sign-in would make it good again.
+        if await self._tokens.person_of(request) is None:
+            raise Refused(401, _BAD_TOKEN)
+        await self._tokens.revoke(request)
         return web.json_response({})
 
     async def _link(self, request: web.Request, address: str) -> web.Response:
-        visitor = await self._visitor(request, address)
-        await self._intake.link(visitor, checked(SignIn, await body_of(request)).code)
-        return web.json_response({})
+        code = checked(SignIn, await body_of(request)).code
+        token = await self._accounts.sign_in(await self._tokens.person_of(request), code)
+        return web.json_response({"token": token})
 
     async def _write(self, request: web.Request, address: str) -> web.Response:
         visitor = await self._visitor(request, address)

@@ -22,9 +22,7 @@ class Sender:
     async def send(self, post: Post, check: Check, fetch: Fetch | None = None) -> None:
         with calling_redis():
             if post.kind == "agent" and await self._tokens.has_left(post.person):
-                raise Undeliverable(
-                    "the visitor has signed out or ended the chat, and cannot come back to it"
-                )
+                raise Undeliverable("the visitor has ended the chat, and cannot come back to it")
             asked = (
                 (await self._cases.view(post.person)).conversation.agenda.question if post.buttons else None
             )

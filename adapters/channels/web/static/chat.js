@@ -30,6 +30,25 @@ function stored(token) {
   } catch {}
 }
 
+// What is typed or on its way outlasts the page, in this tab and for this token's holder alone.
+const holderOf = (token) => token.split(".")[0];
+
+function remember() {
+  const unsent = JSON.stringify([holderOf(chat.token), $("text").value, ...chat.unsent]);
+  if (isWidget) return tell("unsent", { unsent });
+  try {
+    sessionStorage.owedUnsent = unsent;
+  } catch {}
+}
+
+function recall(token, unsent) {
+  try {
+    const [holder, ...kept] = JSON.parse(isWidget ? unsent : sessionStorage.owedUnsent);
+    if (token && holder === holderOf(token)) return kept;
+  } catch {}
+  return [];
+}
+
 // Talking to the server
 
 const request = (token, path, options = {}) =>
@@ -54,10 +73,10 @@ async function call(mine, path, options = {}) {
       break;
     }
     const isFileRefused = options.body?.size && (status === 507 || after > 60);
-    if (status === 200 || status === 400 || status === 413 || isFileRefused) {
+    if ([200, 400, 409, 413].includes(status) || isFileRefused) {
       notice("");
       if (status !== 200) console.error(`Owed: ${body.error}`);
-      return status === 200 && body;
+      return status === 200 ? body : { refused: status };
     }
     // The next try is answered at once, so that the notice goes as soon as it is untrue.
     path = path.replace("&wait=true", "");
@@ -70,28 +89,38 @@ async function call(mine, path, options = {}) {
 function keep(token) {
   stored((chat.token = token));
   tell("token", { token });
+  remember();
 }
 
-const signIn = (mine, code) => call(mine, "link", { method: "POST", body: JSON.stringify({ code }) });
+// A good code is exchanged for a token to its account's conversation, unless this is one already.
+async function signIn(mine, code) {
+  const { token } = await call(mine, "link", { method: "POST", body: JSON.stringify({ code }) });
+  if (token) revoke(mine.token);
+  return token;
+}
 
-async function start(token = "", code, read = 0) {
-  const mine = (chat = { token, code, read, seen: "", after: 0, open: [], entries: new Map(), pressed: new Set() });
+async function start(token = "", code, read = 0, unsent) {
+  const [typed = "", ...waiting] = recall(token, unsent);
+  const mine = (chat = { token, code, read, seen: "", after: 0, open: [], entries: new Map(), pressed: new Set(), unsent: new Set() });
+  $("text").value = typed;
+  remember();
   if (!token) stored("");
   $("log").ariaLive = "off";
   $("log").replaceChildren();
   $("unanswered").replaceChildren();
   refresh();
   // Messages go one after another, behind the token and the link code.
-  await (mine.queue = (async () => {
-    keep(token || (await call(mine, "visitor", { method: "POST" })).token);
-    if (code) await signIn(mine, code);
+  const arrived = (mine.queue = (async () => {
+    keep((code && (await signIn(mine, code))) || token || (await call(mine, "visitor", { method: "POST" })).token);
   })());
+  for (const each of waiting) send(each);
+  await arrived;
   for (let wait = false; ; wait = true) {
     // A browser has few connections to one server, so a tab that nobody looks at holds none.
     while (document.hidden) await next(document, "visibilitychange");
     const { after, typing = false, revision = 0 } = mine;
     const news = await call(mine, `messages?${new URLSearchParams({ after, typing, revision, wait })}`);
-    if (!news) return;
+    if (news.refused) return;
     if (news.token) keep(news.token);
     show(news);
     // What was there before is not read out.
@@ -103,15 +132,13 @@ const revoke = (token) => token && request(token, "visitor", { method: "DELETE",
 
 function restart() {
   revoke(chat.token);
-  $("text").value = "";
   start("", chat.code);
 }
 
 // It keeps its id however often it is tried, so it is stored once.
-function send(text, more, file) {
+function send({ text, more, file, id = crypto.getRandomValues(new Uint32Array(3)).join("-"), seen = chat.seen }) {
   const mine = chat;
-  const id = crypto.getRandomValues(new Uint32Array(3)).join("-");
-  const body = JSON.stringify({ id, seen: mine.seen, ...(more ?? { text }) });
+  const body = JSON.stringify({ id, seen, ...(more ?? { text }) });
   const entry = draw({ id, by: "visitor", text, files: file ? [file.name] : [] });
   const state = element("small", {}, words.sending);
   entry.append(state);
@@ -126,12 +153,19 @@ function send(text, more, file) {
     mine.pressed.delete(more?.post);
     refresh();
   };
-  if (file && !(file.size && file.size <= $("file").dataset.most)) return fail(words.large);
+  if (file && !file.size) return fail(file.size === 0 ? words.empty : words.failed);
+  if (file?.size > $("file").dataset.most) return fail(words.large);
+  // Of a file only the name is kept, to say that it was not sent.
+  const kept = file ? { file: { name: file.name } } : { text, more, id, seen };
+  mine.unsent.add(kept);
+  remember();
   const headers = file && { "File-Name": encodeURIComponent(file.name.toWellFormed()) };
   mine.queue = mine.queue.then(async () => {
-    const isTaken = await call(mine, file ? `files/${id}` : "messages", { method: "POST", body: file ?? body, headers });
-    if (isTaken) state.remove();
-    else fail(words.failed);
+    const { refused } = await call(mine, file ? `files/${id}` : "messages", { method: "POST", body: file ?? body, headers });
+    mine.unsent.delete(kept);
+    remember();
+    if (refused) fail(refused === 409 ? words.account : words.failed);
+    else state.remove();
   });
 }
 
@@ -164,8 +198,9 @@ function show({ entries, unanswered, ...state }) {
   const { after, typing, revision, open, agent } = state;
   Object.assign(chat, { after, typing, revision, open, agent });
   refresh();
-  // A long reply is shown from its start.
-  if (last && isFollowing) view.scrollTop = last.offsetTop - 12;
+  // A long reply is shown from its start. A confirmation that nearly fits gives up its heading for its buttons.
+  const over = last?.querySelector(".summary") ? last.offsetHeight + 24 - view.clientHeight : 0;
+  if (last && isFollowing) view.scrollTop = last.offsetTop - 12 + (over > 0 && over < 70 ? over : 0);
   else if (isAtEnd) view.scrollTop = view.scrollHeight;
   if (last) tell("changed");
 }
@@ -195,7 +230,7 @@ function draw(entry) {
   made.append(element("small", { className: time ? "" : "unseen" }, words[by], time));
   if (by === "visitor") {
     made.classList.toggle("withheld", !text && !files.length);
-    bubble(files.length ? `📎 ${files}` : text || words.hidden);
+    bubble(files.length && $("attach").firstElementChild.cloneNode(true), `${files}` || text || words.hidden);
   } else made.at = Date.parse(entry.at);
   if (pieces.length) bubble(...pieces.map(([piece, isLink]) => (isLink ? link(piece) : piece)));
   if (file) made.append(element("button", { className: "choice", onclick: () => download(entry) }, `${words.download} ${file}`));
@@ -226,7 +261,7 @@ function summaryOf(text) {
 function choicesOf(post) {
   const press = (picked) => {
     chat.pressed.add(post.id);
-    send(picked.map((each) => each.label).join(", "), { post: post.id, picks: picked.map((each) => each.value) });
+    send({ text: picked.map((each) => each.label).join(", "), more: { post: post.id, picks: picked.map((each) => each.value) } });
   };
   const button = (each) =>
     element("button", { className: each.main ? "choice main" : "choice", onclick: () => press([each]) }, each.label);
@@ -246,17 +281,20 @@ function choicesOf(post) {
   const listed = options.filter((each) => (hasSeveral ? each.several : isList && !post.summary));
   const rows = listed.map(hasSeveral ? tick : button);
   const filter = element("input", { type: "search", placeholder: words.filter, ariaLabel: words.filter });
+  const turns = post.buttons.filter((each) => each.turns).map((each) => `“${each.label}”`).join(" / ");
+  const none = element("small", { role: "status" });
   filter.oninput = () => {
     const wanted = filter.value.toLowerCase().split(" ");
     // What is ticked stays in sight, since it will be sent.
     for (const row of rows) {
       row.hidden = !row.firstChild.checked && !wanted.every((word) => row.textContent.toLowerCase().includes(word));
     }
+    none.textContent = rows.every((row) => row.hidden) ? words.none + (turns && ` ${words.others} ${turns}.`) : "";
   };
   return element(
     "fieldset",
     { post, ariaLabel: (post.summary || post.pieces.at(-1)?.[0] || "").split("\n").at(-1) },
-    rows.length > LONG_LIST && filter,
+    ...(rows.length > LONG_LIST ? [filter, none] : []),
     rows.length && element("div", { className: "list" }, ...rows),
     hasSeveral && done,
     ...post.buttons.filter((each) => !listed.includes(each)).map(button),
@@ -270,8 +308,9 @@ $("compose").onsubmit = (event) => {
   const text = $("text").value.trim().toWellFormed();
   if (!text || !chat) return;
   $("text").value = "";
-  send(text);
+  send({ text });
 };
+$("text").oninput = () => chat && remember();
 $("text").onkeydown = (event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
   event.preventDefault();
@@ -279,11 +318,11 @@ $("text").onkeydown = (event) => {
 };
 $("help").onclick = () => {
   $("text").focus();
-  send(words.help);
+  send({ text: words.help });
 };
 $("attach").onclick = () => $("file").click();
 $("file").onchange = () => {
-  for (const file of $("file").files) send("", {}, file);
+  for (const file of $("file").files) send({ file });
   $("file").value = "";
 };
 $("end").onblur = () => ($("end").textContent = words.end);
@@ -301,11 +340,13 @@ onmessage = ({ source, origin, data }) => {
   if (source !== parent || !(isWidget || origin === host)) return;
   if (data.owed === "restart") restart();
   if (data.owed === "revoke") revoke(data.token);
-  if (data.owed === "link") chat.queue = chat.queue.then(signIn.bind(null, chat, data.code));
+  if (data.owed === "link") {
+    const mine = chat;
+    mine.queue = mine.queue.then(() => signIn(mine, data.code)).then((token) => void (token && start(token, data.code)));
+  }
   if (data.owed === "start") {
     host = origin;
-    $("text").value = "";
-    start(data.token, data.code, data.read);
+    start(data.token, data.code, data.read, data.unsent);
   }
   if (data.owed === "shown" && chat) {
     isShown = data.isShown;

@@ -57,6 +57,14 @@
       localStorage[key] = JSON.stringify(memory);
     } catch {}
   };
+  // What a chat has not yet sent stays in this tab, and goes when the chat does.
+  const unsent = (text) => {
+    try {
+      if (text) sessionStorage[key + slot()] = text;
+      for (const each of ["guest", "customer"]) if (!memory[each]) delete sessionStorage[key + each];
+      return sessionStorage[key + slot()];
+    } catch {}
+  };
   const tell = (owed, more) => isReady && frame.contentWindow.postMessage({ owed, ...more }, page.origin);
 
   function makeFrame() {
@@ -74,12 +82,13 @@
   // Until the chat is first opened there is no frame, no visitor, and no use of the code.
   function start() {
     const { [slot()]: chat, ended = [] } = load();
+    const kept = unsent();
     if (chat || ended.length) makeFrame();
     if (!isReady) return;
     for (const token of ended) tell("revoke", { token });
     save({ ended: [] });
     isStarted ||= chat || !frame.hidden;
-    if (isStarted) tell("start", { token: chat?.token ?? "", read: chat?.read, code });
+    if (isStarted) tell("start", { token: chat?.token ?? "", read: chat?.read, code, unsent: kept });
     tell("shown", { isShown: !frame.hidden });
   }
 
@@ -133,6 +142,7 @@
     if (isSignedOut() || accountIn(data.code) !== account) return;
     const chat = load()[slot()];
     if (data.owed === "token") save({ [slot()]: { ...chat, token: data.token } });
+    if (data.owed === "unsent") unsent(data.unsent);
     if (data.owed === "refused") {
       if (chat?.token === data.token) save({ [slot()]: undefined });
       start();

@@ -15,6 +15,8 @@ en:
   attach: Attach a file
   download: Download
   filter: Filter this page
+  none: Nothing on this page matches.
+  others: For the other pages, type the name in the chat or press
   summary: Please confirm
   visitor: You
   bot: Automated assistant
@@ -27,7 +29,9 @@ en:
   offline: No connection. Trying again…
   busy: Too many requests. Please wait a moment.
   failed: Not sent
-  large: Not sent. A file can have 1 byte to 10 MB.
+  large: Not sent. The file is over 10 MB.
+  empty: Not sent. The file is empty.
+  account: Not sent. To change account, sign out on this site.
   gone: That file is not available.
 pl:
   title: Pomoc
@@ -45,6 +49,8 @@ pl:
   attach: Dołącz plik
   download: Pobierz
   filter: Filtruj tę stronę
+  none: Brak wyników na tej stronie.
+  others: Aby przeszukać pozostałe, wpisz nazwę w czacie lub naciśnij
   summary: Prosimy o potwierdzenie
   visitor: Ty
   bot: Automatyczny asystent
@@ -57,7 +63,9 @@ pl:
   offline: Brak połączenia. Próbujemy ponownie…
   busy: Zbyt wiele żądań. Poczekaj chwilę.
   failed: Nie wysłano
-  large: Nie wysłano. Plik może mieć od 1 bajta do 10 MB.
+  large: Nie wysłano. Plik ma ponad 10 MB.
+  empty: Nie wysłano. Plik jest pusty.
+  account: Nie wysłano. Aby zmienić konto, wyloguj się z tej witryny.
   gone: Ten plik jest niedostępny.
 es:
   title: Ayuda
@@ -75,6 +83,8 @@ es:
   attach: Adjuntar un archivo
   download: Descargar
   filter: Filtrar esta página
+  none: No hay resultados en esta página.
+  others: Para las demás, escriba el nombre en el chat o pulse
   summary: Confirme, por favor
   visitor: Usted
   bot: Asistente automático
@@ -87,7 +97,9 @@ es:
   offline: Sin conexión. Reintentando…
   busy: Demasiadas solicitudes. Espere un momento.
   failed: No enviado
-  large: No enviado. Un archivo puede tener de 1 byte a 10 MB.
+  large: No enviado. El archivo supera los 10 MB.
+  empty: No enviado. El archivo está vacío.
+  account: No enviado. Para cambiar de cuenta, cierre sesión en este sitio.
   gone: Ese archivo no está disponible.
 fr:
   title: Assistance
@@ -105,6 +117,8 @@ fr:
   attach: Joindre un fichier
   download: Télécharger
   filter: Filtrer cette page
+  none: Aucun résultat sur cette page.
+  others: Pour les autres, écrivez le nom dans la discussion ou appuyez sur
   summary: Merci de confirmer
   visitor: Vous
   bot: Assistant automatique
@@ -117,5 +131,7 @@ fr:
   offline: Pas de connexion. Nouvel essai…
   busy: Trop de demandes. Patientez un instant.
   failed: Non envoyé
-  large: Non envoyé. Un fichier peut faire de 1 octet à 10 Mo.
+  large: Non envoyé. Le fichier dépasse 10 Mo.
+  empty: Non envoyé. Le fichier est vide.
+  account: Non envoyé. Pour changer de compte, déconnectez-vous de ce site.
   gone: Ce fichier n'est pas disponible.

@@ -29,6 +29,7 @@ FLAGS = [
     "--host-resolver-rules=MAP localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--test-third-party-cookie-phaseout",
 ]
+CUSTOMERS_TOKEN = "JSON.parse(Object.values(localStorage)[0]).customer?.token"
 HOSTILE_CSS = """
 * { display: block !important; color: lime !important; font-size: 40px !important; }
 head, script { display: none !important; }
@@ -172,6 +173,11 @@ class Chat:
     async def shows(self, text):
         await expect(self.log).to_contain_text(text)
 
+    async def is_signed_in(self):
+        async with asyncio.timeout(20):
+            while "-" not in (await self.page.evaluate(CUSTOMERS_TOKEN) or ""):
+                await self.page.wait_for_timeout(50)
+
     async def _reply_to(self, doing):
         before = await self.replies.count()
         await doing
@@ -208,7 +214,7 @@ class Browser:
     async def signed_in(self, account="maya", page=None, **options):
         self._shop.site.sign_in(account)
         chat = await self.widget(page, **options)
-        await chat.shows("your account is linked")
+        await chat.is_signed_in()
         return chat
 
 
@@ -233,7 +239,7 @@ class Caller:
 
     @property
     def person(self):
-        return f"web:{self.token.partition('.')[0]}"
+        return f"web:{self.token.partition('.')[0].partition('-')[0]}"
 
     async def call(self, method, path, headers=None, **options):
         headers = {"Authorization": f"Bearer {self.token}", **self._headers, **(headers or {})}
@@ -266,9 +272,10 @@ class Caller:
         return await self.reply(after)
 
     async def link(self, code):
-        after = (await self.news())["after"]
-        await self.call("POST", "link", json={"code": code})
-        return await self.reply(after)
+        """Whether it was given a new token."""
+        token = (await (await self.call("POST", "link", json={"code": code})).json()).get("token")
+        self.token = token or self.token
+        return bool(token)
 
 
 @pytest.fixture

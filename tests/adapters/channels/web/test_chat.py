@@ -24,7 +24,7 @@ async def test_an_exchange_from_the_first_message_to_its_commitment_with_a_reloa
     shop, browser
 ):
     await shop.start()
-    chat = await browser.signed_in()
+    chat = await browser.signed_in(viewport={"width": 360, "height": 620})
     await chat.ask(EXCHANGE)
     await expect(chat.button("Done")).to_be_disabled()
     await chat.pick("Running Shoes", "Water Bottle")
@@ -36,6 +36,7 @@ async def test_an_exchange_from_the_first_message_to_its_commitment_with_a_reloa
     summary = chat.log.locator(".summary")
     await expect(summary).to_contain_text("An exchange for order #W1000002 (USD 6.00 to pay).")
     await expect(summary.get_by_role("listitem")).to_have_count(3)
+    await expect(chat.button("Yes")).to_be_in_viewport(ratio=1)
     assert await shop.store.cases.open_commitments() == []
 
     receipt = await chat.press("Yes")
@@ -157,7 +158,6 @@ async def test_an_exchange_by_keyboard_alone(shop, browser):
     await keys.press("Tab")
     await keys.press("Enter")
     await expect(chat.box).to_be_focused()
-    await chat.shows("your account is linked")
     await keys.type(f"{EXCHANGE}\n")
     await back_to(chat.log.get_by_role("checkbox", name="Keyboard"), "Space")
     await keys.press("Tab")
@@ -181,6 +181,8 @@ async def test_a_long_list_is_filtered_and_paged_on_a_phone(shop, browser):
     chat = await browser.signed_in(viewport={"width": 320, "height": 600}, has_touch=True, is_mobile=True)
     await chat.ask(EXCHANGE)
     await chat.pick("Running Shoes")
+    await chat.replies.last.get_by_role("searchbox").fill("teal 59")
+    await expect(chat.replies.last.get_by_role("status")).to_contain_text(re.compile("Nothing.*“More"))
     await chat.press("More")
     await chat.replies.last.get_by_role("searchbox").fill("teal 44")
     await expect(chat.button("teal")).to_have_count(1)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-LINKED = "your account is linked"
+from tests.adapters.channels.web.conftest import CUSTOMERS_TOKEN
 
 
 async def test_an_origin_that_is_not_listed_gets_neither_the_widget_nor_the_page_in_a_frame(shop, browser):
@@ -33,7 +33,7 @@ async def test_nothing_but_the_script_is_loaded_until_it_is_opened_and_all_is_un
     await expect(chat.launcher).to_be_in_viewport()
     assert [each for each in browser.urls if each.startswith(shop.url)] == [f"{shop.url}/widget.js"]
     await chat.launcher.click()
-    await chat.shows(LINKED)
+    await chat.is_signed_in()
 
     assert all(each.startswith((shop.url, shop.site.url)) for each in browser.urls)
     files = {each for each in browser.urls if each.endswith((".js", "chat.css", "#widget", "lang=en"))}
@@ -48,14 +48,15 @@ async def test_a_link_code_is_used_once_and_neither_it_nor_the_token_is_in_a_url
 ):
     await shop.start()
     chat, first = await browser.signed_in(), shop.site.code
+    await chat.ask("hello")
     for code in (first, shop.site.sign_in("maya", life=4000)):
         shop.site.code = code
         chat = await browser.widget(chat.page)
-        await chat.shows(LINKED)
+        await expect(chat.replies).to_have_count(1)
     await chat.ask("hello")
     await expect(chat.replies).to_have_count(2)
 
-    token = await chat.page.evaluate("JSON.parse(Object.values(localStorage)[0]).customer.token")
+    token = await chat.page.evaluate(CUSTOMERS_TOKEN)
     everywhere = f"{browser.urls} {await shop.stored()} {capsys.readouterr()}"
     assert "web:" in everywhere
     assert first[-32:] not in everywhere
@@ -68,7 +69,9 @@ async def test_the_next_at_a_browser_gets_neither_the_history_nor_the_link(shop,
     await shop.start()
     chat, maya = await browser.signed_in(), await callers(arrives=False)
     assert "Running Shoes" in await chat.ask("I want to exchange items in W1000002")
-    maya.token = await chat.page.evaluate("JSON.parse(Object.values(localStorage)[0]).customer.token")
+    maya.token = await chat.page.evaluate(CUSTOMERS_TOKEN)
+
+    await chat.box.fill("half a thought")
 
     context = chat.page.context
     async with context.expect_event("response", lambda each: each.request.method == "DELETE"):
@@ -79,7 +82,9 @@ async def test_the_next_at_a_browser_gets_neither_the_history_nor_the_link(shop,
             await browser.widget(await context.new_page(), opened=False)
         else:
             chat = await browser.widget(chat.page)
-    await expect(chat.replies).to_have_count(int(then == "another account"))
+    await expect(chat.replies).to_have_count(0)
+    await expect(chat.box).to_be_empty()
+    assert "half a thought" not in await chat.page.evaluate("JSON.stringify(sessionStorage)")
     assert "Running Shoes" not in await chat.ask("I want to exchange items in W1000002")
     assert (await maya.call("GET", "messages")).status == 401
 
@@ -87,12 +92,13 @@ async def test_the_next_at_a_browser_gets_neither_the_history_nor_the_link(shop,
 async def test_a_page_that_names_no_customer_shows_none_until_it_signs_them_in(shop, browser):
     await shop.start()
     chat, code = await browser.signed_in(), shop.site.code
+    await chat.ask("my parrot is upset")
     shop.site.code = None
     chat = await browser.widget(chat.page)
     await chat.ask("hello")
-    await expect(chat.log).not_to_contain_text(LINKED)
+    await expect(chat.log).not_to_contain_text("parrot")
     await chat.page.evaluate("code => Owed.signIn(code)", code)
-    await expect(chat.replies).to_contain_text([LINKED])
+    await chat.shows("parrot")
 
 
 async def test_a_code_that_has_expired_troubles_nobody_and_a_fresh_one_links(shop, browser):
@@ -101,8 +107,39 @@ async def test_a_code_that_has_expired_troubles_nobody_and_a_fresh_one_links(sho
     chat = await browser.widget()
     await chat.ask("hello")
     await chat.page.evaluate("code => Owed.signIn(code)", shop.site.sign_in("maya"))
-    await chat.shows(LINKED)
+    await expect(chat.log).to_be_empty()
+    assert "Running Shoes" in await chat.ask("I want to exchange items in W1000002")
+
+
+@pytest.mark.parametrize("where", ["chat", "widget"])
+async def test_what_is_half_typed_or_still_sending_outlasts_the_page(shop, browser, where):
+    await shop.start()
+    chat, ids = await getattr(browser, where)(), []
+    await chat.ask("hello")
+
+    async def lose(route):
+        ids.append(route.request.post_data_json["id"])
+        await route.abort()
+
+    await chat.page.route("**/chat/messages", lose)
+    await chat.write("I want to cancel my order")
+    await expect(chat.frame.get_by_text("No connection")).to_be_visible()
+    await chat.box.fill("and another thi")
+    await chat.page.goto("about:blank")
+    await chat.page.unroute("**/chat/messages")
+    async with chat.page.expect_request("**/chat/messages") as again:
+        await chat.page.go_back()
+    assert {(await again.value).post_data_json["id"]} == set(ids)
+    if where == "widget":
+        await chat.launcher.click()
     await expect(chat.replies).to_have_count(2)
+    await expect(chat.box).to_have_value("and another thi")
+    assert "cancel" not in await chat.page.evaluate("JSON.stringify(sessionStorage)")
+
+    await chat.frame.get_by_role("button", name="End chat").click()
+    await chat.frame.get_by_role("button", name="Press again").click()
+    await chat.ask("hello")
+    assert "another" not in await chat.page.evaluate("JSON.stringify(sessionStorage)")
 
 
 async def test_news_that_comes_while_it_is_shut_is_counted_until_it_is_opened(shop, browser):
