@@ -9,7 +9,7 @@ import yaml
 from pydantic import TypeAdapter, ValidationError
 
 from guard.passage import Passage
-from guard.promises.approval import Ruling, approvals_of
+from guard.promises.approval import Ruling, approvals_of, text_digest
 from policy import Book, InputError
 from policy.load.document import read_text
 from policy.mistakes import Report, unknown
@@ -52,7 +52,7 @@ def _never_ruled_on(book: Book, passages: Sequence[Passage]) -> tuple[Passage, .
     return tuple(
         each
         for each in passages
-        if not (each.digest in words or (each.file in files and each.heading in remains))
+        if each.file not in files and words.isdisjoint((each.digest, text_digest(each)))
     )
 
 

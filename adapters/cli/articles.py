@@ -2,6 +2,7 @@
 
 import getpass
 import json
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -162,18 +163,18 @@ def _rule(
     person: str | None,
 ) -> None:
     from adapters.articles.approvals import read_rulings, write_rulings
-    from guard.promises.approval import Ruling, fingerprints, with_rulings
+    from guard.promises.approval import Ruling, fingerprints, text_digest, with_rulings
 
     by = " ".join(clean(person or "").split()) or clean(getpass.getuser())
     at, new = datetime.now(UTC).isoformat(timespec="seconds"), []
     for each in passages:
-        passage, acts = (
-            each.approval.passage,
-            fingerprints(book, each.approval.topics) if state == "approved" else {},
-        )
-        new.append(
-            Ruling(passage.file, passage.heading, state, by, at, passage.digest, acts, each.rules_against)
-        )
+        passage = each.approval.passage
+        ruling = Ruling(passage.file, passage.heading, state, by, at, passage.digest)
+        if state == "approved":
+            acts = fingerprints(book, each.approval.topics)
+            new.append(replace(ruling, acts=acts, despite=each.rules_against))
+        else:
+            new.append(replace(ruling, text=text_digest(passage)))
     if new:
         write_rulings(book, with_rulings(read_rulings(book), new, [each.passage for each in approvals]))
     for each in passages:

@@ -75,7 +75,7 @@ def _declined(phrase: str) -> str:
     return r"\b" * plain(phrase).isascii() + r"\S* ".join(roots)
 
 
-def _pattern(book: Book, phrases: Iterable[tuple[str, str]]) -> str:
+def pattern_of(book: Book, phrases: Iterable[tuple[str, str]]) -> str:
     """Of phrases, each with its language. The longest is tried first."""
     found: set[str] = set()
     for language, phrase in phrases:
@@ -110,7 +110,7 @@ def _names(book: Book, act: Act) -> Iterator[tuple[str, str]]:
 def act_patterns(book: Book) -> dict[str, tuple[str, str]]:
     """For each act, a pattern of its names, and one of the looser words in which customers ask for it."""
     return {
-        name: (_pattern(book, _names(book, act)), _pattern(book, _asked_with(book, act)))
+        name: (pattern_of(book, _names(book, act)), pattern_of(book, _asked_with(book, act)))
         for name, act in book.acts.items()
     }
 
@@ -128,7 +128,7 @@ def _promises(book: Book) -> str:
     )
 
 
-def _compiled(pattern: str) -> Any:
+def compiled(pattern: str) -> Any:
     """RE2 reads a whole help centre in the time that `re` takes for a few pages."""
     options = re2.Options()
     options.never_capture, options.max_mem = True, 64 << 20
@@ -137,13 +137,13 @@ def _compiled(pattern: str) -> Any:
 
 @cache
 def _everyday(name: str) -> Any:
-    return _compiled(whole_words(WORDS["topics"][name]))
+    return compiled(whole_words(WORDS["topics"][name]))
 
 
 @lru_cache(maxsize=32)
 def _finders(book: Book) -> tuple[Any, dict[str, tuple[Any, Any]]]:
-    acts = {name: (_compiled(own), _compiled(loose)) for name, (own, loose) in act_patterns(book).items()}
-    return _compiled(_promises(book)), acts
+    acts = {name: (compiled(own), compiled(loose)) for name, (own, loose) in act_patterns(book).items()}
+    return compiled(_promises(book)), acts
 
 
 def without_innocent_words(text: str) -> str:

@@ -74,6 +74,12 @@ def test_the_manuals_figures_hold(name, least_found, most_false):
     assert false <= most_false
 
 
+def test_the_manuals_figure_for_promises_in_other_words_holds():
+    books = yaml.safe_load((Path(__file__).with_name("passages") / "promises.yaml").read_text("utf-8"))
+    found = (approvals_of(load_book(name), [*map(passage, each)], []) for name, each in books.items())
+    assert sum(each.state == "waiting" for approvals in found for each in approvals) >= 30
+
+
 def test_a_contradiction_waits_for_approval_whether_or_not_it_is_found():
     books = cache(load_book)
     wrong = [*labelled("tuned", "contradicted"), *labelled("fresh", "contradicted")]

@@ -7,7 +7,7 @@ from structlog.testing import capture_logs
 
 from adapters.articles.approvals import FILE, quotable, read_rulings, write_rulings
 from guard.passage import Passage
-from guard.promises.approval import Ruling, approvals_of, fingerprints
+from guard.promises.approval import Ruling, approvals_of, fingerprints, text_digest, with_rulings
 from policy import InputError, load_book
 
 
@@ -17,7 +17,7 @@ def passage(text, heading="Help", title="", file="help.md"):
 
 REFUND = passage("A refundable fare can be refunded before you fly.", "Refunds")
 HOW_TO = passage("Open Settings and choose a new password.", "Passwords")
-OTHER_HOW_TO = passage("Print your boarding pass at a kiosk.", "Kiosks")
+OTHER_HOW_TO = passage("Print your boarding pass at a kiosk.", "Kiosks", file="airport.md")
 
 
 @pytest.fixture
@@ -33,7 +33,8 @@ def book_of(tmp_path):
 
 def ruling(book, on, state="approved"):
     acts = fingerprints(book, approvals_of(book, [on], [])[0].topics)
-    return Ruling(on.file, on.heading, state, "Ana", "2026-12-01T09:00:00+00:00", on.digest, acts)
+    at, text = "2026-12-01T09:00:00+00:00", text_digest(on) if state == "rejected" else ""
+    return Ruling(on.file, on.heading, state, "Ana", at, on.digest, acts, text=text)
 
 
 @pytest.mark.parametrize(
@@ -49,6 +50,11 @@ def ruling(book, on, state="approved"):
         ("airline", "You can have a re\u200bfund."),
         ("airline", "You can have a ＲＥＦＵＮＤ."),
         ("airline", "Wir erstatten den Preis."),
+        ("airline", "Correcting it won't cost you a thing."),
+        ("airline", "A stroller gets swapped for a brand-new one."),
+        ("airline", "Oversleep, and your booking stands."),
+        ("shop", "Sleep on it. We collect it."),
+        ("shop", "Your order is yours to try for 100 nights."),
         ("shop", "Send the shoes back whenever you like."),
         ("shop", "Items can be returned to any store."),
         ("shop", "Zwrotu można dokonać w ciągu 60 dni."),
@@ -75,6 +81,8 @@ def test_so_does_one_whose_heading_or_title_is(book_of, where):
         ("airline", "Enter your credit card's number. Feel free to ask us."),
         ("shop", "Stay at home, and return to work once you are fever-free."),
         ("shop", "Hasło zmienisz w ustawieniach konta."),
+        ("airline", "If you oversleep, take the second dose within two hours."),
+        ("shop", "We are open from 9 to 5. Your order number is in our e-mail."),
         ("permit", "Dogs are not permitted in the office."),
         ("carrier", "Your name is at the top of the page. The cabin is cleaned daily."),
         ("retail", "Charge the battery, then press Return."),
@@ -131,6 +139,41 @@ def test_a_rejection_outlasts_an_edit_a_move_and_an_approval_that_a_merge_left(b
     )
     for each in (HOW_TO, REFUND, replace(HOW_TO, text="Open Settings."), replace(HOW_TO, file="a.md")):
         assert quotable(book, [each, OTHER_HOW_TO]) == (OTHER_HOW_TO,)
+
+
+def test_an_approved_promise_that_names_no_act_lapses_with_any_rule(book_of):
+    book, promise = book_of("subscription"), passage("We guarantee that you can walk away within 14 days.")
+    assert approvals_of(book, [promise], [])[0].topics.acts == ()
+    write_rulings(book, [ruling(book, promise)])
+    assert quotable(book_of("subscription", "rules:\n", "# Reviewed.\nrules:\n"), [promise]) == (promise,)
+    assert quotable(book_of("subscription", "days(14)", "days(7)"), [promise]) == ()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"heading": "passwords?", "text": "Open Settings."},
+        {"heading": "Signing in", "text": "Open settings, and choose a new password"},
+        {"heading": "Signing in", "file": "moved.md"},
+        {"text": "Open Settings.", "file": "moved.md"},
+    ],
+)
+def test_a_rejection_holds_while_the_heading_or_the_text_is_much_the_same(book_of, change):
+    book = book_of("airline")
+    write_rulings(book, [ruling(book, HOW_TO, "rejected")])
+    approvals = approvals_of(book, [replace(HOW_TO, **change), OTHER_HOW_TO], read_rulings(book))
+    assert [each.state for each in approvals] == ["rejected", "plain"]
+
+
+def test_a_rejection_that_has_lost_its_passage_keeps_its_file_waiting_until_each_is_ruled_on(book_of):
+    book = book_of("airline")
+    rewritten, neighbour = passage("Open Settings.", "Signing in"), passage("Tap the moon.", "Dark mode")
+    passages, rulings = [rewritten, neighbour, OTHER_HOW_TO], [ruling(book, HOW_TO, "rejected")]
+    assert [each.state for each in approvals_of(book, passages, rulings)] == ["waiting", "waiting", "plain"]
+    rulings = with_rulings(rulings, [ruling(book, neighbour)], passages)
+    assert [each.is_quotable for each in approvals_of(book, passages, rulings)] == [False, True, True]
+    rulings = with_rulings(rulings, [ruling(book, rewritten)], passages)
+    assert rulings == [ruling(book, neighbour), ruling(book, rewritten)]
 
 
 def test_a_file_from_windows_is_read_and_keeps_its_line_ends(book_of, tmp_path):
