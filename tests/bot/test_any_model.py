@@ -150,7 +150,7 @@ class Talk:
         return None
 
     def keep(self, key, ledger):
-        self.memory.ledgers[key] = Ledger(ledger.reference, commitments=ledger.commitments)
+        self.memory.ledgers[key] = Ledger(ledger.reference, commitments=ledger.commitments, lag=ledger.lag)
 
     async def turn(self, step):
         question, before = self.conversation.agenda.question, self.commitments()
@@ -217,7 +217,8 @@ class Talk:
         assert {each.number for each in made} == {each.number for each in turn.commitments}
         if not (made or fallen):
             return
-        assert step.kind != "write", "something was done with no yes"
+        # "Undo" is a yes to "Shall I withdraw it?", and to nothing else.
+        assert step.kind != "write" or (step.text == "undo" and not made), "something was done with no yes"
         assert question, "something was done with no question"
         assert question.token == self.asked.question, "the question was not the last to be put"
         options = [question.options[each] for each in places]

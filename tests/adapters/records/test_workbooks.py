@@ -65,7 +65,7 @@ def test_a_cell_has_its_own_type(cell, value):
 
 
 def test_a_workbook_that_counts_days_from_1904():
-    content = rewritten(holding((44895, "d-mmm-yy")), ("<workbookPr ", '<workbookPr date1904="1" '))
+    content = rewritten(holding((44895, "d-mmm-yy")), ("<workbookPr/", '<workbookPr date1904="1"/'))
     assert cell_of(content) == date(2026, 12, 1)
 
 
@@ -89,7 +89,7 @@ def test_a_cell_that_cannot_be_trusted_is_unknown_and_the_rest_of_its_row_serves
 
 def test_a_formula_is_its_saved_value_unless_nothing_has_calculated_it():
     def formula(value, *changes):
-        return cell_of(rewritten(holding("=A1"), ("<v />", f"<v>{value}</v>"), *changes))
+        return cell_of(rewritten(holding("=A1"), ("<v></v>", f"<v>{value}</v>"), *changes))
 
     assert (formula(412.5), formula(0, CALCULATED)) == (Decimal("412.5"), 0)
     assert formula("", CALCULATED, ('<c r="B2"', '<c r="B2" t="str"')) == ""

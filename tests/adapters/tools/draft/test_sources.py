@@ -120,7 +120,7 @@ def test_sentences_end_where_a_reader_would_end_them():
 def test_a_page_loses_its_furniture_and_keeps_every_heading():
     page = "<nav>Home</nav><h2>Sale items</h2><h3>Returns</h3><p>None.</p><script>all = 'free'</script>"
     assert sentences(page, "policy.html") == ["None."]
-    assert read_prose(Path("policy.html")).text == "# Sale items\n# Returns\nNone."
+    assert read_prose(Path("policy.html")).text == "# Sale items\n# Sale items: Returns\nNone."
 
 
 @pytest.mark.parametrize(
