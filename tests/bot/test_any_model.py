@@ -314,7 +314,8 @@ async def test_the_guarantees_hold_through_any_conversation_with_any_commands(na
             raise
     # Or it would have shown nothing.
     reached = {"committed", "several", "withdrawn", "dropped", *(each.__name__ for each in NAMES.values())}
-    assert reached - {*+seen} == set()
+    # These books have no articles.
+    assert reached - {*+seen} == {"Article"}
 
 
 @pytest.mark.parametrize(
