@@ -294,6 +294,55 @@ class SavedReply:
 
 
 @dataclass(frozen=True, slots=True)
+class Argument:
+    """The JSON that a tool takes under one name. Its `kind` is as JSON Schema spells it."""
+
+    kind: Literal["string", "integer", "number", "boolean", "array", "object"]
+    of: "Argument | None" = None
+    """Each entry of an array."""
+    fields: Mapping[str, "Argument"] = field(default_factory=dict)
+    is_optional: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Binding:
+    """How a tool's arguments give one answer."""
+
+    arguments: tuple[str, ...]
+    by: str | None = None
+    """The field by which rows are named, if it is not their key."""
+    values: Mapping[str, str] = field(default_factory=dict)
+    """The answer that each of the tool's own words stands for."""
+    otherwise: str | None = None
+    """The answer whose refusal explains why any other word is denied."""
+    join: tuple[str, ...] = ()
+    """The parts of a text, with arguments in their slots."""
+    always: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    """One that another bot's model may call."""
+
+    name: str
+    line: int
+    arguments: Mapping[str, Argument]
+    request: str | None
+    """None for one that only reads."""
+    record: str | None
+    """The argument that names the record."""
+    account: str | None
+    """The argument that must be the customer's own id."""
+    answers: Mapping[str, Binding]
+    equals: Mapping[str, Formula | str]
+    """What an argument must equal: a formula, or the name of one of the decision's values."""
+
+    @property
+    def changes(self) -> bool:
+        return self.request is not None
+
+
+@dataclass(frozen=True, slots=True)
 class RecordKind:
     called: Text
     reference: ReferencePattern | None
@@ -345,6 +394,7 @@ class Book:
     replies: Mapping[str, SavedReply] = field(default_factory=dict, repr=False)
     is_draft: bool = field(default=False, repr=False)
     """Nobody has vouched for it yet, so it is not served."""
+    tools: Mapping[str, Tool] = field(default_factory=dict, repr=False)
 
     def fact_type(self, name: str) -> Type | None:
         """A record's fact, or under `account.` the account's."""

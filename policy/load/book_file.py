@@ -28,6 +28,7 @@ from policy.load.money_keys import read_ceiling, with_money
 from policy.load.requests import check_on_account, read_request, with_needs
 from policy.load.shape import read_document
 from policy.load.subjects import subjects_by_act
+from policy.load.tools import read_tools
 from policy.load.vocabulary import Scopes, read_facts, read_questions, read_tables
 from policy.mistakes import BookError, InputError, Report, quoted, unknown
 
@@ -104,6 +105,7 @@ def _read_book(draft: Draft, node: Node, source: str) -> Book:
     for name in (name for name, act in acts.items() if act.on_account):
         with draft.at(node["acts"][name]["on"]):
             check_on_account(subjects[name], questions, facts, has_account=bool(account))
+    tools = read_tools(draft, node["tools"], requests, subjects, questions, scopes)
     ceiling = read_ceiling(draft, node["record"]["ceiling"], scopes.book, facts)
     record = replace(_read_record(draft, node["record"], facts, questions), ceiling=ceiling)
     courtesies = {name: draft.text(each) for name, each in node["courtesies"].entries.items()}
@@ -152,6 +154,7 @@ def _read_book(draft: Draft, node: Node, source: str) -> Book:
         has_row_choices=any(each and each.rows for each in questions.values()),
         replies=replies,
         is_draft=is_draft,
+        tools=tools,
     )
 
 

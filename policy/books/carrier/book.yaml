@@ -351,6 +351,25 @@ requests:
     words: [balance, on file]
     examples: [What is the balance on my gift card?, Which cards are on my account?]
 
+tools:
+  get_reservation_details: {reads: record, arguments: {reservation_id: text}, record: reservation_id}
+  get_user_details: {reads: account, arguments: {user_id: text}, account: user_id}
+  get_flight_status: {reads: public, arguments: {flight_number: text, date: text}, unchecked: [flight_number, date]}
+  search_direct_flight: &search
+    reads: public
+    arguments: {origin: text, destination: text, date: text}
+    unchecked: [origin, destination, date]
+  search_onestop_flight: *search
+  list_all_airports: {reads: public}
+  calculate: {reads: public, arguments: {expression: text}, unchecked: expression}
+  cancel_reservation: {request: cancel, arguments: {reservation_id: text}, record: reservation_id}
+  update_reservation_baggages:
+    request: set_bags
+    arguments: {reservation_id: text, total_baggages: int, nonfree_baggages: int, payment_id: text}
+    record: reservation_id
+    answers: {total_bags: total_baggages, pay_for_bags: payment_id}
+    equals: {nonfree_baggages: "max(0, total_bags - allowance)"}
+
 rules:
   - id: CAN-1
     title: Trips that have begun

@@ -254,6 +254,53 @@ requests:
     words: [split]
     examples: [Can I split the payment between two cards?, "If I cancel, can the money go to another card?"]
 
+tools:
+  get_order_details: {reads: record, arguments: {order_id: text}, record: order_id}
+  get_user_details: {reads: account, arguments: {user_id: text}, account: user_id}
+  get_product_details: {reads: public, arguments: {product_id: text}, unchecked: product_id}
+  get_item_details: {reads: public, arguments: {item_id: text}, unchecked: item_id}
+  list_all_product_types: {reads: public}
+  calculate: {reads: public, arguments: {expression: text}, unchecked: expression}
+  cancel_pending_order:
+    request: cancel
+    arguments: {order_id: text, reason: text}
+    record: order_id
+    answers:
+      reason: {argument: reason, values: {no longer needed: unneeded, ordered by mistake: mistake}, otherwise: other}
+  modify_pending_order_address:
+    request: change_address
+    arguments: {order_id: text, address1: text, address2: text, city: text, state: text, country: text, zip: text}
+    optional: address2
+    record: order_id
+    answers: &address
+      new_address: {join: ["{address1}", "{address2}", "{city}", "{state} {zip}", "{country}"]}
+  modify_user_address:
+    request: change_account_address
+    arguments: {user_id: text, address1: text, address2: text, city: text, state: text, country: text, zip: text}
+    optional: address2
+    account: user_id
+    answers: *address
+  modify_pending_order_payment:
+    request: change_payment
+    arguments: {order_id: text, payment_method_id: text}
+    record: order_id
+    answers: {pay_with: payment_method_id}
+  modify_pending_order_items:
+    request: change_items
+    arguments: {order_id: text, item_ids: [text], new_item_ids: [text], payment_method_id: text}
+    record: order_id
+    answers: {picked: {argument: item_ids, by: variant}, replacement: new_item_ids, pay_with: payment_method_id}
+  exchange_delivered_order_items:
+    request: exchange
+    arguments: {order_id: text, item_ids: [text], new_item_ids: [text], payment_method_id: text}
+    record: order_id
+    answers: {picked: {argument: item_ids, by: variant}, replacement: new_item_ids, pay_with: payment_method_id}
+  return_delivered_order_items:
+    request: return
+    arguments: {order_id: text, item_ids: [text], payment_method_id: text}
+    record: order_id
+    answers: {picked: {argument: item_ids, by: variant}, pay_with: payment_method_id}
+
 rules:
   - id: LCK-1
     title: Once for each order
