@@ -318,6 +318,26 @@ class Binding:
     join: tuple[str, ...] = ()
     """The parts of a text, with arguments in their slots."""
     always: str | None = None
+    is_listed: bool = False
+    """It is a part of a `Listing`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    rows: Formula
+    fields: tuple[str, ...]
+    """Those that hold a row's ids, in order."""
+    choice: str | None
+    """The choice of one row that this part answers. Without one, the rows are known and must all be there."""
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """An argument that restates a whole list: what is kept and what is new."""
+
+    spelled: str | None
+    """An entry's id, with its fields in slots. None if the entry is the id."""
+    parts: tuple[Part, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -336,6 +356,14 @@ class Tool:
     answers: Mapping[str, Binding]
     equals: Mapping[str, Formula | str]
     """What an argument must equal: a formula, or the name of one of the decision's values."""
+    lists: Mapping[str, Listing] = field(default_factory=dict)
+    when: Formula | None = None
+    other_cases: tuple["Tool", ...] = ()
+    """What a call amounts to if it does not fit this one's `when` and `lists`."""
+
+    @property
+    def cases(self) -> tuple["Tool", ...]:
+        return (self, *self.other_cases)
 
     @property
     def changes(self) -> bool:

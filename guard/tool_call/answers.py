@@ -24,13 +24,18 @@ def answers_in(
     moment: Callable[[Say], Moment],
 ) -> Say:
     """With those of `say` that no argument is for. `moment` gives the present under some answers."""
-    counts = {book.questions[name].count_name for name in tool.answers if name in book.questions}
-    found: Say = {name: each for name, each in say.items() if name not in tool.answers and name not in counts}
+    # What the act takes must reach the tool, so only an argument can give it.
+    theirs = {*tool.answers, *book.acts[book.requests[tool.request or ""].act or ""].takes}
+    found: Say = {name: each for name, each in say.items() if name.partition(".")[0] not in theirs}
     absent = {*missing(tool, given)}
     for name, binding in tool.answers.items():
         if binding.always is not None:
             found[name] = binding.always
-        elif not absent.isdisjoint(binding.arguments) or given.keys().isdisjoint(binding.arguments):
+        elif (
+            binding.is_listed
+            or not absent.isdisjoint(binding.arguments)
+            or given.keys().isdisjoint(binding.arguments)
+        ):
             continue
         elif name == "item":
             found[name] = _ids(binding, given)[0]

@@ -40,7 +40,7 @@ def given_in(tool: Tool, arguments: object) -> dict[str, Any]:
             _check(name, tool.arguments[name], value)
             given |= {} if isinstance(value, str) and not value.strip() else {name: value}
     askable = {name for each in tool.answers.values() for name in each.arguments}
-    askable -= {tool.record, tool.account, *tool.equals}
+    askable -= {tool.record, tool.account, *tool.equals, *tool.lists}
     if needed := [name for name in missing(tool, given) if name not in askable]:
         raise Denied(lacks(needed))
     return given

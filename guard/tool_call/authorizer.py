@@ -1,6 +1,6 @@
 """Decides one call. It is denied unless the book obliges that act, with those arguments, on that record."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
@@ -10,6 +10,8 @@ from typing import Any
 from guard.tool_call.answers import Say, answers_in, check_listed, misfit, needless, unknown_word
 from guard.tool_call.arguments import given_in, lacks, missing
 from guard.tool_call.authorization import Authorization, Denied, Outcome
+from guard.tool_call.cases import Mismatch, fitted
+from guard.wording.answers import answers
 from guard.wording.plain import plain_wording
 from guard.wording.voice import Voice, voice_for
 from policy import Book, Decision, InputError, Record, decide, read_record
@@ -21,7 +23,7 @@ from policy.evaluate.norms import OUT_OF_RANGE
 from policy.evaluate.payouts import is_empty_payout
 from policy.evaluate.timeline import Moment
 from policy.language.types import DECIMAL, Money, Unknown, as_json, read_value
-from policy.mistakes import quoted, unknown
+from policy.mistakes import quoted
 from policy.record import account_fields, account_in
 
 _NOTHING: Mapping[str, object] = MappingProxyType({})
@@ -73,7 +75,9 @@ def authorize(
         assert record
         data = record.data if account_facts is None else replace(record.data, account=account_facts)
         data = data if lookups is None else replace(data, source=row_source(book, lookups))
-        return _Change(declared, given, replace(record, data=data), at, granted, voice).authorize(say)
+        record = replace(record, data=data)
+        cases = (_Change(each, given_in(each, given), record, at, granted, voice) for each in declared.cases)
+        return _by_its_case(cases, say, voice)
     except Denied as error:
         return Authorization("deny", (), str(error), changes)
     except InputError as error:
@@ -82,7 +86,8 @@ def authorize(
 
 def _tool(book: Book, name: object) -> Tool:
     if not isinstance(name, str) or name not in book.tools:
-        raise Denied(f"The policy does not allow the {unknown('tool', str(name), book.tools)}")
+        # No other is suggested: the nearest name to a tool that books may be one that cancels.
+        raise Denied(f"The policy does not allow the tool {quoted(name)}. An agent may be able to help.")
     return book.tools[name]
 
 
@@ -103,6 +108,24 @@ def _account(record: Record | None, account: str, facts: Mapping[str, Any] | Non
     return read_record(voice.book, account_fields(account, facts))
 
 
+def _by_its_case(cases: Iterable["_Change"], said: Mapping[str, object], voice: Voice) -> Authorization:
+    unfit: list[tuple[_Change, Say, Mismatch]] = []
+    for case in cases:
+        say = answers_in(voice.book, case.tool, case.given, said, case.moment)
+        try:
+            return case.authorize(said, fitted(case.tool, case.given, say, case.moment))
+        except Mismatch as mismatch:
+            unfit.append((case, say, mismatch))
+    if any(mismatch.is_in_doubt for _, _, mismatch in unfit):
+        return Authorization("agent", (), voice("cannot_finish"), True)
+    # A rule that refuses it whatever the list holds is the better reason.
+    for case, say, _ in [each for each in unfit if str(each[2])][-1:]:
+        if (decision := case.decide(say)).verdict == "refused":
+            return Authorization("deny", decision.rules, plain_wording(decision, voice.language).text, True)
+    ways = filter(None, (str(mismatch) for _, _, mismatch in unfit))
+    raise Denied(" ".join(["The policy does not allow that use of this tool.", *ways]))
+
+
 @dataclass(frozen=True, slots=True)
 class _Change:
     """A well-formed call that would change the customer's own record or account."""
@@ -118,15 +141,14 @@ class _Change:
     def act(self) -> str:
         return self.voice.book.requests[self.tool.request or ""].act or ""
 
-    def authorize(self, said: Mapping[str, object]) -> Authorization:
-        say = answers_in(self.voice.book, self.tool, self.given, said, self._moment)
-        decision = self._decide(say)
+    def authorize(self, said: Mapping[str, object], say: Say) -> Authorization:
+        decision = self.decide(say)
         self._check_agrees(said, say, decision.moments[0])
         if unused := needless(self.tool, self.act, say, decision.moments[0]):
             if decision.verdict != "refused":
                 for name in unused:
                     check_listed(self.tool, name, say[name], decision.moments[0])
-            decision = self._decide({name: each for name, each in say.items() if name not in unused})
+            decision = self.decide({name: each for name, each in say.items() if name not in unused})
         wording = plain_wording(decision, self.voice.language)
         outcome, fault = self._judge(decision)
         # Where the call is at fault and the act is owed, "You can..." would read as leave to run it.
@@ -134,23 +156,24 @@ class _Change:
         reason = " ".join(filter(None, [wording.text if is_the_books else "", fault]))
         claims = self._claims(decision) if outcome == "allow" else ()
         if claims:
-            outcome, reason = "ask", f"{reason} {self.voice('only_records')}"
+            unconfirmed = answers(claims, decision.moments[0], self.voice)
+            outcome, reason = "ask", f"{reason} {self.voice('offer_once', claims=unconfirmed)}"
         return Authorization(outcome, decision.rules, reason, True, decision, claims)
 
-    def _moment(self, say: Say) -> Moment:
+    def moment(self, say: Say) -> Moment:
         book = self.voice.book
         return present(
             book, self.record, at=self.at, say=say, granted=self.granted, per=book.acts[self.act].per
         )
 
-    def _decide(self, say: Say) -> Decision:
+    def decide(self, say: Say) -> Decision:
         request = self.tool.request or ""
         return decide(self.voice.book, request, self.record, at=self.at, say=say, granted=self.granted)
 
     def _check_agrees(self, said: Mapping[str, object], say: Say, now: Moment) -> None:
         """The model cannot put another answer in the place of the customer's."""
         if both := {name: each for name, each in said.items() if name in self.tool.answers and name in say}:
-            theirs = self._moment(say | both).state
+            theirs = self.moment(say | both).state
             for name in (each for each in both if theirs[each] != now.state[each]):
                 raise Denied(f'The call does not have the answer that the customer gave for "{name}".')
 

@@ -1,11 +1,11 @@
 """Reads a book's tools, and holds each to the book: no argument is overlooked, and no answer is lacking."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from policy.book import SLOT, Act, Argument, Binding, Formula, Question, Request, Subject, Tool
+from policy.book import SLOT, Act, Argument, Binding, Formula, Listing, Part, Question, Request, Subject, Tool
 from policy.language.types import TEXT, Type, read_value
 from policy.load.document import Node
 from policy.load.draft import Draft
@@ -14,6 +14,7 @@ from policy.mistakes import InputError, quoted, unknown
 
 _NAME = re.compile(r"[A-Za-z0-9_./-]{1,128}")
 _KINDS: dict[str, Any] = {"text": "string", "int": "integer", "number": "number", "bool": "boolean"}
+_OF_A_CASE = ("request", "when", "answers", "equals", "lists", "unchecked")
 _IDS = ("string", "integer")
 _NUMBERS = ("number", "integer", "string")
 _CARRIED_BY = {
@@ -35,10 +36,38 @@ def read_tools(
     scopes: Scopes,
 ) -> dict[str, Tool]:
     acting = {name: subjects[each.act] for name, each in requests.items() if each.act}
-    return {
-        name: _Reader(draft, name, node, questions, scopes).tool(acting)
-        for name, node in tools.entries.items()
-    }
+    found = {}
+    for name, node in tools.entries.items():
+        before = len(draft.report.mistakes)
+        cases = [_Reader(draft, name, each, questions, scopes).tool(acting) for each in _cases(draft, node)]
+        # After another mistake, an answer may only seem to be lacking.
+        if len(draft.report.mistakes) == before:
+            _check_supplied(draft, cases, acting)
+        found[name] = replace(cases[0], line=node.line, other_cases=tuple(cases[1:]))
+    return found
+
+
+def _cases(draft: Draft, tool: Node) -> list[Node]:
+    """Each with the keys that they share."""
+    cases = [*tool["cases"]]
+    for case in cases:
+        for key in (each for each in case.entries if each not in _OF_A_CASE or each in tool.entries):
+            draft.report.add(case[key].line, f'"{key}" cannot stand in this case; give it once, for the tool')
+    if cases and tool["reads"]:
+        draft.report.add(tool["cases"].line, '"cases" does not go with "reads"; remove one')
+    return [Node(each.line, tool.entries | each.entries) for each in cases] or [tool]
+
+
+def _check_supplied(draft: Draft, cases: Sequence[Tool], acting: Mapping[str, Subject]) -> None:
+    """What an act takes only at times may be left to another case of the same request."""
+    for case in cases:
+        if not (case.request and (act := acting[case.request].act)):
+            continue
+        given = {name for each in cases if each.request == case.request for name in each.answers}
+        for name in dict.fromkeys((*(["item"] if act.per else []), *act.takes, *act.sets_from)):
+            if name not in (given if act.takes.get(name) else case.answers):
+                message = f'the act {act.name} takes "{name}", which {case.name} does not give'
+                draft.report.add(case.line, f'{message}; add it under "answers"')
 
 
 class _Reader:
@@ -62,13 +91,13 @@ class _Reader:
             self.mistake(node.line, f'{self.name} needs either "reads", or "request" if it changes something')
         request = next(iter(self.draft.names(node["request"], "request with an act:", acting)), None)
         record, account = self._id("record"), self._id("account")
-        answers, equals = {}, {}
+        answers, equals, lists = {}, {}, self._lists()
         if request and (act := acting[request].act):
-            answers, equals = self._answers(act, acting[request]), self._equals(act, acting[request])
+            answers, equals = self._answers(act, acting[request], lists), self._equals(act, acting[request])
             self._check_whose("account" if act.on_account else "record")
         elif node["reads"]:
             self._check_whose(node["reads"].text)
-            for key in filter(node.entries.get, ("answers", "equals")):
+            for key in filter(node.entries.get, ("answers", "equals", "lists", "when")):
                 self.mistake(node[key].line, f'"{key}" does not go with "reads"; remove one')
         for name in self.draft.names(node["unchecked"], "argument", self.arguments):
             if name in self.used:
@@ -83,9 +112,12 @@ class _Reader:
                 self.mistake(
                     node["arguments"][name].line,
                     f'nothing accounts for the argument "{name}" of {self.name}; '
-                    'name it under "record", "account", "answers", "equals" or "unchecked"',
+                    'name it under "record", "account", "answers", "equals", "lists" or "unchecked"',
                 )
-        return Tool(self.name, node.line, self.arguments, request, record, account, answers, equals)
+        when = self.draft.formula(node["when"].text, self.draft.condition(node["when"], self.scopes.book))
+        return Tool(
+            self.name, node.line, self.arguments, request, record, account, answers, equals, lists, when
+        )
 
     def _argument(self, node: Node) -> Argument:
         if isinstance(node.value, dict):
@@ -120,7 +152,7 @@ class _Reader:
         if whose != "record" and node["record"]:
             self.mistake(node["record"].line, f'{self.name} is about no record; remove "record"')
 
-    def _answers(self, act: Act, subject: Subject) -> dict[str, Binding]:
+    def _answers(self, act: Act, subject: Subject, lists: Mapping[str, Listing]) -> dict[str, Binding]:
         nodes, found = self.node["answers"].entries, {}
         item = ["item"] if act.per else []
         usable = [*item, *(name for name in self.questions if name in subject.uses)]
@@ -132,10 +164,13 @@ class _Reader:
                     found[name] = Binding((self._use(node.text or node["argument"].text, _IDS),))
                 elif question := self.questions[name]:
                     found[name] = self._binding(question, node)
-        for name in dict.fromkeys((*item, *act.takes, *act.sets_from)):
-            if name not in nodes:
-                message = f'the act {act.name} takes "{name}", which {self.name} does not give'
-                self.mistake(self.node["answers"].line, f'{message}; add it under "answers"')
+        for argument, listing in lists.items():
+            for name in filter(None, (each.choice for each in listing.parts)):
+                if name in found or name not in usable:
+                    self.mistake(
+                        self.node["lists"].line, f'"{name}" is answered twice, or is not used by the act'
+                    )
+                found[name] = Binding((argument,), is_listed=True)
         # A choice rests only on earlier ones.
         return {name: found[name] for name in usable if name in found}
 
@@ -153,7 +188,7 @@ class _Reader:
             return self._joined(question, tuple(each.text for each in node["join"]))
         argument = node.text or node["argument"].text
         if rows := question.rows:
-            if (by := node["by"].text) and by not in (texts := _fields(question.type, "text")):
+            if (by := node["by"].text) and by not in (texts := _texts(question.type)):
                 raise InputError(unknown("text field", by, texts))
             if rows.each and not self.node["answers"][rows.each]:
                 raise InputError(f'"{question.name}" is given for each of "{rows.each}"; add that too')
@@ -178,6 +213,34 @@ class _Reader:
         read_value(question.type, node.text, question.name, self.draft.conventions)
         return node.text
 
+    def _lists(self) -> dict[str, Listing]:
+        found = {}
+        for name, node in self.node["lists"].entries.items():
+            with self.draft.at(node):
+                spelled = node["as"].text or None
+                entry = self.arguments[
+                    self._use(name, ("object",) if spelled else _IDS, many=True, needed=True)
+                ].of
+                assert entry
+                if {*SLOT.findall(spelled or "")} != entry.fields.keys():
+                    raise InputError(
+                        f'"as" must have each field of an entry in braces: {", ".join(entry.fields)}'
+                    )
+                parts = (self._part(rows, fields) for rows, fields in node["of"].entries.items())
+                found[name] = Listing(spelled, tuple(filter(None, parts)))
+        return found
+
+    def _part(self, source: str, fields: Node) -> Part | None:
+        if (rows := self.draft.expression(Node(fields.line, source), self.scopes.book)) is None:
+            return None
+        is_choice = source in self.questions
+        if rows.type.kind != ("item" if is_choice else "list"):
+            raise InputError(f"{quoted(source)} must be a list, or a choice of one row")
+        if not fields:
+            raise InputError(f"name the fields that hold the ids of {quoted(source)}")
+        names = self.draft.names(fields, "text field", _texts(rows.type))
+        return Part(self.draft.formula(source, rows), names, source if is_choice else None)
+
     def _equals(self, act: Act, subject: Subject) -> dict[str, Formula | str]:
         rules = (rule for rule, norm in subject.rules if norm == "obliged" or rule.is_price)
         values = {name: each.expression.type for rule in rules for name, each in rule.values.items()}
@@ -196,5 +259,5 @@ def _carrying(type_: Type) -> tuple[str, ...]:
     return _CARRIED_BY.get(type_.kind, ("string",))
 
 
-def _fields(type_: Type, kind: str) -> list[str]:
-    return [name for name, each in type_.fields.items() if each.kind == kind]
+def _texts(type_: Type) -> list[str]:
+    return [name for name, each in type_.fields.items() if each == TEXT]

@@ -362,6 +362,7 @@ tools:
   search_onestop_flight: *search
   list_all_airports: {reads: public}
   calculate: {reads: public, arguments: {expression: text}, unchecked: expression}
+  transfer_to_human_agents: {reads: public, arguments: {summary: text}, unchecked: summary}   # it touches no record
   cancel_reservation: {request: cancel, arguments: {reservation_id: text}, record: reservation_id}
   update_reservation_baggages:
     request: set_bags
@@ -369,6 +370,27 @@ tools:
     record: reservation_id
     answers: {total_bags: total_baggages, pay_for_bags: payment_id}
     equals: {nonfree_baggages: "max(0, total_bags - allowance)"}
+  update_reservation_flights:         # it restates the cabin and every flight, whichever of them changes
+    arguments: {reservation_id: text, cabin: text, flights: [{flight_number: text, date: text}], payment_id: text}
+    record: reservation_id
+    cases:
+      - request: change_cabin
+        lists: {flights: {as: &flight "{flight_number}/{date}", of: {segments: flight}}}
+        answers: {new_cabin: cabin, scope: {always: all}, pay_for_cabin: payment_id}
+      - request: change_flights
+        lists: {flights: {as: *flight, of: {new_outward: [first, last], homeward: flight}}}
+        answers: {journey: {always: outward}, same_route: {always: yes}, pay_for_flights: payment_id}
+        equals: {cabin: cabin}
+      - request: change_flights
+        when: round_trip
+        lists: {flights: {as: *flight, of: {outward: flight, new_return: [first, last]}}}
+        answers: {journey: {always: return}, same_route: {always: yes}, pay_for_flights: payment_id}
+        equals: {cabin: cabin}
+      - request: change_flights
+        when: round_trip
+        lists: {flights: {as: *flight, of: {new_outward: [first, last], new_return: [first, last]}}}
+        answers: {journey: {always: both}, same_route: {always: yes}, pay_for_flights: payment_id}
+        equals: {cabin: cabin}
 
 rules:
   - id: CAN-1

@@ -261,6 +261,7 @@ tools:
   get_item_details: {reads: public, arguments: {item_id: text}, unchecked: item_id}
   list_all_product_types: {reads: public}
   calculate: {reads: public, arguments: {expression: text}, unchecked: expression}
+  transfer_to_human_agents: {reads: public, arguments: {summary: text}, unchecked: summary}   # it touches no record
   cancel_pending_order:
     request: cancel
     arguments: {order_id: text, reason: text}
