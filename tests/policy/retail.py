@@ -1,5 +1,7 @@
 """The retail book, with a change or two, and a small shop to decide on."""
 
+import re
+
 from policy import decide, load_book, parse_book, read_record
 from tests.customer import NOW
 
@@ -63,7 +65,8 @@ def changed(*edits):
 
 
 def retail_with(*edits):
-    return parse_book(changed(*edits))
+    """Without its tools, which would have to follow an edit to what an act takes."""
+    return parse_book(re.sub(r"(?s)\ntools:.*?(?=\nrules:)", "", changed(*edits)))
 
 
 def asked(request, facts=None, book=RETAIL, account=ACCOUNT, lookups=LOOKUPS, **say):
