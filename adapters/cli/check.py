@@ -66,6 +66,10 @@ def check(
         if vacuous or "undecided" in kinds
         else [claim for kind, claim in _PROVED.items() if kind not in kinds] + ceiling.proved
     )
+    # A book whose tools fail this does not load.
+    proved += (
+        ["each tool's arguments are accounted for, and give all that its act takes"] if book.tools else []
+    )
     findings = proof.findings + [
         Finding("failed_test", (), str(each)) for each in (results.failures if results else ())
     ]

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.records import STALE
-from tests.shopping import DELIVERED, OTHER_PENDING, PENDING, SHIPPED, Shopper, retail_with
+from tests.shopping import DELIVERED, OTHER_PENDING, PENDING, RETAIL, SHIPPED, Shopper, retail_with
 from tests.talking import do, start
 
 
@@ -164,7 +164,10 @@ async def test_an_act_on_an_account_from_a_stale_file_waits_for_an_agent(maya):
 
 
 async def test_the_fulfilment_system_gets_the_rows_that_a_guest_is_not_shown(memory):
-    book = retail_with("  proof_shows: [items]\n", "", "takes: [reason]", "takes: [reason, picked]")
+    tools = RETAIL.source[RETAIL.source.index("\ntools:") : RETAIL.source.index("\nrules:")]
+    book = retail_with(
+        "  proof_shows: [items]\n", "", "takes: [reason]", "takes: [reason, picked]", tools, ""
+    )
     guest = Shopper(memory, book)
     for text in (f"cancel {PENDING}", "05401", "1", "1", "yes"):
         await guest.write(text)
