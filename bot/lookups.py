@@ -1,11 +1,14 @@
 """The lookups of one turn. Deciding does no I/O, so it notes the rows that it lacks, and is run again."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from bot.ports import Records
 from bot.records import Fields, RecordsDown
+from policy import InputError
 
+T = TypeVar("T")
 Key = tuple[str, str | None]
 
 
@@ -24,12 +27,28 @@ class Lookups:
             self._wanted.add((name, key))
         return rows
 
+    @property
+    def fetched(self) -> tuple[Key, ...]:
+        return tuple(self._fetched)
+
     async def fetch_wanted(self) -> bool:
         """Whether any were. None is fetched twice."""
         wanted, self._wanted = self._wanted, set()
         if wanted:
             await asyncio.gather(*map(self._fetch, wanted))
         return bool(wanted)
+
+    async def settle(self, decide: Callable[[], T]) -> T:
+        """Runs it again until it has every row that it reads."""
+        while True:
+            try:
+                result = decide()
+            except InputError:
+                if not await self.fetch_wanted():
+                    raise
+            else:
+                if not await self.fetch_wanted():
+                    return result
 
     async def _fetch(self, key: Key) -> None:
         try:

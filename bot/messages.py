@@ -7,12 +7,19 @@ from typing import Literal
 
 Place = Mapping[str, str]
 """Where a message was written. Only the adapter that made it reads it."""
+GATE = "gate"
+"""Stands where a platform's name would, for a customer whom only the gate knows."""
 MAX_FILE = 10 * 2**20
 """Bytes. Discord takes no more from a bot."""
 
 
 def platform_of(person: str) -> str:
     return person.partition(":")[0]
+
+
+def has_chat(person: str) -> bool:
+    """The gate's customers talk to someone else's agent, so nothing can be posted to them."""
+    return platform_of(person) != GATE
 
 
 @dataclass(frozen=True, slots=True)

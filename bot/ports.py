@@ -249,6 +249,22 @@ class Memory(Protocol):
         """As `count_try`, in a tally of its own. One that is past the limit uses up nobody's share."""
 
 
+# The gate.
+
+
+class Ledgers(Protocol):
+    async def ledger(self, reference: str) -> Ledger: ...
+
+
+class GateStore(Ledgers, Protocol):
+    @property
+    def outage(self) -> type[Exception]:
+        """What it raises while it cannot be used."""
+
+    async def commit(self, change: Change) -> bool:
+        """False, with nothing stored, if one of its ledgers has moved since it was read."""
+
+
 # The desk.
 
 

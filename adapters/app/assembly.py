@@ -16,11 +16,13 @@ from adapters.models.opening import open_chat
 from adapters.models.remote import RemoteReader
 from adapters.redis.books import Books
 from adapters.redis.database import Database, open_database
+from adapters.redis.gate import GateLedger
 from adapters.redis.memory import RedisMemory
 from adapters.redis.meter import RedisMeter
 from adapters.redis.store import Store
 from adapters.redis.wordings import Wordings
 from adapters.settings import SettingError, Settings, reveal
+from bot.gate import TIMEOUT, Gate
 from bot.oversight import Oversight
 from bot.ports import Judge, Mailer, Records
 from bot.replies.model_wording import ModelWording
@@ -96,6 +98,21 @@ class Assembly:
             self.mailer,
             articles,
         )
+
+    async def gate(
+        self,
+        book: Book,
+        records: Records,
+        *,
+        watch_only: bool = False,
+        timeout: timedelta = TIMEOUT,  # noqa: ASYNC109
+    ) -> Gate:
+        """With no Redis it has no store, since a ledger in this process would forget what has been paid."""
+        store = GateLedger(self.store.cases) if self.settings.owed_redis_url else None
+        if store:
+            # As a terminal's, so that `owed cases` has a book and the service's stays as it is.
+            await Books(self.database).put_in_force(book, for_terminal=True, demo=self.demo)
+        return Gate(book, records, store, self.oversight, watch_only=watch_only, timeout=timeout)
 
 
 def local_reader(settings: Settings, book: Book) -> LocalReader:

@@ -11,7 +11,7 @@ from adapters.redis.cases import Cases
 from adapters.webhook.endpoint import Endpoint, Trouble
 from adapters.webhook.pacing import AT_ONCE, LEASE, LONGEST_WAIT, SHORT_REST, WAITS, Pacing, wait_after
 from bot.change import Change
-from bot.commitments.commitment import Commitment, description
+from bot.commitments.commitment import UNHEARD, Commitment, description
 from bot.commitments.ledger import Ledger
 
 GONE = "The webhook answered 410 Gone, so nothing more is sent to it"
@@ -49,7 +49,9 @@ class WebhookSender:
             self._pacing.slow_down()
             # An agent's retry may be behind a long backlog.
             due += await self._cases.latest_errands(now, AT_ONCE) if len(due) == AT_ONCE else []
-            due = [each for each in due if each.is_sent_again or _waited_enough(each, now, rest)]
+            due = [
+                each for each in due if each.called or each.is_sent_again or _waited_enough(each, now, rest)
+            ]
         return {each.terms.reference: each for each in due}
 
     async def _run_or_log(self, listed: Commitment) -> None:
@@ -66,6 +68,8 @@ class WebhookSender:
         if due is None or at > now:
             # Storing a ledger lists its next errand, and no other.
             await self._store(ledger.amend(), listed)
+        elif due.called:
+            await self._store(ledger.amend(due.in_doubt(UNHEARD)), due)
         elif self._endpoint is None or due.demo:
             why = "It was made in a demo" if due.demo else "No webhook is set"
             await self._store(ledger.amend(replace(due, errand=None, by_hand=why)), due)

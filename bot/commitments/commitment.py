@@ -17,6 +17,8 @@ Status = Literal["unverified", "unapproved", "requested"] | Outcome
 Errand = Literal["requested", "voided"]
 Answers = Mapping[str, Answer]
 
+UNHEARD = "The gate called its tool, and stopped before it had stored the result"
+
 
 @dataclass(frozen=True, slots=True)
 class Terms:
@@ -141,7 +143,7 @@ class Commitment:
     withdrawn: bool = False
     """Its customer took it back, before it could have left."""
     sending_until: datetime | None = None
-    """While a call to the webhook is under way: when that must have ended."""
+    """While a call to the webhook or to a tool is under way: when that must have ended."""
     demo: bool = False
     """It was made on a book's sample records, and never goes to a webhook."""
     errand_at: datetime | None = None
@@ -150,6 +152,10 @@ class Commitment:
     """It became a card with no call, since the webhook had asked for no more."""
     typed: tuple[str, ...] = ()
     """Which of its answers are typed text."""
+    call: str = ""
+    """A digest of the tool call that asked for it, if it came through the gate."""
+    called: bool = False
+    """The gate has run that call, so it never goes to the webhook."""
 
     @property
     def terms(self) -> Terms:
@@ -173,9 +179,28 @@ class Commitment:
         return self.outcome in (None, "fulfilled")
 
     @property
+    def has_left(self) -> bool:
+        return self.posted or self.called
+
+    @property
+    def is_running(self) -> bool:
+        """Its tool has been called, and nothing has been heard of that since."""
+        return self.called and self.sending_until is not None
+
+    def is_overdue(self, at: datetime) -> bool:
+        """The process that called its tool must have died."""
+        return self.called and self.sending_until is not None and self.sending_until <= at
+
+    def in_doubt(self, why: str) -> "Commitment":
+        """Its tool may have run. Only an agent can find out."""
+        return replace(
+            self, sending_until=None, by_hand=f"{why}. Check first whether it has been carried out"
+        )
+
+    @property
     def may_be_carried_out(self) -> bool:
         """To withdraw what has gone to be carried out is not to undo it."""
-        return self.counts or ((self.posted or self.was_by_hand) and not self.declined)
+        return self.counts or ((self.has_left or self.was_by_hand) and not self.declined)
 
     @property
     def is_collectable(self) -> bool:
@@ -214,7 +239,7 @@ class Commitment:
     @property
     def may_need_agent(self) -> bool:
         """Now, or if the fulfilment system cannot be told. Until then its thread follows its customer."""
-        return self.needs_agent or self.errand is not None
+        return self.needs_agent or self.errand is not None or self.is_running
 
 
 def description(commitment: Commitment) -> dict[str, Any]:

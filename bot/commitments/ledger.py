@@ -168,7 +168,13 @@ class Ledger:
         return self.amend(*(replace(each, errand_at=at) for each in new))
 
     def next_errand(self) -> tuple[Commitment, datetime] | None:
-        """What the fulfilment system is told next, and when. It hears of one record one thing at a time."""
+        """What the fulfilment system is told next, and when. It hears of one record one thing at a time.
+
+        A tool that is running comes first, since an agent must hear of it if its time runs out.
+        """
+        for each in self.commitments:
+            if each.called and each.sending_until:
+                return each, each.sending_until
         recalls = (each for each in self.commitments if each.errand == "voided")
         if (first := next(recalls, None) or self._next_request()) is None:
             return None
@@ -203,11 +209,11 @@ def _ceiling(earlier: Iterable[Commitment], book: Book, record: Record) -> Decim
 
 
 def _within_the_ceiling(commitment: Commitment, everything: list[Commitment]) -> Commitment:
-    if commitment.outcome or commitment.posted:
+    if commitment.outcome or commitment.has_left:
         return commitment
     ahead = [
         each
         for each in everything
-        if each is not commitment and (each.position < commitment.position or each.posted or each.outcome)
+        if each is not commitment and (each.position < commitment.position or each.has_left or each.outcome)
     ]
     return commitment.held_for(past_the_ceiling(commitment, ahead))

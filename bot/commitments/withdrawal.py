@@ -61,6 +61,6 @@ def cascade(ledger: Ledger, *altered: Commitment) -> Ledger:
 
 
 def _may_have_left(commitment: Commitment) -> bool:
-    is_sent = commitment.posted or commitment.sending_until is not None
+    is_sent = commitment.has_left or commitment.sending_until is not None
     is_with_an_agent = bool(commitment.by_hand) or commitment.was_by_hand
     return is_sent or is_with_an_agent or commitment.outcome == "fulfilled"

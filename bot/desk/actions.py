@@ -25,6 +25,7 @@ from policy import Book, Record, read_record
 OWED = Agent("owed", "Owed")
 """Acts when a time has run out."""
 FULFILMENT = Agent("webhook", "The fulfilment system")
+THE_GATE = Agent("gate", "The gate")
 
 
 class Subject(NamedTuple):

@@ -15,6 +15,7 @@ from bot.desk.follow_up import FollowUp
 from bot.desk.machine import allows
 from bot.desk.pages import Line, Page
 from bot.desk.topic import asked_in, opening_of
+from bot.messages import has_chat
 from guard.wording.voice import capital
 from policy import Book
 from policy.evaluate.choices import Answer
@@ -53,6 +54,8 @@ def case_status(case: Case) -> str:
 def commitment_status(commitment: Commitment) -> str:
     if commitment.withdrawn:
         return "withdrawn by the customer"
+    if commitment.by_hand and commitment.called:
+        return "to check"
     if commitment.by_hand:
         return "to recall by hand" if commitment.outcome else "to carry out"
     return _COMMITMENT_STATUS[commitment.status]
@@ -257,7 +260,8 @@ def commitment_card(
     elif commitment.status == "void" and terms.rests_on:
         lines.append(Line("Rested on", ", ".join(terms.rests_on)))
     if not commitment.outcome:
-        verbs += ["reject", "void", "contact"] if commitment.needs_agent else ["void", "contact"]
+        verbs += ["reject", "void"] if commitment.needs_agent else ["void"]
+        verbs += ["contact"] if has_chat(commitment.person) else []
     subject = Subject("commitment", commitment.number)
     title = f"Commitment {commitment.number} · {commitment_status(commitment)}"
     return Page((*lines, *later), (*(button(verb, subject) for verb in verbs), button("queue")), title)

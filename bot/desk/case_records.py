@@ -1,22 +1,18 @@
 """The records that a case speaks of, with the account and the lookups that the bot would decide them with."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TypeVar
 
 from bot.commitments.spellings import ledger_of
 from bot.conversation import Conversation
-from bot.desk.actions import ActionContext, CaseRecord
+from bot.desk.actions import CaseRecord
 from bot.identity.proof import may_hear
-from bot.lookups import Lookups
-from bot.ports import CaseStore, Records
+from bot.ports import Ledgers, Records
 from bot.records import Fields, key_of, meant_by, owned
 from policy import Book, InputError, read_record
 from policy.data import DATA, Data, RowSource
 from policy.record import account_fields, account_in, owners_of
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +21,7 @@ class CaseRecords:
 
     book: Book
     records: Records
-    store: CaseStore
+    store: Ledgers
     person: str
     conversation: Conversation
     lookups: RowSource
@@ -66,16 +62,3 @@ class CaseRecords:
         own = await owned(self.records, self.conversation.identities(self.person))
         keys = (meant_by(each, own) for each in wanted)
         return [own[each] for each in keys if each] or [*own.values()]
-
-
-async def looking_up(lookups: Lookups, action: Callable[[ActionContext], T], context: ActionContext) -> T:
-    """An action does no I/O, so it is run again until it has every row that it reads."""
-    while True:
-        try:
-            result = action(context)
-        except InputError:
-            if not await lookups.fetch_wanted():
-                raise
-        else:
-            if not await lookups.fetch_wanted():
-                return result

@@ -11,7 +11,7 @@ from bot.commitments.withdrawal import cascade, voided
 from bot.desk.actions import FULFILMENT, ActionContext
 from bot.desk.record_changes import news_of
 from bot.desk.refusal import Refusal
-from bot.messages import Post
+from bot.messages import Post, has_chat
 from guard.wording.voice import voice_for
 
 
@@ -132,7 +132,7 @@ def _replaces(later: Commitment, paid: Commitment, ledger: Ledger) -> bool:
 def _news(altered: list[Commitment], ledger: Ledger, context: ActionContext) -> Iterator[Post]:
     for position, new in enumerate(altered):
         old, voice = ledger.get(new.number), voice_for(context.book, new.language)
-        if new.is_held or (old and old.status == new.status):
+        if new.is_held or (old and old.status == new.status) or not has_chat(new.person):
             continue
         told = (
             status_of(new, voice)

@@ -4,20 +4,21 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 
 from bot.change import Change, View, case_move
-from bot.commitments.commitment import Commitment
+from bot.commitments.commitment import UNHEARD, Commitment
 from bot.conversation import Conversation
 from bot.desk import agent_replies, assignment, commitment_actions, draft_edits, grants, proofs
 from bot.desk.actions import OWED, Action, ActionContext, CaseRecord, Subject
 from bot.desk.cards import called
-from bot.desk.case_records import CaseRecords, looking_up
+from bot.desk.case_records import CaseRecords
 from bot.desk.events import RaisedOnCommitment, TimedOut
 from bot.desk.handover import handed, reachable
 from bot.desk.machine import held_reply, is_overdue, needs_number, step
 from bot.desk.refusal import Refusal
 from bot.lookups import Lookups
-from bot.messages import Post
+from bot.messages import Post, has_chat
 from bot.oversight import Oversight
 from bot.ports import CaseStore, Records
 from bot.reading.references import spot
@@ -87,6 +88,10 @@ class Desk:
         if action.verb in ("verify", "approve") and action.subject and action.subject.kind == "case":
             action = replace(action, subject=await self._only_held(action.subject))
         person = await self._person(action)
+        if action.verb in ("contact", "reply") and not has_chat(person):
+            raise Refusal(
+                "This customer came through the gate, so there is no chat in which to write to them."
+            )
         if action.verb == "proof" and action.subject:
             text = proofs.with_their_words(action.text, await self.store.entries(action.subject))
             action = replace(action, text=text)
@@ -152,7 +157,9 @@ class Desk:
     async def _until_stored(self, action: Action, person: str) -> Change:
         while True:
             view = await self.store.view(person)
-            change = replace(await self._change(action, person, view), subject=str(action.subject))
+            change = await self._change(action, person, view)
+            posts = tuple(each for each in change.posts if has_chat(each.person))
+            change = replace(change, posts=posts, subject=str(action.subject))
             stored = await self.store.apply(change, view, action.id)
             if stored == "repeated":
                 raise Repeated("That has been done already.")
@@ -166,7 +173,9 @@ class Desk:
         if action.verb in _NEED_RECORDS:
             try:
                 found = await self._in_question(context, self.records_of(person, conversation, lookups))
-                return await looking_up(lookups, ON_CASES[action.verb], replace(context, case_records=found))
+                return await lookups.settle(
+                    partial(ON_CASES[action.verb], replace(context, case_records=found))
+                )
             except RecordsDown as error:
                 if undone := {"grant": "granted", "proof": "checked"}.get(action.verb):
                     raise Refusal(f"Nothing was {undone}, since a source is down: {error}") from None
@@ -179,6 +188,12 @@ class Desk:
         ledger = await self.store.ledger((await self.store.commitment(action.subject.number)).terms.reference)
         commitment = ledger.get(action.subject.number)
         assert commitment
+        if commitment.is_overdue(context.at):
+            commitment = commitment.in_doubt(UNHEARD)
+        elif commitment.is_running:
+            raise Refusal(
+                f"The gate is carrying out {commitment.number} at this moment. Wait for its result."
+            )
         conversation = reachable(conversation, commitment)
         context = replace(context, conversation=conversation)
         if action.verb == "contact":
@@ -190,9 +205,7 @@ class Desk:
         try:
             if action.verb in ("verify", "approve"):
                 context = replace(context, case_records=await self._behind(commitment, context, lookups))
-            change = await looking_up(
-                lookups, lambda each: ON_COMMITMENTS[action.verb](each, commitment, ledger), context
-            )
+            change = await lookups.settle(partial(ON_COMMITMENTS[action.verb], context, commitment, ledger))
         except RecordsDown as error:
             raise Refusal(f"The record cannot be checked, since its source is down: {error}") from None
         if trouble := commitment_actions.trouble_with(change, commitment, context):

@@ -9,6 +9,17 @@ def is_turn(entry: Entry) -> bool:
     return "decisions" in entry
 
 
+def makes_commitments(entry: Entry) -> bool:
+    """Whether those that it has are new. Any other entry only alters them."""
+    return is_turn(entry) or entry.get("action") in ("grant", "call")
+
+
+def decided_in(entry: Entry) -> list[tuple[dict[str, Any], dict[str, Any]]]:
+    """Each decision of a turn or of a tool call, with its input."""
+    holder = entry.get("call", entry)
+    return [*zip(holder.get("decisions", ()), holder.get("inputs", ()), strict=True)]
+
+
 def subject_in(made: Entry) -> str:
     """What a logged commitment is on: its record's reference, or its account."""
     return str(made["record"] or f"account {made['account']}")

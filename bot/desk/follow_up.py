@@ -7,7 +7,7 @@ from datetime import datetime
 from bot.case import Case
 from bot.change import Entry
 from bot.commitments.commitment import Commitment
-from bot.desk.entries import has_commitment, is_message, is_turn
+from bot.desk.entries import has_commitment, is_message, is_turn, makes_commitments
 from bot.ports import CaseStore
 
 
@@ -33,7 +33,7 @@ async def follow_up_of(commitment: Commitment, entries: Sequence[Entry], store: 
 
 def _since(commitment: Commitment, entries: Sequence[Entry]) -> Sequence[Entry]:
     for position, entry in enumerate(entries):
-        if (is_turn(entry) or entry["action"] == "grant") and has_commitment(entry, commitment.number):
+        if makes_commitments(entry) and has_commitment(entry, commitment.number):
             return entries[position + 1 :]
     # The entry that made it has been archived.
     return [

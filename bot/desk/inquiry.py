@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from bot.conversation import ITEM, Conversation
 from bot.desk.actions import Action, ActionContext, CaseRecord
-from bot.desk.case_records import looking_up
 from bot.desk.desk import Desk
 from bot.desk.handover import reachable
 from bot.desk.pages import Line
@@ -78,7 +77,7 @@ class Inquiry:
 
     async def with_lookups(self, work: Callable[[], T]) -> T:
         """`work` may call `decide`, which raises `RecordsDown` for a lookup that gives no answer."""
-        return await looking_up(self._lookups, lambda _: work(), self._context)
+        return await self._lookups.settle(work)
 
     def decide(self, request: Request, on: CaseRecord | None, say: dict[str, object]) -> Decision:
         record, granted = (on.record, on.ledger.granted()) if on else (None, ())

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.case import MAX_HELD
+from bot.commitments.read_back import choices_in
 from bot.conversation import Agenda, Question, Task
 from bot.dialogue import confirmation, escalation, identifying, mailed_code, questions, starting
 from bot.dialogue.answering import advance
@@ -300,7 +301,7 @@ def _put(work: Work, question: Question | None) -> Question | None:
     if question is work.before.question and has_yes and any(each.details for each in question.offers):
         text += f" {work.scene.voice('plain_yes')}"
     if len(question.offers) == 1 and not any(each.decision for each in work.said):
-        work.said += [Say(each) for each in confirmation.choices_in(work.scene, question.offers[0])]
+        work.said += [Say(each) for each in choices_in(question.offers[0], work.scene.voice)]
     if _is_unanswered(work, question):
         work.say("all_there_is")
     if pages_of(question)[1:]:

@@ -9,6 +9,7 @@ from bot.commitments.commitment import Commitment, Offer
 from bot.commitments.drawing import overdraws
 from bot.commitments.offers import repeated, what_follows
 from bot.commitments.ordering import Trial, ended_by, in_order
+from bot.commitments.read_back import confirmation_of, line_of, warning_of
 from bot.conversation import Option, Question, Task
 from bot.dialogue import questions
 from bot.dialogue.escalation import aside
@@ -67,10 +68,7 @@ def read_back(work: Work) -> Question | None:
 
 def _one(work: Work, offer: Offer) -> Question:
     voice = work.scene.voice
-    phrase = "offer" if not offer.condition else "offer_if_said" if _has_said(work, offer) else "offer_if"
-    text = voice(phrase, act=offer.what, claims=offer.condition)
-    if offer.details:
-        text = "\n".join([voice("offer_list"), _line(work.scene, offer), voice("offer_that")])
+    text = confirmation_of(offer, voice, is_said=_has_said(work, offer))
     return Question(
         "confirm", text, (Option(capital(voice("yes")), "offer", True, offer), questions.no(voice))
     )
@@ -86,7 +84,7 @@ def _has_said(work: Work, offer: Offer) -> bool:
 
 def _all(scene: Scene, offers: Sequence[Offer]) -> Question:
     voice = scene.voice
-    lines = [f"{number}. {_line(scene, each)}" for number, each in enumerate(offers, 1)]
+    lines = [f"{number}. {line_of(each, voice)}" for number, each in enumerate(offers, 1)]
     text = "\n".join([voice("offer_list"), *lines, *total_of(scene, offers), voice("offer_all")])
     options = [Option(capital(each.what), "offer", offer=each) for each in offers]
     options += [Option(capital(voice("yes")), "all", True), questions.no(voice)]
@@ -97,25 +95,6 @@ def _which(scene: Scene, rivals: Sequence[Offer], means: Literal["offer", "choic
     """A bare yes picks none of them."""
     options = [Option(capital(each.what), means, offer=each) for each in rivals]
     return Question("confirm", scene.voice("offer_several"), (*options, questions.no(scene.voice)))
-
-
-def choices_in(scene: Scene, offer: Offer) -> list[str]:
-    """A sentence with what they chose, if they chose anything."""
-    voice, asked = scene.voice, scene.book.questions
-    chosen = {
-        name: each
-        for name, each in offer.terms.answers.items()
-        if name in asked and not asked[name].is_claim and isinstance(each, bool | str) and not offer.details
-    }
-    return [voice("offer_with", answers=voice.answers([*chosen], [*chosen.values()]))] if chosen else []
-
-
-def _line(scene: Scene, offer: Offer) -> str:
-    voice, parts = scene.voice, choices_in(scene, offer)
-    parts += [voice("offer_once", claims=offer.condition)] if offer.condition else []
-    return "\n".join(
-        [" ".join([f"{capital(offer.what)}.", *parts]), *(f"• {each}" for each in offer.details)]
-    )
 
 
 def total_of(scene: Scene, offers: Sequence[Offer]) -> list[str]:
@@ -138,9 +117,8 @@ def _endings(work: Work, offers: Sequence[Offer], trial: Trial) -> list[str]:
     tasks = (*work.before.tasks, *work.before.last, *work.answered)
     requests = filter(None, (scene.book.requests.get(each.request or "") for each in tasks))
     ended = ended_by(offers, trial, {each.act for each in requests if each.act}) if offers else []
-    names = voice.list((voice.text(scene.book.acts[each].says) for each in ended), "or")
     record = scene.record(key_of(trial.source))
-    return [voice("ends_others", acts=names, record=voice.record(record))] if ended and record else []
+    return warning_of(ended, record, voice) if record else []
 
 
 def _is_in_the_book(offer: Offer, scene: Scene) -> bool:

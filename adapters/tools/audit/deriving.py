@@ -9,7 +9,8 @@ from adapters.records import RecordFile
 from adapters.redis.log import Entry
 from adapters.tools.audit.history import History, Query
 from adapters.tools.explanation import explain
-from bot.desk.entries import commitments_in, subject_in
+from bot.desk.entries import commitments_in, decided_in, subject_in
+from bot.gate.logged import authorize_again
 from policy import Book, Decision, InputError
 from policy.book import Rule
 from policy.evaluate.evaluator import VERSION
@@ -68,17 +69,36 @@ async def differences(
 ) -> AsyncIterator[dict[str, str]]:
     """Under `other`, or else under each decision's own book."""
     async for entry in history.entries(query):
-        for logged, given in zip(entry.get("decisions", ()), entry.get("inputs", ()), strict=True):
+        if not (entry.get("decisions") or "call" in entry):
+            continue
+        for record, request, differs in _derived_again(entry, other or await history.book(entry["book"])):
             tally.derived += 1
-            if differs := difference(logged, given, other or await history.book(entry["book"])):
+            if differs:
                 tally.differing += 1
-                record = given["record"]["reference"] if given["record"] else "-"
-                yield {
-                    "id": entry["id"],
-                    "record": record,
-                    "request": given["request"],
-                    "difference": differs,
-                }
+                yield {"id": entry["id"], "record": record or "-", "request": request, "difference": differs}
+
+
+def _derived_again(entry: Entry, book: Book) -> Iterator[tuple[str | None, str, str]]:
+    """Each decision's record, its request or tool, and how it differs."""
+    if (call := entry.get("call")) is None:
+        for logged, given in decided_in(entry):
+            yield (
+                given["record"] and given["record"]["reference"],
+                given["request"],
+                difference(logged, given, book),
+            )
+    elif call["arguments"] is not None:
+        yield call["record"], call["tool"], _call_difference(entry, book)
+
+
+def _call_difference(entry: Entry, book: Book) -> str:
+    try:
+        logged, again = entry["call"], authorize_again(entry, book).as_json()
+    except InputError as error:
+        return f"it cannot be decided: {error}"
+    differing = [key for key in ("decision", "rules") if logged[key] != again[key]]
+    own = "; ".join(f"{key} {_plain(logged[key])} -> {_plain(again[key])}" for key in differing)
+    return own or "; ".join(difference(*each, book) for each in decided_in(entry))
 
 
 def _plain(value: object) -> str:
@@ -104,10 +124,13 @@ def appeal(entry: Entry, book: Book) -> Iterator[str]:
     yield f"Book: {book.name}, version {book.version}, digest {book.digest}"
     if "summary" in entry:
         yield " ".join([f"By {entry['agent']['id']}: {entry['summary']}", *(entry.get("exception") or ())])
-    yield from _quoted("They wrote", entry["words"] or "(no words are kept)")
+    if "call" in entry:
+        yield from _call(entry, book)
+    else:
+        yield from _quoted("They wrote", entry["words"] or "(no words are kept)")
     if reading := entry.get("reading"):
         yield f"Read as: {_plain({key: each for key, each in reading.items() if each})}"
-    for logged, given in zip(entry.get("decisions", ()), entry.get("inputs", ()), strict=True):
+    for logged, given in decided_in(entry):
         yield from ("", *_decision(logged, given, book))
     if entry.get("evaluator", VERSION) != VERSION:
         yield f"It was decided by evaluator {entry['evaluator']}, and this is {VERSION}."
@@ -118,6 +141,18 @@ def appeal(entry: Entry, book: Book) -> Iterator[str]:
         yield f"Commitment {each['number']}: {what}, {each['status']}"
     if entry["text"]:
         yield from ("", *_quoted("The bot's draft" if entry.get("draft") else "The reply", entry["text"]))
+
+
+def _call(entry: Entry, book: Book) -> Iterator[str]:
+    call = entry["call"]
+    if call["arguments"] is None:
+        yield f"Decided: {call['decision']}. Its arguments are not kept, so it cannot be derived again."
+    else:
+        differs = _call_difference(entry, book)
+        yield f"Arguments: {_plain(call['arguments'])}"
+        again = f"DIFFERS: {differs}" if differs else "is the same"
+        yield f"Decided: {call['decision']}. Derived again, it {again}."
+    yield from _quoted("The reason", entry["words"]) if entry["words"] else ()
 
 
 def _decision(logged: Entry, given: Entry, book: Book) -> Iterator[str]:

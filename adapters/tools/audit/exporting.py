@@ -50,10 +50,13 @@ class Lines:
 
 
 def rows_of(entry: Entry) -> Iterator[dict[str, str]]:
-    """One for each decision, and for each commitment or exception of an agent's."""
+    """One for each decision or tool call, and for each commitment or exception of an agent's."""
     common = dict.fromkeys(COLUMNS, "") | {
         key: str(entry.get(key) or "") for key in ("id", "at", "conversation", "case", "book")
     }
+    if "call" in entry:
+        yield common | _call(entry)
+        return
     # A yes logs the decision behind each of its commitments first, in their order.
     numbers = (each["number"] for each in commitments_in(entry))
     for decision, given in zip(entry.get("decisions", ()), entry.get("inputs", ()), strict=True):
@@ -78,6 +81,21 @@ def rows_of(entry: Entry) -> Iterator[dict[str, str]]:
             yield common | own | {"rules": " ".join(each["rules"]), "values": _pairs(each["values"])}
         if common["exception"] and not commitments_in(entry):
             yield common | {"verdict": "sent"}
+
+
+def _call(entry: Entry) -> dict[str, str]:
+    call = entry["call"]
+    verdict = call["decision"] if call["status"] in ("allowed", "stopped") else call["status"]
+    is_overruled = call["status"] == "stopped" and call["decision"] == "allow"
+    return {
+        "record": call["record"] or "",
+        "request": call["tool"],
+        "verdict": ("stopped" if is_overruled else verdict) + " (watched)" * call["watched"],
+        "rules": " ".join(call["rules"]),
+        "values": " ".join(_pairs(each["values"]) for each in call["decisions"]),
+        "commitment": next((each["number"] for each in commitments_in(entry)), call["repeats"] or ""),
+        "agent": entry["agent"]["id"],
+    }
 
 
 def _account(entry: Entry, given: Entry) -> str:

@@ -18,6 +18,7 @@ from adapters.tools.replay.writing import dumped, save, styled
 from bot.commitments.commitment import description
 from bot.desk.actions import Subject
 from bot.desk.entries import commitments_in
+from bot.messages import has_chat
 from policy import Book, InputError, load_book
 from policy.load.book_file import shipped_books
 
@@ -33,6 +34,8 @@ async def extract(
         ]
     else:
         entries = await stored.with_words([each async for each in stored.entries(query)])
+    if not all(has_chat(each["conversation"]) for each in entries):
+        raise InputError("this customer came through the gate, and a transcript cannot hold tool calls")
     if not (digests := [each["book"] for each in entries if "book" in each]):
         raise InputError("the log has no turn that fits")
     if len(entries) > MAX_TURNS:

@@ -41,11 +41,12 @@ class Query:
 
 def references_in(entry: Entry) -> list[str]:
     decided = (each["record"]["reference"] for each in entry.get("inputs", ()) if each["record"])
-    return [each.upper() for each in (*decided, *(each["record"] for each in commitments_in(entry))) if each]
+    committed = (each["record"] for each in commitments_in(entry))
+    return [each.upper() for each in (*decided, *committed, entry.get("call", {}).get("record")) if each]
 
 
 def rules_in(entry: Entry) -> list[str]:
-    holders = (entry, *entry.get("decisions", ()), *commitments_in(entry))
+    holders = (entry, entry.get("call", {}), *entry.get("decisions", ()), *commitments_in(entry))
     return [rule for each in holders for rule in each.get("rules", ())]
 
 
@@ -143,5 +144,6 @@ class Archive:
 def _is_whole(entry: Entry) -> bool:
     """Whether it has what every question to the log relies on."""
     is_named = all(isinstance(entry[key], str) and entry[key] for key in ("id", "conversation"))
-    is_paired = len(entry.get("decisions", ())) == len(entry.get("inputs", ()))
+    holder = entry.get("call", entry)
+    is_paired = len(holder.get("decisions", ())) == len(holder.get("inputs", ()))
     return is_named and is_paired and datetime.fromisoformat(entry["at"]).tzinfo is not None

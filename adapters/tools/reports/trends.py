@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from adapters.redis.log import Entry
-from bot.desk.entries import commitments_in
+from bot.desk.entries import commitments_in, makes_commitments
 from bot.desk.figures.conversations import SETTLED
 from bot.log import fell_back
 
@@ -43,7 +43,7 @@ class Trends:
             counts["answered"] += any(each["verdict"] in SETTLED for each in entry["decisions"])
             counts["flagged"] += entry["opened_case"]
             counts["fallback"] += fell_back(entry)
-        if entry.get("action", "grant") == "grant":
+        if makes_commitments(entry):
             for made in commitments_in(entry):
                 # A fee that a customer pays is not added to a refund that they get.
                 for name in made["sums"]:

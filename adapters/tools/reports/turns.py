@@ -41,7 +41,7 @@ def shown(
     entry: Entry, book: Book, who: str, said: str | None, sent: str, state: str, faults: Sequence[str] = ()
 ) -> Shown:
     timelines = []
-    for given in entry.get("inputs", ()):
+    for given in entry.get("call", entry).get("inputs", ()):
         with suppress(InputError):
             decision = derived(book, dict(given))
             title = given["request"] + (f" on {given['record']['reference']}" if given["record"] else "")

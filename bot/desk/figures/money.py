@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from bot.change import Entry
-from bot.desk.entries import commitments_in, is_turn
+from bot.desk.entries import commitments_in, makes_commitments
 from bot.desk.figures.period import Period
 from policy.book import Act
 
@@ -68,7 +68,7 @@ class MoneyTally:
 
     def add(self, entry: Entry, at: datetime) -> None:
         described = commitments_in(entry)
-        if described and (is_turn(entry) or entry.get("action") == "grant") and at in self._period:
+        if described and makes_commitments(entry) and at in self._period:
             self._made |= {each["number"]: _made(each, demo=bool(entry.get("demo"))) for each in described}
         statuses = {each["number"]: each["status"] for each in described} | entry.get("statuses", {})
         for number, status in statuses.items():
