@@ -182,10 +182,10 @@ class Ledger:
         return first, max([first.next_try or first.made_at, *under_way])
 
     def _next_request(self) -> Commitment | None:
-        """One that is held is overtaken only by other acts, and one that failed to arrive by none."""
+        """One that is held is overtaken only by other acts, and one that may not have arrived by none."""
         held: set[str] = set()
         for each in self.commitments:
-            if each.missed_webhook:
+            if each.missed_webhook or (each.called and each.by_hand):
                 return None
             if each.is_held:
                 held.add(each.terms.grant)

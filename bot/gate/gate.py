@@ -187,10 +187,13 @@ class Gate:
             weighed = replace(weighed, looked_up=lookups.fetched)
             if weighed.new and weighed.new.offer.draws and self.store:
                 return within_balances(weighed, await self._other_ledgers(weighed, self.store), self._voice)
+            return weighed
+        except InputError as error:
+            reason = f"The call cannot be decided: {error}"
         except self._outages as error:
-            denial = Authorization("deny", (), _outage(error), changes)
-            return Weighed(call, self.clock(), denial, denial, is_outage=True)
-        return weighed
+            reason = _outage(error)
+        denial = Authorization("deny", (), reason, changes)
+        return Weighed(call, self.clock(), denial, denial, is_undecided=True)
 
     async def _fetch(
         self, reference: str | None, account: str | None, lookups: Lookups, with_account: bool = True

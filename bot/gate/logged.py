@@ -138,7 +138,7 @@ def _arguments(weighed: Weighed, basis: Decision | None, book: Book) -> dict[str
     call, on = weighed.call, weighed.on
     if (tool := book.tools.get(call.tool)) is None:
         return {}
-    is_strange = weighed.by_book.decision == "deny" and not (on and on.is_theirs) and not weighed.is_outage
+    is_strange = weighed.by_book.decision == "deny" and not (on and on.is_theirs) and not weighed.is_undecided
     is_not_theirs = is_strange and record_named(book, call.tool, call.arguments)
     if not (basis or weighed.by_book.decision == "allow" or is_not_theirs):
         return None

@@ -40,7 +40,7 @@ class Weighed:
     ledgers: tuple[Ledger, ...] = ()
     """To be stored if it is committed. The first is its own."""
     looked_up: tuple[Key, ...] = ()
-    is_outage: bool = False
+    is_undecided: bool = False
     """It could not be put to the book."""
 
     @property

@@ -400,6 +400,57 @@ async def test_what_is_owed_is_told_of_their_own_records_with_the_ledger(me):
     assert "52.00" not in await me.gate.what_is_owed("cancel", ORDER, "maya", say)
 
 
+async def carrier_gate(me):
+    await Books(me.database).keep(book := load_book("carrier"))
+    return gate_of(me, book=book, records=open_records(book, now=NOW))
+
+
+async def test_what_rests_on_a_claim_gets_a_card_and_does_not_run(me):
+    gate, tool = await carrier_gate(me), Tool()
+    call = Call("cancel_reservation", {"reservation_id": "DEN4RT"}, "nadia")
+    gate.records.get("DEN4RT").update(insured=True)
+    assert ((await gate.run(call, tool)).authorization.decision, await cards(me)) == ("ask", [])
+    assert (await gate.run(replace(call, say={"reason": "health"}), tool)).status == "held"
+    assert ([each.status for each in await cards(me)], tool.runs) == (["unverified"], 0)
+    assert await verified(Stored(me.database)) == ([], 2)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("update_reservation_baggages", {"total_baggages": 5, "nonfree_baggages": 1}),
+        ("update_reservation_baggages", {"total_baggages": 3, "nonfree_baggages": 0}),
+        (
+            "update_reservation_flights",
+            {"cabin": "business", "flights": ["CR114/14", "CR332/14", "CR211/16"]},
+        ),
+        ("update_reservation_flights", {"cabin": "economy", "flights": ["CR114/14", "CR332/14", "CR211/18"]}),
+    ],
+)
+async def test_a_call_with_sums_and_lists_runs_and_is_derived_again(me, tool, arguments):
+    legs = [
+        dict(zip(("flight_number", "date"), each.split("/"), strict=True))
+        for each in arguments.get("flights", ())
+    ]
+    given = {"reservation_id": "DEN4RT", "payment_id": "nadia-visa", **arguments} | (
+        {"flights": legs} if legs else {}
+    )
+    report = await (await carrier_gate(me)).run(Call(tool, given, "nadia"), Tool())
+    assert (report.status, report.text) == ("done", "")
+    assert await verified(Stored(me.database)) == ([], 1)
+
+
+async def test_nothing_goes_to_the_webhook_ahead_of_a_call_that_is_in_doubt(me):
+    doubted = (await me.gate.run(move_to("1 Elm St"), Tool(OSError()))).commitment
+    await offered(me)
+    (made,) = (await me.say("yes")).commitments
+    await me.sender.round()
+    assert me.webhook.received == []
+    await me.agent("!done", doubted.number)
+    await me.sender.round()
+    assert me.webhook.received == [made.number]
+
+
 async def busy_day(me):
     """Returns how many of its calls can be derived again."""
     place = {name: each for name, each in move_to("7 Secret Lane").arguments.items() if name != "order_id"}
