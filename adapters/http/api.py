@@ -3,27 +3,43 @@
 import hmac
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
-from functools import partial
-from pathlib import Path
+from functools import cache, partial
 from typing import Any
 
 from aiohttp import web
 from pydantic import SecretStr
 
-from adapters.book_reloader import BookReloader
-from adapters.http.situation import FieldError, Line, decide_fetching, judged, parse_line, review_line
+from adapters.book_reloader import BookReloader, LoadedBook
+from adapters.http import bodies
+from adapters.http.openapi import Operation, document
+from adapters.http.situation import (
+    FieldError,
+    Line,
+    decide_fetching,
+    judged,
+    parse_line,
+    refuse_strange_keys,
+    review_line,
+)
 from adapters.settings import reveal
 from bot.ports import Judge
 from bot.records import RecordsDown
-from policy import Decision, InputError
-from policy.mistakes import unknown
+from policy import InputError
 
 MAX_BODY = 256 * 1024
-OPENAPI = Path(__file__).with_name("openapi.json")
 
-_SITUATION = ("request", "record", "facts", "account", "lookups", "plan", "say", "granted", "at")
+DECIDE = Operation("decide", "Decide what is owed.", bodies.Situation, bodies.Decision)
+REVIEW = Operation("review", "Check a reply against what is owed.", bodies.Reply, bodies.Review)
 
-Answer = Callable[[Decision, Line], Awaitable[dict[str, Any]]]
+_ERRORS = {
+    400: "The body is not one JSON object, or a number or the nesting in it is past the limit.",
+    401: "The token is missing or wrong.",
+    413: f"The body is over {MAX_BODY // 1024} KiB.",
+    422: "A field is wrong.",
+    503: "No valid book is in force, or the record source is down.",
+}
+
+Answer = Callable[[LoadedBook, Line], Awaitable[dict[str, Any]]]
 
 
 class Api:
@@ -31,21 +47,22 @@ class Api:
         self._reloader = reloader
         self._token = reveal(token).encode()
         self._judge = judge
+        self._answers: dict[Operation, Answer] = {DECIDE: self._decide, REVIEW: self._review}
 
     def routes(self) -> list[web.RouteDef]:
         return [
-            web.post("/v1/decide", partial(self._serve, _SITUATION, self._decide)),
-            web.post("/v1/review", partial(self._serve, (*_SITUATION, "text", "language"), self._review)),
+            *(web.post(each.path, partial(self._serve, each)) for each in self._answers),
             *(web.get(path, _document) for path in ("/openapi.json", "/v1/openapi.json")),
         ]
 
-    async def _decide(self, decision: Decision, line: Line) -> dict[str, Any]:
-        return decision.as_json()
+    async def _decide(self, loaded: LoadedBook, line: Line) -> dict[str, Any]:
+        return (await decide_fetching(loaded.book, loaded.records, line, datetime.now(UTC))).as_json()
 
-    async def _review(self, decision: Decision, line: Line) -> dict[str, Any]:
+    async def _review(self, loaded: LoadedBook, line: Line) -> dict[str, Any]:
+        decision = await decide_fetching(loaded.book, loaded.records, line, datetime.now(UTC))
         return (await judged(review_line(decision, line), self._judge)).as_json()
 
-    async def _serve(self, keys: tuple[str, ...], answer: Answer, request: web.Request) -> web.Response:
+    async def _serve(self, operation: Operation, request: web.Request) -> web.Response:
         if not self._is_allowed(request):
             reason = (
                 "send the header Authorization: Bearer, with OWED_API_TOKEN"
@@ -58,11 +75,8 @@ class Api:
         status, body = 200, {}
         try:
             line = parse_line(await request.clone(client_max_size=MAX_BODY).read())
-            # A key that is misspelled and ignored, such as the plan, would change the answer.
-            if strange := [key for key in line if key not in keys]:
-                raise FieldError(strange[0][:60], unknown("key", strange[0], keys))
-            decision = await decide_fetching(loaded.book, loaded.records, line, datetime.now(UTC))
-            body = await answer(decision, line)
+            refuse_strange_keys(line, operation.takes.model_fields)
+            body = await self._answers[operation](loaded, line)
         except web.HTTPRequestEntityTooLarge:
             reason = f"the body is larger than the limit of {MAX_BODY // 1024} KiB"
             status, body = 413, {"field": "body", "error": reason}
@@ -82,5 +96,10 @@ class Api:
         return bool(self._token) and scheme.lower() == "bearer" and matches
 
 
-async def _document(request: web.Request) -> web.StreamResponse:
-    return web.FileResponse(OPENAPI)
+@cache
+def openapi() -> dict[str, Any]:
+    return document((DECIDE, REVIEW), _ERRORS)
+
+
+async def _document(request: web.Request) -> web.Response:
+    return web.json_response(openapi())

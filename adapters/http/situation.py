@@ -1,6 +1,6 @@
 """A situation as a JSON object: a line of `--batch`, or the body of a request to the HTTP service."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -49,6 +49,12 @@ def parse_line(text: str | bytes) -> Line:
     if not isinstance(line, dict):
         raise InputError("expected one JSON object")
     return line
+
+
+def refuse_strange_keys(line: Line, keys: Collection[str]) -> None:
+    """A key that is misspelled and ignored, such as the plan, would change the answer."""
+    if strange := [key for key in line if key not in keys]:
+        raise FieldError(strange[0][:60], unknown("key", strange[0], keys))
 
 
 def _owed(decision: Decision) -> object:

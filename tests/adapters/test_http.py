@@ -10,14 +10,18 @@ from pathlib import Path
 import aiohttp
 import pytest
 
-from adapters.http.api import OPENAPI
+from adapters.http import bodies
 from tests.adapters.records.retailer import LAMPS, RETAIL, own_data
 from tests.customer import AIRLINE, reads
 from tests.fakes.openai import error
 from tests.fakes.slack import FakeSlack
 
 REFUND = {"request": "refund", "record": "RFD512"}
-SCHEMAS = json.loads(OPENAPI.read_text())["components"]["schemas"]
+
+
+def fits(body, kind):
+    """With no field that the type lacks, at any depth."""
+    return kind.model_validate(body, strict=True, extra="forbid").model_dump() == body
 
 
 class Service:
@@ -62,8 +66,8 @@ async def test_an_account_is_fetched_by_its_id_and_rows_may_be_given(service):
     line = {"request": "catalogue", "say": {"product": "lamp"}, "lookups": {"variants": LAMPS[:1]}}
     status, body = await service.call("/v1/decide", line)
     assert (status, body["shown"]["variants"]) == (200, LAMPS[:1])
-    assert line.keys() <= SCHEMAS["Situation"]["properties"].keys()
-    assert body.keys() == SCHEMAS["Decision"]["properties"].keys()
+    assert fits(line, bodies.Situation)
+    assert fits(body, bodies.Decision)
     details = {"request": "account_details", "account": "omar"}
     assert "Mesa Verde" in str((await service.call("/v1/decide", details))[1]["shown"])
     assert (await service.call("/v1/decide", details | {"account": "x"}))[1]["field"] == "account"
@@ -87,14 +91,15 @@ async def test_it_decides_and_reviews_as_its_document_says(service):
     assert (await service.call("/openapi.json"))[1]["paths"].keys() == {"/v1/decide", "/v1/review"}
     status, decision = await service.call("/v1/decide", REFUND | {"plan": ["fly"]})
     assert (status, decision["verdict"], decision["book"]) == (200, "refused", AIRLINE.identity)
-    assert decision.keys() == SCHEMAS["Decision"]["properties"].keys() - {"shown"}
+    assert fits(decision, bodies.Decision)
+    assert fits((await service.call("/v1/decide", REFUND))[1], bodies.Decision)
 
     facts = {"price": 10.10, "cancelled_by_airline": True, "flown": False, "missed": False}
     status, result = await service.call(
         "/v1/review", {"request": "refund", "facts": facts, "text": "You can have $10.11 back."}
     )
     assert (status, result["ok"], "CAD 10.10" in result["reply"]) == (200, False, True)
-    assert result.keys() == SCHEMAS["Review"]["properties"].keys()
+    assert fits(result, bodies.Review)
 
     for token in ("", "sesam", "sesame2"):
         assert (await service.call("/v1/decide", REFUND, token))[0] == 401
@@ -122,6 +127,7 @@ async def test_it_decides_and_reviews_as_its_document_says(service):
     for body, *expected in mistakes:
         status, answer = await service.call("/v1/review", body)
         assert [status, answer["field"], answer["book"]] == [*expected, AIRLINE.identity], answer
+        assert fits(answer, bodies.Error)
 
 
 async def test_a_number_or_a_nesting_past_the_limit_is_named_on_both_routes(service):
