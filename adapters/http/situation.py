@@ -103,8 +103,7 @@ def _decide(book: Book, records: RecordFile, line: Line, now: datetime, source: 
     record, granted = _record(book, records, line), _names(line, "granted")
     if record is None and book.requests[request].needs_record:
         raise FieldError("record", f'"{request}" needs a record; give its reference')
-    with _blaming("at"):
-        at = now if line.get("at") in (None, "") else read_time(str(line["at"]), book.conventions)
+    at = time_of(book, line, now)
     with _blaming("granted"):
         if granted:
             present(book, None, at=at, granted=granted)
@@ -115,6 +114,11 @@ def _decide(book: Book, records: RecordFile, line: Line, now: datetime, source: 
         return decide_with(
             book, request, record, data, at=at, plan=_names(line, "plan"), say=say, granted=granted
         )
+
+
+def time_of(book: Book, line: Line, now: datetime) -> datetime:
+    with _blaming("at"):
+        return now if line.get("at") in (None, "") else read_time(str(line["at"]), book.conventions)
 
 
 def _account_id(book: Book, line: Line) -> str | None:

@@ -1,0 +1,1 @@
+"""`owed authorize --batch`: tool calls and recorded conversations, tried on a book."""
