@@ -39,7 +39,9 @@ def answer(owed_url, model, account, text):
     client, messages = OpenAI(), [{"role": "user", "content": text}]
     tools, functions = [{"type": "function", "function": CANCEL}], {CANCEL["name"]: cancel_pending_order}
     for _ in range(10):
-        message = client.chat.completions.create(model=model, messages=messages, tools=tools).choices[0].message
+        message = (
+            client.chat.completions.create(model=model, messages=messages, tools=tools).choices[0].message
+        )
         if not message.tool_calls:
             return message.content
         messages.append(message)

@@ -171,6 +171,7 @@ def test_each_attribute_on_the_api_page_is_there_on_a_real_value():
     review = guard.review(decision, "You can have a voucher.")
     values = [AIRLINE, decision, decision.record, *decision.lapses, *decision.values.values()]
     values += [review, *review.violations, guard.plain_wording(decision)]
+    values += [guard.authorize(AIRLINE, "refund", {}, account=None, at=datetime.now(UTC))]
     by_class = {type(each).__name__: each for each in values}
     for _, name, parameters, cell in api_rows():
         for attribute in [] if parameters else re.findall(r"`(\w+)`", cell):

@@ -31,6 +31,7 @@ from adapters.redis.bookmarks import RedisBookmarks
 from adapters.redis.books import Books
 from adapters.redis.cards import Cards
 from adapters.redis.dispatch import Dispatcher
+from adapters.redis.gate import GateLedger
 from adapters.redis.typed_text import TypedText
 from adapters.settings import SettingError, Settings
 from adapters.webhook.callback import callback_route
@@ -125,7 +126,9 @@ async def serve(
         public = [gateway for gateway in listeners if wanted[gateway.name].is_public]
         routes = [route for gateway in listeners if gateway not in public for route in gateway.routes()]
         is_called_by_platform = bool(routes)
-        routes += Api(reloader, settings.owed_api_token, parts.judge).routes() if "http" in roles else []
+        if "http" in roles:
+            ledgers = GateLedger(parts.store.cases) if settings.owed_redis_url else None
+            routes += Api(reloader, settings.owed_api_token, parts.judge, parts.oversight, ledgers).routes()
         routes += (
             [callback_route(signer, desk)] if signer and "http" in roles and settings.owed_redis_url else []
         )

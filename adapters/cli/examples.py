@@ -25,6 +25,10 @@ _EXAMPLES = {
         'owed review airline refund --record CXL777 --text "You can have a refund."',
         'owed review airline refund --record MOF240 --text "We will refund you." --json',
     ],
+    "owed authorize": [
+        """owed authorize retail get_order_details --account maya --arguments '{"order_id": "#W1000001"}'""",
+        """echo '{"tool":"list_all_product_types"}' | owed authorize retail --account maya --batch -""",
+    ],
     "owed init": ["owed init my-shop"],
     "owed draft": [
         "owed draft returns.md returns",

@@ -17,6 +17,7 @@ COMMANDS = {
     "serve": ("serve", "serve", "Run it on Slack, Discord and HTTP."),
     "decide": ("decide", "decide", "Say what is owed, and why."),
     "review": ("review", "review", "Check any bot's reply."),
+    "authorize": ("authorize", "authorize", "Check any agent's tool call."),
     "init": ("init", "init", "Start a book of your own."),
     "draft": ("draft", "draft", "Draft a book from a policy in prose."),
     "check": ("check", "check", "Prove a book, and run its tests."),

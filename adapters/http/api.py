@@ -1,4 +1,4 @@
-"""`POST /v1/decide` and `POST /v1/review`, for other people's bots."""
+"""`POST /v1/decide`, `/v1/review` and `/v1/authorize`, for other people's bots."""
 
 import hmac
 from collections.abc import Awaitable, Callable
@@ -21,8 +21,11 @@ from adapters.http.situation import (
     refuse_strange_keys,
     review_line,
 )
+from adapters.http.tool_call import authorize_line
 from adapters.settings import reveal
-from bot.ports import Judge
+from bot.gate import Gate
+from bot.oversight import Oversight
+from bot.ports import GateStore, Judge
 from bot.records import RecordsDown
 from policy import InputError
 
@@ -30,6 +33,12 @@ MAX_BODY = 256 * 1024
 
 DECIDE = Operation("decide", "Decide what is owed.", bodies.Situation, bodies.Decision)
 REVIEW = Operation("review", "Check a reply against what is owed.", bodies.Reply, bodies.Review)
+AUTHORIZE = Operation(
+    "authorize",
+    "Say whether a tool call may run. Nothing is recorded.",
+    bodies.ToolCall,
+    bodies.Authorization,
+)
 
 _ERRORS = {
     400: "The body is not one JSON object, or a number or the nesting in it is past the limit.",
@@ -43,11 +52,24 @@ Answer = Callable[[LoadedBook, Line], Awaitable[dict[str, Any]]]
 
 
 class Api:
-    def __init__(self, reloader: BookReloader, token: SecretStr | None, judge: Judge | None) -> None:
+    def __init__(
+        self,
+        reloader: BookReloader,
+        token: SecretStr | None,
+        judge: Judge | None,
+        oversight: Oversight,
+        ledgers: GateStore | None,
+    ) -> None:
         self._reloader = reloader
         self._token = reveal(token).encode()
         self._judge = judge
-        self._answers: dict[Operation, Answer] = {DECIDE: self._decide, REVIEW: self._review}
+        self._oversight = oversight
+        self._ledgers = ledgers
+        self._answers: dict[Operation, Answer] = {
+            DECIDE: self._decide,
+            REVIEW: self._review,
+            AUTHORIZE: self._authorize,
+        }
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -61,6 +83,10 @@ class Api:
     async def _review(self, loaded: LoadedBook, line: Line) -> dict[str, Any]:
         decision = await decide_fetching(loaded.book, loaded.records, line, datetime.now(UTC))
         return (await judged(review_line(decision, line), self._judge)).as_json()
+
+    async def _authorize(self, loaded: LoadedBook, line: Line) -> dict[str, Any]:
+        gate = Gate(loaded.book, loaded.records, self._ledgers, self._oversight)
+        return (await authorize_line(gate, line)).as_json()
 
     async def _serve(self, operation: Operation, request: web.Request) -> web.Response:
         if not self._is_allowed(request):
@@ -98,7 +124,7 @@ class Api:
 
 @cache
 def openapi() -> dict[str, Any]:
-    return document((DECIDE, REVIEW), _ERRORS)
+    return document((DECIDE, REVIEW, AUTHORIZE), _ERRORS)
 
 
 async def _document(request: web.Request) -> web.Response:

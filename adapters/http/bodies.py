@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import MISSING, BaseModel, ConfigDict, Field
 
 from guard.review.reviewer import MAX_LENGTH
+from guard.tool_call.authorization import Outcome
 from policy.evaluate.norms import Doubt, Verdict
 from policy.evaluate.timeline import MAX_STEPS
 
@@ -46,6 +47,19 @@ class Reply(Situation):
     """The reply to check."""
     language: str | MISSING = MISSING
     """That of the fallback."""
+
+
+class ToolCall(Request):
+    tool: str
+    """Its name. One that the book does not have is denied."""
+    arguments: Object | str | MISSING = MISSING
+    """An object, or its JSON as the model wrote it."""
+    account: str | MISSING = MISSING
+    """The customer's id, from your own sign-in and never from the model. Without it, the call is denied."""
+    say: Object | MISSING = MISSING
+    """Answers that no argument gives."""
+    at: str | MISSING = MISSING
+    """An ISO time. Without it, now."""
 
 
 class Book(Response):
@@ -101,6 +115,15 @@ class Review(Response):
     """The book's wording."""
     reply: str
     """What to send: the text if it is true and complete, or else the fallback."""
+    book: Book
+
+
+class Authorization(Response):
+    decision: Outcome
+    """Run the call only on allow."""
+    rules: list[str]
+    reason: str
+    """Fit to show the model and the customer."""
     book: Book
 
 

@@ -93,14 +93,12 @@ def decide_line(book: Book, records: RecordFile, line: Line, now: datetime) -> D
 
 
 def _decide(book: Book, records: RecordFile, line: Line, now: datetime, source: RowSource) -> Decision:
-    request, say = line.get("request"), {} if line.get("say") is None else line["say"]
+    request = line.get("request")
     if not isinstance(request, str):
         raise FieldError("request", f'"request" should be one of {", ".join(book.requests)}')
     if (request := request.strip()) not in book.requests:
         raise FieldError("request", unknown("request", request, book.requests))
-    if not isinstance(say, dict):
-        raise FieldError("say", '"say" should be an object')
-    record, granted = _record(book, records, line), _names(line, "granted")
+    say, record, granted = say_of(line), _record(book, records, line), _names(line, "granted")
     if record is None and book.requests[request].needs_record:
         raise FieldError("record", f'"{request}" needs a record; give its reference')
     at = time_of(book, line, now)
@@ -114,6 +112,12 @@ def _decide(book: Book, records: RecordFile, line: Line, now: datetime, source: 
         return decide_with(
             book, request, record, data, at=at, plan=_names(line, "plan"), say=say, granted=granted
         )
+
+
+def say_of(line: Line) -> Line:
+    if not isinstance(say := {} if line.get("say") is None else line["say"], dict):
+        raise FieldError("say", '"say" should be an object')
+    return say
 
 
 def time_of(book: Book, line: Line, now: datetime) -> datetime:

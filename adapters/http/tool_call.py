@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from adapters.http.situation import FieldError, Line, time_of
+from adapters.http.situation import FieldError, Line, say_of, time_of
 from adapters.json_input import read_json
 from adapters.text import clean
 from bot.gate import Call, Gate
@@ -13,17 +13,23 @@ from policy import InputError
 
 async def authorize_line(gate: Gate, line: Line) -> Authorization:
     """What the model got wrong is denied, so that it can be told. What the host did raises `FieldError`."""
-    tool, say = line.get("tool"), {} if line.get("say") is None else line["say"]
-    if not isinstance(tool, str):
+    if not isinstance(tool := line.get("tool"), str):
         raise FieldError("tool", '"tool" should be the name of a tool')
-    if not isinstance(say, dict):
-        raise FieldError("say", '"say" should be an object')
-    account, at = account_of(line), time_of(gate.book, line, gate.clock())
+    gate, account, say = gate_at(gate, line), account_of(line), say_of(line)
     try:
         arguments = arguments_of(line)
     except InputError as error:
         return denial(str(error))
-    return await replace(gate, clock=lambda: at).decide(Call(tool, arguments, account, say))
+    return await gate.decide(Call(tool, arguments, account, say))
+
+
+def denial(reason: str) -> Authorization:
+    return Authorization("deny", (), reason)
+
+
+def gate_at(gate: Gate, line: Line) -> Gate:
+    at = time_of(gate.book, line, gate.clock())
+    return replace(gate, clock=lambda: at)
 
 
 def account_of(line: Line) -> str | None:

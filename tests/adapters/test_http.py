@@ -88,7 +88,11 @@ def edit(old, new):
 
 async def test_it_decides_and_reviews_as_its_document_says(service):
     await service.start("--only", "http")
-    assert (await service.call("/openapi.json"))[1]["paths"].keys() == {"/v1/decide", "/v1/review"}
+    assert [*(await service.call("/openapi.json"))[1]["paths"]] == [
+        "/v1/decide",
+        "/v1/review",
+        "/v1/authorize",
+    ]
     status, decision = await service.call("/v1/decide", REFUND | {"plan": ["fly"]})
     assert (status, decision["verdict"], decision["book"]) == (200, "refused", AIRLINE.identity)
     assert fits(decision, bodies.Decision)

@@ -13,7 +13,9 @@ def calls_in(messages: object) -> list[dict[str, Any]]:
     calls = []
     for number, message in enumerate(messages, 1):
         try:
-            calls += [{"tool": each["name"], "arguments": each.get("arguments")} for each in _functions(message)]
+            calls += [
+                {"tool": each["name"], "arguments": each.get("arguments")} for each in _functions(message)
+            ]
         except InputError as error:
             raise InputError(f"message {number} is not in OpenAI's chat format: {error}") from None
     return calls

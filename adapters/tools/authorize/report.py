@@ -18,7 +18,8 @@ class Report:
     """It keeps counts and a few examples, however long the batch is."""
 
     conversations: int = 0
-    conversations_stopped: int = 0
+    interrupted: int = 0
+    """The conversations in which a call is stopped."""
     decisions: Counter[str] = field(default_factory=Counter)
     calls: Counter[str] = field(default_factory=Counter)
     stopped: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
@@ -32,7 +33,7 @@ class Report:
             return
         stopped = [call for call in tried.calls if call.authorization.decision != "allow"]
         self.conversations += tried.is_conversation
-        self.conversations_stopped += tried.is_conversation and bool(stopped)
+        self.interrupted += tried.is_conversation and bool(stopped)
         self.without_account += len(stopped) * (tried.account is None)
         self.calls.update(call.tool for call in tried.calls)
         self.decisions.update(call.authorization.decision for call in tried.calls)
@@ -63,7 +64,7 @@ class Report:
         yield f"Calls: {self.calls.total():,}"
         yield f"Would have been stopped: {sum(kinds.values()):,}" + f" ({by_kind})" * bool(kinds)
         if self.conversations:
-            yield f"Conversations: {self.conversations:,}, with a stopped call in {self.conversations_stopped:,}"
+            yield f"Conversations: {self.conversations:,} ({self.interrupted:,} with a stopped call)"
         if self.without_account:
             yield (
                 f"Stopped with no account: {self.without_account:,}. "
