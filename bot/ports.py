@@ -264,6 +264,8 @@ class GateStore(Ledgers, Protocol):
     async def commit(self, change: Change) -> bool:
         """False, with nothing stored, if one of its ledgers has moved since it was read."""
 
+    async def is_paused(self) -> bool: ...
+
 
 # The desk.
 

@@ -47,4 +47,4 @@ def carrier_taking_nothing():
     text = re.sub(
         r"    takes:\n(      - .*\n)+    charges: charge\n|    (takes|draws): .*\n", "", book.source
     )
-    return replace(parse_book(text), folder=book.folder)
+    return replace(parse_book(re.sub(r"(?ms)^tools:.*?(?=^rules:)", "", text)), folder=book.folder)

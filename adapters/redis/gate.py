@@ -20,3 +20,6 @@ class GateLedger:
         # What has been done must be noted even in a Redis that is too full to take anything new.
         is_result = any(each.called and not each.is_running for each in change.commitments)
         return await self._cases.store(change, even_if_full=is_result) == "done"
+
+    async def is_paused(self) -> bool:
+        return await self._cases.is_paused()

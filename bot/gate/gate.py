@@ -34,6 +34,7 @@ from policy.mistakes import unknown
 NO_STORE = "The gate has no Redis to keep its ledger in, so it passes no call that changes something."
 STORE_DOWN = "The ledger in Redis cannot be used just now, so nothing was done. Try again later."
 RECORDS_DOWN = "The records cannot be read just now, so nothing was done. Try again later."
+PAUSED = "The company has paused all changes for now, so nothing was done. Try again later."
 BUSY = "Another call on this record is still running, so this one was not run. Try again later."
 TIMEOUT = timedelta(seconds=30)
 POLL = 0.05
@@ -185,6 +186,8 @@ class Gate:
             at = self.clock()
             weighed = await lookups.settle(lambda: weigh(call, on, self._voice, self.oversight, at))
             weighed = replace(weighed, looked_up=lookups.fetched)
+            if weighed.new and self.store and await self.store.is_paused():
+                return weighed.denied(PAUSED)
             if weighed.new and weighed.new.offer.draws and self.store:
                 return within_balances(weighed, await self._other_ledgers(weighed, self.store), self._voice)
             return weighed

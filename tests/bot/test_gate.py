@@ -503,3 +503,11 @@ async def test_all_that_reads_the_log_shows_the_gates_entries(me, tmp_path):
     assert "The tool carried out" in repr([*thread_of(subject, await cases.entries(subject), is_new=True)])
     await exporting.archive(stored, NOW + timedelta(days=1), tmp_path / "old.jsonl")
     assert await verified(Archive(tmp_path / "old.jsonl")) == ([], count)
+
+
+async def test_a_pause_stops_what_changes_something_and_not_what_reads(me):
+    tool = Tool()
+    await me.store.cases.pause(True)
+    assert [(await me.gate.run(each, tool)).status for each in (CANCEL, READ)] == ["stopped", "done"]
+    await me.store.cases.pause(False)
+    assert ((await me.gate.run(CANCEL, tool)).status, tool.runs) == ("done", 2)
