@@ -101,6 +101,13 @@ class Settings(BaseSettings):
     owed_http_host: str = "127.0.0.1"
     owed_http_port: int = Field(default=3000, ge=0, le=65535)
 
+    owed_mcp_account: str | None = None
+    owed_mcp_secret: SecretStr | None = Field(default=None, min_length=32)
+    owed_mcp_host: str = "127.0.0.1"
+    owed_mcp_names: Ids = frozenset()
+    owed_mcp_server_token: SecretStr | None = None
+    owed_mcp_timeout: float = Field(default=30, gt=0, le=600)
+
     slack_bot_token: SecretStr | None = None
     slack_app_token: SecretStr | None = None
     slack_signing_secret: SecretStr | None = None
@@ -279,7 +286,7 @@ class Settings(BaseSettings):
         raise ValueError("it must be an http:// or https:// URL")
 
     @field_validator(
-        "owed_slack_channels", "owed_discord_channels", "owed_agents", "owed_leads", mode="before"
+        "owed_slack_channels", "owed_discord_channels", "owed_agents", "owed_leads", "owed_mcp_names", mode="before"
     )
     @classmethod
     def _split(cls, ids: object) -> object:

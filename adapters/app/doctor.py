@@ -1,6 +1,6 @@
 """Checks each thing that `owed serve` needs, and says how to mend it. It posts nothing to anyone."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 from redis.exceptions import RedisError
 
 from adapters.app.assembly import local_reader
-from adapters.app.preflight import Preflight
+from adapters.app.preflight import PROXY, Preflight
 from adapters.channels.registry import channels_set_up, token_choices
 from adapters.finding import Finding, failed, fine, warned
 from adapters.mail import diagnosis as mail
@@ -25,26 +25,36 @@ LATEST_ENTRIES = 10_000
 
 
 async def examine(
-    book_name: str, settings: Settings, record: str | None = None, data: Path | None = None
+    book_name: str,
+    settings: Settings,
+    record: str | None = None,
+    data: Path | None = None,
+    server: Callable[[Book], AsyncIterator[Finding]] | None = None,
 ) -> AsyncIterator[tuple[str, Finding]]:
     """First all that `serve` looks at, and then what it would find out only as it ran.
 
     One that fails stops no other, except that the model and the records need a book.
     `record` is the reference, or the identity, whose record is shown.
+    `server` checks an MCP server. With it, the set-up is checked for `owed mcp` in place of `serve`.
     """
-    preflight, bad_rows = Preflight(settings, data=data), list[str]()
+    preflight, bad_rows = Preflight(settings, [PROXY] if server else [], data), list[str]()
     await preflight.run(book_name, bad_rows.append)
     for each in preflight.findings:
         yield each
     book = preflight.book
-    checks: dict[str, AsyncIterator[Finding] | None] = {
-        "model": _models(settings, book) if book else None,
-        "records": _records(preflight, settings, record, bad_rows),
-        "mail": mail.diagnose(settings, book, is_used=preflight.mail_server is not None),
-        **_platforms(settings),
-        "commitments": _commitments(settings),
-        "helpdesk": _helpdesk(settings),
-    }
+    records = _records(preflight, settings, record, bad_rows)
+    checks: dict[str, AsyncIterator[Finding] | None]
+    if server:
+        checks = {"records": records, "server": server(book) if book else None}
+    else:
+        checks = {
+            "model": _models(settings, book) if book else None,
+            "records": records,
+            "mail": mail.diagnose(settings, book, is_used=preflight.mail_server is not None),
+            **_platforms(settings),
+            "commitments": _commitments(settings),
+            "helpdesk": _helpdesk(settings),
+        }
     for name, findings in checks.items():
         if findings is None:
             continue

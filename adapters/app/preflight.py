@@ -1,4 +1,4 @@
-"""All that `owed serve` looks at before it starts, and `owed doctor` with it.
+"""All that `owed serve` and `owed mcp` look at before they start, and `owed doctor` with them.
 
 It writes nothing, and connects to nothing but Redis and the record source. One failure hides no other.
 """
@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import aclosing, contextmanager
 from pathlib import Path
 
+import structlog
 from redis.exceptions import RedisError
 
 from adapters.book_reloader import BookReloader, LoadedBook, check_book
@@ -32,6 +33,11 @@ from adapters.webhook.diagnosis import of_case_events, of_webhook
 from adapters.webhook.signing import case_signer_of, signer_of
 from policy import Book, InputError, load_book
 from policy.load.book_file import book_file
+
+PROXY = "mcp"
+"""The role of `owed mcp`, which runs with no other."""
+
+log = structlog.get_logger()
 
 
 def _pays_out(book: Book) -> bool:
@@ -83,7 +89,10 @@ class Preflight:
             server = mail_server(self._settings)
             is_real = file and self.source and not self.source.is_samples(file.parent)
             self.mail_server = server if is_real else None
-        self._add("platforms", *self._platforms())
+        if PROXY in self.roles:
+            self._add("gate", *self._gate())
+        else:
+            self._add("platforms", *self._platforms())
         with self._failing("commitments"):
             signer_of(self._settings)
             if self._settings.owed_webhook_url:
@@ -102,6 +111,13 @@ class Preflight:
     def refuse_if_failed(self) -> None:
         if failures := [(check, each) for check, each in self.findings if each.status == "failed"]:
             raise NotStarted(failures)
+
+    def log_warnings(self) -> None:
+        for warning in self.book.warnings if self.book else ():
+            log.warning("book.warning", warning=str(warning))
+        for check, finding in self.findings:
+            if finding.status == "warning":
+                log.warning(f"{check}.warning", warning=finding.found, fix=finding.fix)
 
     async def _open(self, file: Path) -> None:
         # Made before the book is read, so that no change to it goes unseen.
@@ -146,7 +162,10 @@ class Preflight:
 
     def _source(self, source: Source, folder: Path) -> Iterator[Finding]:
         settings, own = self._settings, "Set OWED_RECORDS to your own records, kept apart from the samples."
-        if source.is_samples(folder) and settings.owed_webhook_url:
+        if source.is_samples(folder) and PROXY in self.roles and settings.owed_redis_url:
+            found = "the records are the book's samples, and the server's tools would be run on them"
+            yield unless_accepted(settings, "sample_records", found, own)
+        elif source.is_samples(folder) and settings.owed_webhook_url:
             found = "the records are the book's samples, and the webhook would pay on them"
             fix = f"{own} For a demo, unset OWED_WEBHOOK_URL."
             yield unless_accepted(settings, "sample_records", found, fix)
@@ -169,6 +188,16 @@ class Preflight:
         if path and not self.is_demo and (reason := staleness(path, table)):
             held = ", so commitments wait for an agent" * ("stale_records" not in self._settings.owed_accept)
             yield warned(reason + held, f"Write {path} afresh at least once a day.")
+
+    def _gate(self) -> Iterator[Finding]:
+        if self.book and not self.book.tools:
+            yield failed("the book names no tools, so every call would be denied", 'Give it "tools".')
+        if not self._settings.owed_redis_url:
+            found = "there is no ledger, so no call that changes something is passed, unless with --watch"
+            yield warned(found, "Set OWED_REDIS_URL to the bot's own Redis.")
+        elif not self._settings.owed_desk:
+            found = "there is no desk, so a call that waits for an agent may be seen only in `owed cases`"
+            yield warned(found, "Set OWED_DESK, and run `owed serve` on the same Redis.")
 
     def _platforms(self) -> Iterator[Finding]:
         settings, desk = self._settings, self._settings.desk_platform
@@ -194,7 +223,7 @@ class Preflight:
     async def _redis(self) -> None:
         settings = self._settings
         if settings.owed_redis_url is None:
-            if self.roles != {"http"}:
+            if self.roles not in ({"http"}, {PROXY}):
                 fix = "Set it to a real Redis, such as redis://localhost:6379/0."
                 self._add("redis", failed("OWED_REDIS_URL is not set", fix))
             return

@@ -90,7 +90,7 @@ async def serve(
         assert source
         assert reloader
         stack.push_async_callback(source.aclose)
-        _log_warnings(preflight)
+        preflight.log_warnings()
         signer = signer_of(settings)
         mailer = await stack.enter_async_context(open_mailer(preflight.mail_server, metrics.count_mail))
         parts = await stack.enter_async_context(assemble(settings, demo=preflight.is_demo, mailer=mailer))
@@ -184,14 +184,6 @@ async def serve(
                 )
         except* SettingError as errors:
             raise errors.exceptions[0] from None
-
-
-def _log_warnings(preflight: Preflight) -> None:
-    for warning in preflight.book.warnings if preflight.book else ():
-        log.warning("book.warning", warning=str(warning))
-    for check, finding in preflight.findings:
-        if finding.status == "warning":
-            log.warning(f"{check}.warning", warning=finding.found, fix=finding.fix)
 
 
 def sending(

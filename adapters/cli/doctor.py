@@ -1,16 +1,19 @@
-"""`owed doctor`: whether everything that `serve` needs is in order."""
+"""`owed doctor`: whether everything that `serve` or `mcp` needs is in order."""
 
 import json
+from functools import partial
 from typing import Annotated
 
 import typer
 
+from adapters.cli.mcp import PassedNames, ServerWords
 from adapters.cli.options import AsJson, BookName, DataFolder
 from adapters.printing import printable
 
 
 def doctor(
     book_name: BookName = "airline",
+    server: ServerWords = None,
     as_json: AsJson = False,
     record: Annotated[
         str | None,
@@ -19,8 +22,9 @@ def doctor(
         ),
     ] = None,
     data: DataFolder = None,
+    passed: PassedNames = None,
 ) -> None:
-    """Check the book, Redis, the model, the records and the platforms. Exits 1 if any fails."""
+    """Check the book, Redis, the model, the records and the platforms, or an MCP server. Exits 1 if any fails."""
     import asyncio
     import logging
 
@@ -29,8 +33,13 @@ def doctor(
     from adapters.settings import read_settings
 
     async def run() -> list[dict[str, str]]:
-        checks = []
-        async for name, finding in examine(book_name, read_settings(), record, data):
+        checks, settings, of_server = [], read_settings(), None
+        if server or passed:
+            from adapters.app.proxy import examine_server
+            from adapters.mcp.upstream import address_of
+
+            of_server = partial(examine_server, address_of(server or (), passed or ()), settings)
+        async for name, finding in examine(book_name, settings, record, data, of_server):
             checks.append({"check": name, **finding._asdict()})
             if not as_json:
                 lines = "\n".join(filter(None, [finding.found, finding.fix])).replace("\n", "\n" + " " * 21)

@@ -1,0 +1,148 @@
+"""The MCP server that the client sees. It has tools alone, so no resource or prompt gets past the book."""
+
+from collections.abc import Mapping
+from importlib.metadata import version
+from typing import Any
+
+import anyio
+import structlog
+from mcp import MCPError
+from mcp.server import Server, ServerRequestContext
+from mcp.types import (
+    INTERNAL_ERROR,
+    CallToolRequestParams,
+    CallToolResult,
+    InputRequiredResult,
+    ListToolsResult,
+    PaginatedRequestParams,
+    TextContent,
+    Tool,
+)
+
+from adapters.mcp import what_is_owed
+from adapters.mcp.arguments import misfit, read_arguments
+from adapters.mcp.confirmation import Confirmations, InputRequired, can_be_asked
+from adapters.mcp.tokens import signed_in_account
+from adapters.mcp.upstream import Upstream, UpstreamDown
+from bot.gate import Call, Gate, Report
+from policy import InputError
+
+SAY = "owed/say"
+"""In a call's `_meta`, which the host writes and the model cannot: the customer's answers."""
+REPORT = "owed/report"
+"""In a result's `_meta`: what the gate decided, and what became of the call."""
+
+log = structlog.get_logger()
+
+
+class Proxy:
+    def __init__(self, gate: Gate, upstream: Upstream, account: str | None = None) -> None:
+        """With no `account`, each request's token names one."""
+        self.gate = gate
+        self._upstream, self._account = upstream, account
+        self._last_listed: dict[str, Tool] | None = None
+        self._confirmations = Confirmations()
+        self.server: Server = Server(
+            "owed",
+            version=version("owed"),
+            on_list_tools=self._list_tools,
+            on_call_tool=self._call_tool,
+            # Or the SDK would list the tools for each call, to check headers that nothing here reads.
+            get_tool_input_schema=lambda _: None,
+        )
+        self.server.middleware.append(self._confirmations.boundary)
+
+    async def _list_tools(self, _: ServerRequestContext, __: PaginatedRequestParams | None) -> ListToolsResult:
+        try:
+            self._last_listed = await self._upstream.tools()
+        except UpstreamDown as error:
+            if self._last_listed is None:
+                raise MCPError(INTERNAL_ERROR, str(error)) from None
+        passed = {name: each for name, each in self._last_listed.items() if _passes(self.gate, name)}
+        passed[what_is_owed.NAME] = what_is_owed.tool_for(self.gate.book)
+        return ListToolsResult(tools=[*passed.values()])
+
+    async def _call_tool(
+        self, context: ServerRequestContext, params: CallToolRequestParams
+    ) -> CallToolResult | InputRequiredResult:
+        # A new book may come into force in the middle of the call.
+        gate = self.gate
+        try:
+            account = self._account or signed_in_account()
+            call = Call(params.name, read_arguments(params.arguments or {}), account, _said(params))
+            if call.tool == what_is_owed.NAME:
+                return await _what_is_owed(gate, call)
+            if _passes(gate, call.tool):
+                await self._check(gate, params)
+            return _result_of(await self._run(gate, call, context, params))
+        except InputRequired as asked:
+            return asked.result
+        except InputError as error:
+            log.info("mcp.denied", cause="the arguments")
+            return _denied(f"The arguments cannot be used: {error}.")
+        except UpstreamDown as error:
+            log.warning("mcp.denied", cause=str(error))
+            return _denied(str(error))
+
+    async def _check(self, gate: Gate, params: CallToolRequestParams) -> None:
+        """Before the gate, so that a call to a dead server is never a commitment."""
+        if not (tool := (await self._upstream.tools()).get(params.name)):
+            raise UpstreamDown("The server has no such tool.")
+        if fault := misfit(tool, params.arguments or {}):
+            if not gate.watch_only:
+                raise InputError(fault)
+            log.warning("mcp.would_deny", tool=tool.name, cause="the arguments do not fit the schema")
+
+    async def _run(
+        self, gate: Gate, call: Call, context: ServerRequestContext, params: CallToolRequestParams
+    ) -> Report[CallToolResult]:
+        async def execute() -> CallToolResult:
+            return await self._upstream.call(call.tool, params.arguments or {})
+
+        async def confirm(text: str) -> bool:
+            scope.shield = False
+            if is_confirmed := await self._confirmations.ask(context, params, text):
+                # The server may have gone while the customer thought.
+                await self._upstream.tools()
+            scope.shield = True
+            return is_confirmed
+
+        # A client that leaves can drop a question, but not a call whose outcome the ledger waits for.
+        with anyio.CancelScope(shield=True) as scope:
+            report = await gate.run(call, execute, confirm if can_be_asked(context) else None)
+        return report
+
+
+def _passes(gate: Gate, tool: str) -> bool:
+    return gate.watch_only or tool in gate.book.tools
+
+
+def _said(params: CallToolRequestParams) -> dict[str, Any]:
+    said = dict(params.meta or {}).get(SAY, {})
+    if not isinstance(said, Mapping):
+        raise InputError(f"{SAY} must be an object")
+    return read_arguments(said)
+
+
+async def _what_is_owed(gate: Gate, call: Call) -> CallToolResult:
+    asked = call.arguments
+    if fault := misfit(what_is_owed.tool_for(gate.book), asked):
+        raise InputError(fault)
+    say = {**asked.get("say", {}), **call.say}
+    text = await gate.what_is_owed(asked["request"], asked.get("record"), call.account, say)
+    return CallToolResult(content=[TextContent(text=text)])
+
+
+def _result_of(report: Report[CallToolResult]) -> CallToolResult:
+    """All but the tool's own success is an error, so that no model takes it for done."""
+    result = report.result or CallToolResult(content=[TextContent(text=report.text)], is_error=True)
+    decided = report.authorization.as_json()
+    ours = {"status": report.status, "decision": decided["decision"], "rules": decided["rules"]}
+    return result.model_copy(update={"meta": {**(result.meta or {}), REPORT: ours}})
+
+
+def _denied(reason: str) -> CallToolResult:
+    ours = {"status": "stopped", "decision": "deny", "rules": []}
+    return CallToolResult(
+        content=[TextContent(text=f"{reason} Nothing was done.")], is_error=True, _meta={REPORT: ours}
+    )
