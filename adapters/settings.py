@@ -286,7 +286,12 @@ class Settings(BaseSettings):
         raise ValueError("it must be an http:// or https:// URL")
 
     @field_validator(
-        "owed_slack_channels", "owed_discord_channels", "owed_agents", "owed_leads", "owed_mcp_names", mode="before"
+        "owed_slack_channels",
+        "owed_discord_channels",
+        "owed_agents",
+        "owed_leads",
+        "owed_mcp_names",
+        mode="before",
     )
     @classmethod
     def _split(cls, ids: object) -> object:

@@ -24,7 +24,7 @@ def doctor(
     data: DataFolder = None,
     passed: PassedNames = None,
 ) -> None:
-    """Check the book, Redis, the model, the records and the platforms, or an MCP server. Exits 1 if any fails."""
+    """Check the book, Redis, the model, the records, the platforms or an MCP server. Exits 1 if any fails."""
     import asyncio
     import logging
 

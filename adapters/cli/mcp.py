@@ -44,7 +44,9 @@ def mcp(
 
     configure_logs(logging.INFO)
     settings, address = read_settings(), address_of(server or (), passed or ())
-    proxying = run_proxy(book_name, settings, address, account=account, port=port, watch_only=watch, data=data)
+    proxying = run_proxy(
+        book_name, settings, address, account=account, port=port, watch_only=watch, data=data
+    )
     with naming_outages():
         if port is None:
             # The SDK reads standard input in a thread, which nothing can cancel.

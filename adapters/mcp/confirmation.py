@@ -43,7 +43,9 @@ def can_be_asked(context: ServerRequestContext) -> bool:
 
 class Confirmations:
     def __init__(self) -> None:
-        self.boundary = RequestStateBoundary(RequestStateSecurity.ephemeral(ttl=LIFE), default_audience="owed")
+        self.boundary = RequestStateBoundary(
+            RequestStateSecurity.ephemeral(ttl=LIFE), default_audience="owed"
+        )
         """Seals each state, and lets it back in only with the same tool, arguments and customer."""
         self._spent: dict[str, float] = {}
 

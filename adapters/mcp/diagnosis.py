@@ -6,7 +6,7 @@ from typing import Any
 from mcp.types import Tool as Listed
 
 from adapters.finding import Finding, failed, fine, warned
-from adapters.mcp import what_is_owed
+from adapters.mcp.additions import WHAT_IS_OWED
 from adapters.mcp.arguments import schema_fault
 from adapters.mcp.upstream import Upstream, UpstreamDown
 from policy import Book
@@ -34,8 +34,8 @@ async def diagnose(book: Book, upstream: Upstream) -> AsyncIterator[Finding]:
             yield warned(found, "Correct its name, or take it out of the book.")
     if not listed.keys() & book.tools.keys():
         yield failed("the server has none of the book's tools", "Check that it is the right server.")
-    if what_is_owed.NAME in listed:
-        yield warned(f"the server's {what_is_owed.NAME} is hidden by Owed's own", "Rename it.")
+    if WHAT_IS_OWED in listed:
+        yield warned(f"the server's {WHAT_IS_OWED} is hidden by Owed's own", "Rename it.")
     if hidden := [name for name in listed if name not in book.tools]:
         yield fine(f"not in the book, and so not passed on: {', '.join(hidden)}")
 

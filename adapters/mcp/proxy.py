@@ -1,11 +1,11 @@
 """The MCP server that the client sees. It has tools alone, so no resource or prompt gets past the book."""
 
-from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
 import anyio
 import structlog
+from bot.gate import Call, Gate, Report
 from mcp import MCPError
 from mcp.server import Server, ServerRequestContext
 from mcp.types import (
@@ -19,16 +19,13 @@ from mcp.types import (
     Tool,
 )
 
-from adapters.mcp import what_is_owed
+from adapters.mcp.additions import SAY, WHAT_IS_OWED, what_is_owed, with_say
 from adapters.mcp.arguments import misfit, read_arguments
 from adapters.mcp.confirmation import Confirmations, InputRequired, can_be_asked
 from adapters.mcp.tokens import signed_in_account
 from adapters.mcp.upstream import Upstream, UpstreamDown
-from bot.gate import Call, Gate, Report
 from policy import InputError
 
-SAY = "owed/say"
-"""In a call's `_meta`, which the host writes and the model cannot: the customer's answers."""
 REPORT = "owed/report"
 """In a result's `_meta`: what the gate decided, and what became of the call."""
 
@@ -52,15 +49,21 @@ class Proxy:
         )
         self.server.middleware.append(self._confirmations.boundary)
 
-    async def _list_tools(self, _: ServerRequestContext, __: PaginatedRequestParams | None) -> ListToolsResult:
+    async def _list_tools(
+        self, _: ServerRequestContext, __: PaginatedRequestParams | None
+    ) -> ListToolsResult:
         try:
             self._last_listed = await self._upstream.tools()
         except UpstreamDown as error:
             if self._last_listed is None:
                 raise MCPError(INTERNAL_ERROR, str(error)) from None
-        passed = {name: each for name, each in self._last_listed.items() if _passes(self.gate, name)}
-        passed[what_is_owed.NAME] = what_is_owed.tool_for(self.gate.book)
-        return ListToolsResult(tools=[*passed.values()])
+        gate, book = self.gate, self.gate.book
+        passed = {
+            name: each if gate.watch_only else with_say(book, each)
+            for name, each in self._last_listed.items()
+            if _passes(gate, name)
+        }
+        return ListToolsResult(tools=[*(passed | {WHAT_IS_OWED: what_is_owed(book)}).values()])
 
     async def _call_tool(
         self, context: ServerRequestContext, params: CallToolRequestParams
@@ -68,9 +71,8 @@ class Proxy:
         # A new book may come into force in the middle of the call.
         gate = self.gate
         try:
-            account = self._account or signed_in_account()
-            call = Call(params.name, read_arguments(params.arguments or {}), account, _said(params))
-            if call.tool == what_is_owed.NAME:
+            call = _call_of(params, self._account or signed_in_account())
+            if call.tool == WHAT_IS_OWED:
                 return await _what_is_owed(gate, call)
             if _passes(gate, call.tool):
                 await self._check(gate, params)
@@ -88,7 +90,7 @@ class Proxy:
         """Before the gate, so that a call to a dead server is never a commitment."""
         if not (tool := (await self._upstream.tools()).get(params.name)):
             raise UpstreamDown("The server has no such tool.")
-        if fault := misfit(tool, params.arguments or {}):
+        if fault := misfit(tool, _for_server(params)):
             if not gate.watch_only:
                 raise InputError(fault)
             log.warning("mcp.would_deny", tool=tool.name, cause="the arguments do not fit the schema")
@@ -97,7 +99,7 @@ class Proxy:
         self, gate: Gate, call: Call, context: ServerRequestContext, params: CallToolRequestParams
     ) -> Report[CallToolResult]:
         async def execute() -> CallToolResult:
-            return await self._upstream.call(call.tool, params.arguments or {})
+            return await self._upstream.call(call.tool, _for_server(params))
 
         async def confirm(text: str) -> bool:
             scope.shield = False
@@ -109,27 +111,31 @@ class Proxy:
 
         # A client that leaves can drop a question, but not a call whose outcome the ledger waits for.
         with anyio.CancelScope(shield=True) as scope:
-            report = await gate.run(call, execute, confirm if can_be_asked(context) else None)
-        return report
+            return await gate.run(call, execute, confirm if can_be_asked(context) else None)
+        raise AssertionError("nothing cancels this scope")
 
 
 def _passes(gate: Gate, tool: str) -> bool:
     return gate.watch_only or tool in gate.book.tools
 
 
-def _said(params: CallToolRequestParams) -> dict[str, Any]:
-    said = dict(params.meta or {}).get(SAY, {})
-    if not isinstance(said, Mapping):
+def _call_of(params: CallToolRequestParams, account: str | None) -> Call:
+    arguments = read_arguments(params.arguments or {})
+    said = arguments.pop(SAY, None) or {}
+    if not isinstance(said, dict):
         raise InputError(f"{SAY} must be an object")
-    return read_arguments(said)
+    return Call(params.name, arguments, account, said)
+
+
+def _for_server(params: CallToolRequestParams) -> dict[str, Any]:
+    return {name: each for name, each in (params.arguments or {}).items() if name != SAY}
 
 
 async def _what_is_owed(gate: Gate, call: Call) -> CallToolResult:
     asked = call.arguments
-    if fault := misfit(what_is_owed.tool_for(gate.book), asked):
+    if fault := misfit(what_is_owed(gate.book), asked):
         raise InputError(fault)
-    say = {**asked.get("say", {}), **call.say}
-    text = await gate.what_is_owed(asked["request"], asked.get("record"), call.account, say)
+    text = await gate.what_is_owed(asked["request"], asked.get("record"), call.account, call.say)
     return CallToolResult(content=[TextContent(text=text)])
 
 

@@ -8,13 +8,13 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import httpx2
+from bot.gate import NotDone
 from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
 from mcp.types import CallToolResult, PaginatedRequestParams, TextContent, Tool
 
 from adapters.reasons import reason_of
-from bot.gate import NotDone
 from policy import InputError
 
 MAX_PAGES = 1000
