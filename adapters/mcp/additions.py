@@ -40,9 +40,10 @@ def what_is_owed(book: Book) -> Tool:
 
 def with_say(book: Book, listed: Tool) -> Tool:
     """Unchanged, if its own arguments give every answer that its request can need."""
-    tool = book.tools[listed.name]
-    uses = book.requests[tool.request].uses if tool.request else ()
-    if not (lacking := [name for name in book.questions if name in uses and name not in tool.answers]):
+    cases = book.tools[listed.name].cases
+    needed = {name for each in cases if each.request for name in book.requests[each.request].uses}
+    given = {name for each in cases for name in each.answers}
+    if not (lacking := [name for name in book.questions if name in needed - given]):
         return listed
     properties = {**listed.input_schema.get("properties", {}), SAY: _say_schema(book, lacking)}
     return listed.model_copy(update={"input_schema": {**listed.input_schema, "properties": properties}})

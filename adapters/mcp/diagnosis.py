@@ -84,14 +84,16 @@ def _argument(place: str, argument: Argument, schema: Schema | bool, root: Schem
 
 def _values(tool: Tool, root: Schema) -> Iterator[Finding]:
     properties = _forms(root, root)[0].get("properties", {})
-    for binding in filter(lambda each: each.values, tool.answers.values()):
-        name = binding.arguments[0]
+    ours: dict[str, list[str]] = {}
+    for binding in (each for case in tool.cases for each in case.answers.values() if each.values):
+        ours.setdefault(binding.arguments[0], []).extend(binding.values)
+    for name, words in ours.items():
         theirs = [word for each in _forms(properties.get(name, {}), root) for word in each.get("enum", ())]
-        for word in binding.values if theirs else ():
+        for word in dict.fromkeys(words) if theirs else ():
             if word not in theirs:
                 yield failed(f"{tool.name}.{name} cannot be {quoted(word)} on the server", _MEND)
         for word in theirs:
-            if isinstance(word, str) and word not in binding.values:
+            if isinstance(word, str) and word not in words:
                 yield warned(f"{tool.name}.{name} may be {quoted(word)}, and such a call is denied", _MEND)
 
 

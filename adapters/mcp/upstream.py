@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import httpx2
-from bot.gate import NotDone
+from bot.gate import NotDone, NotSent
 from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
@@ -77,14 +77,14 @@ class Upstream:
             raise UpstreamDown(f"The server cannot be used: {_cause(error)}.") from None
 
     async def call(self, tool: str, arguments: Mapping[str, Any]) -> CallToolResult:
-        """Sends it once. Raises `NotDone` only if the tool itself refused, or the call surely never left."""
+        """Sends it once. Raises `NotDone` if the tool itself refused, and `NotSent` if it surely never left."""
         if self._client is None:
-            raise NotDone("The server is not connected, so the call was not sent.")
+            raise NotSent("The server is not connected, so the call was not sent.")
         try:
             result = await self._client.session.call_tool(tool, dict(arguments))
         except MCPError as error:
             if _never_arrived(error):
-                raise NotDone(f"The call did not reach the server: {_cause(error)}.") from None
+                raise NotSent(f"The call did not reach the server: {_cause(error)}.") from None
             raise
         if not result.is_error:
             return result

@@ -5,7 +5,7 @@ import pytest
 
 from adapters.mcp.diagnosis import diagnose
 from adapters.mcp.upstream import Upstream, UpstreamDown, address_of, text_of
-from bot.gate import NotDone
+from bot.gate import NotDone, NotSent
 from policy import InputError, load_book
 from tests.fakes.mcp_server import TEXT, tool
 
@@ -27,7 +27,7 @@ async def test_a_command_gets_only_the_variables_that_are_named_and_is_started_a
         await upstream.tools()
         with pytest.raises(Exception, match="closed") as died:
             await upstream.call("die", {})
-        assert died.type is not NotDone
+        assert not isinstance(died.value, NotDone)
         await upstream.tools()
         names = set(text_of(await upstream.call("names", {})).split())
     assert names & {"OWED_REDIS_URL", "OPENAI_API_KEY", "SHOP_KEY"} == {"SHOP_KEY"}
@@ -46,7 +46,7 @@ async def test_a_call_that_could_not_connect_was_surely_not_done(shop):
         await upstream.tools()
         assert shop.headers[0]["authorization"] == "Bearer its-token"
         await shop.__aexit__()
-        with pytest.raises(NotDone, match="did not reach"):
+        with pytest.raises(NotSent, match="did not reach"):
             await upstream.call("cancel_pending_order", {})
 
 
