@@ -23,7 +23,7 @@ from adapters.mcp.additions import SAY, WHAT_IS_OWED, what_is_owed, with_say
 from adapters.mcp.arguments import misfit, read_arguments
 from adapters.mcp.confirmation import Confirmations, InputRequired, can_be_asked
 from adapters.mcp.tokens import signed_in_account
-from adapters.mcp.upstream import Upstream, UpstreamDown
+from adapters.mcp.upstream import Upstream, UpstreamDown, require_success
 from policy import InputError
 
 REPORT = "owed/report"
@@ -76,7 +76,7 @@ class Proxy:
                 return await _what_is_owed(gate, call)
             if _passes(gate, call.tool):
                 await self._check(gate, params)
-            return _result_of(await self._run(gate, call, context, params))
+            return await self._run(gate, call, context, params)
         except InputRequired as asked:
             return asked.result
         except InputError as error:
@@ -97,9 +97,13 @@ class Proxy:
 
     async def _run(
         self, gate: Gate, call: Call, context: ServerRequestContext, params: CallToolRequestParams
-    ) -> Report[CallToolResult]:
-        async def execute() -> CallToolResult:
-            return await self._upstream.call(call.tool, _for_server(params))
+    ) -> CallToolResult:
+        answer: CallToolResult | None = None
+
+        async def execute() -> None:
+            nonlocal answer
+            answer = await self._upstream.call(call.tool, _for_server(params))
+            require_success(answer)
 
         async def confirm(text: str) -> bool:
             scope.shield = False
@@ -111,8 +115,8 @@ class Proxy:
 
         # A client that leaves can drop a question, but not a call whose outcome the ledger waits for.
         with anyio.CancelScope(shield=True) as scope:
-            return await gate.run(call, execute, confirm if can_be_asked(context) else None)
-        raise AssertionError("nothing cancels this scope")
+            report = await gate.run(call, execute, confirm if can_be_asked(context) else None)
+        return _result_of(report, answer)
 
 
 def _passes(gate: Gate, tool: str) -> bool:
@@ -139,12 +143,13 @@ async def _what_is_owed(gate: Gate, call: Call) -> CallToolResult:
     return CallToolResult(content=[TextContent(text=text)])
 
 
-def _result_of(report: Report[CallToolResult]) -> CallToolResult:
+def _result_of(report: Report[None], answer: CallToolResult | None) -> CallToolResult:
     """All but the tool's own success is an error, so that no model takes it for done."""
-    result = report.result or CallToolResult(content=[TextContent(text=report.text)], is_error=True)
+    if answer is None or (report.status == "in_doubt" and report.commitment):
+        answer = CallToolResult(content=[TextContent(text=report.text)], is_error=True)
     decided = report.authorization.as_json()
     ours = {"status": report.status, "decision": decided["decision"], "rules": decided["rules"]}
-    return result.model_copy(update={"meta": {**(result.meta or {}), REPORT: ours}})
+    return answer.model_copy(update={"meta": {**(answer.meta or {}), REPORT: ours}})
 
 
 def _denied(reason: str) -> CallToolResult:

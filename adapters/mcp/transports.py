@@ -10,6 +10,7 @@ from mcp.server import Server
 from mcp.server.auth.settings import AuthSettings
 from mcp.server.stdio import stdio_server
 from mcp.server.transport_security import TransportSecuritySettings
+from pydantic import AnyHttpUrl
 
 from adapters.mcp.tokens import Tokens
 from adapters.reasons import reason_of
@@ -40,11 +41,12 @@ async def over_http(server: Server, settings: Settings, port: int, grace: float)
     # No origin is allowed, so no web page can call it: not even one that is served from this machine.
     security = TransportSecuritySettings(allowed_hosts=[*names, *(f"{each}:*" for each in names)])
     secret = reveal(settings.owed_mcp_secret)
+    # The SDK wants an issuer, but shows it only to those who run an OAuth server.
+    auth = AuthSettings(issuer_url=AnyHttpUrl("http://localhost"), resource_server_url=None)
     app = server.streamable_http_app(
         max_request_body_size=MAX_BODY,
         transport_security=security,
-        # The SDK wants an issuer, but shows it only to those who run an OAuth server.
-        auth=AuthSettings(issuer_url="http://localhost", resource_server_url=None) if secret else None,
+        auth=auth if secret else None,
         token_verifier=Tokens(secret) if secret else None,
     )
     config = uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=int(grace) + 1)

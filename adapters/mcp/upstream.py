@@ -56,6 +56,13 @@ def text_of(result: CallToolResult) -> str:
     return "\n".join(each.text for each in result.content if isinstance(each, TextContent))
 
 
+def require_success(result: CallToolResult) -> None:
+    if result.is_error and _AFTER_RUNNING.match(text_of(result)):
+        raise Crashed
+    if result.is_error:
+        raise NotDone(text_of(result))
+
+
 class Upstream:
     """It connects when it is first asked for its tools, and again if it finds the connection closed."""
 
@@ -77,20 +84,15 @@ class Upstream:
             raise UpstreamDown(f"The server cannot be used: {_cause(error)}.") from None
 
     async def call(self, tool: str, arguments: Mapping[str, Any]) -> CallToolResult:
-        """Sends it once. Raises `NotDone` if the tool itself refused, and `NotSent` if it surely never left."""
+        """Sends it once. Of its errors, only `NotSent` proves that the tool did not run."""
         if self._client is None:
             raise NotSent("The server is not connected, so the call was not sent.")
         try:
-            result = await self._client.session.call_tool(tool, dict(arguments))
+            return await self._client.session.call_tool(tool, dict(arguments))
         except MCPError as error:
             if _never_arrived(error):
                 raise NotSent(f"The call did not reach the server: {_cause(error)}.") from None
             raise
-        if not result.is_error:
-            return result
-        if _AFTER_RUNNING.match(text_of(result)):
-            raise Crashed
-        raise NotDone(text_of(result) or "The tool turned the call down.")
 
     async def aclose(self) -> None:
         holder, self._holder, self._client = self._holder, None, None
@@ -117,7 +119,8 @@ class Upstream:
             if not ready.done():
                 ready.set_exception(error)
         finally:
-            self._client = None
+            if self._holder is asyncio.current_task():
+                self._client = None
 
     @asynccontextmanager
     async def _open(self) -> AsyncIterator[Client]:

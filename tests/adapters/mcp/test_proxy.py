@@ -171,6 +171,7 @@ async def test_an_unclear_end_leaves_it_open_for_an_agent_and_is_not_run_again(p
     async with Client(proxy.server) as client:
         first, again = await client.call_tool(*CANCEL), await client.call_tool(*CANCEL)
     assert (status(first), first.is_error, again.is_error, shop.calls) == ("in_doubt", True, True, [CANCEL])
+    assert "Do not call it again" in text_of(first)
     assert [each.outcome for each in await proxy.cases.open_commitments(for_agents=True)] == [None]
 
 
