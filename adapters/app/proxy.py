@@ -7,7 +7,6 @@ from datetime import timedelta
 from pathlib import Path
 
 import structlog
-from bot.gate import Gate
 
 from adapters.app.assembly import assemble
 from adapters.app.preflight import PROXY, Preflight
@@ -18,6 +17,7 @@ from adapters.mcp.proxy import Proxy
 from adapters.mcp.transports import is_local, over_http, over_stdio
 from adapters.mcp.upstream import Address, Upstream
 from adapters.settings import SettingError, Settings, reveal
+from bot.gate import Gate
 from policy import Book
 
 log = structlog.get_logger()

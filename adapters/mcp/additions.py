@@ -64,4 +64,6 @@ def _answer_schema(book: Book, name: str) -> dict[str, Any]:
         return schema | {"type": "boolean"}
     if question.type.kind == "one_of":
         return schema | {"type": "string", "enum": [*question.type.options]}
+    if question.rows:
+        schema["description"] += " Give ids, and not names."
     return schema

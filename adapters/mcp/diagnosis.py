@@ -29,11 +29,13 @@ async def diagnose(book: Book, upstream: Upstream) -> AsyncIterator[Finding]:
         if name in listed:
             for finding in [*compare(tool, listed[name])] or [fine(f"{name} fits the server's schema")]:
                 yield finding
-        else:
-            found = f"the server lacks one of the book's tools: {unknown('tool', name, listed)}"
-            yield warned(found, "Correct its name, or take it out of the book.")
-    if not listed.keys() & book.tools.keys():
-        yield failed("the server has none of the book's tools", "Check that it is the right server.")
+    lacking, fix = book.tools.keys() - listed.keys(), "Correct each name, or take it out of the book."
+    if changing := sorted(name for name in lacking if book.tools[name].changes):
+        yield failed(f"the server lacks tools that carry out the book's requests: {', '.join(changing)}", fix)
+    if reading := sorted(lacking.difference(changing)):
+        yield warned(
+            f"the server lacks tools that the book lets a model read with: {', '.join(reading)}", fix
+        )
     if WHAT_IS_OWED in listed:
         yield warned(f"the server's {WHAT_IS_OWED} is hidden by Owed's own", "Rename it.")
     if hidden := [name for name in listed if name not in book.tools]:

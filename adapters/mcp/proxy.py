@@ -5,7 +5,6 @@ from typing import Any
 
 import anyio
 import structlog
-from bot.gate import Call, Gate, Report
 from mcp import MCPError
 from mcp.server import Server, ServerRequestContext
 from mcp.types import (
@@ -24,6 +23,7 @@ from adapters.mcp.arguments import misfit, read_arguments
 from adapters.mcp.confirmation import Confirmations, InputRequired, can_be_asked
 from adapters.mcp.tokens import signed_in_account
 from adapters.mcp.upstream import Upstream, UpstreamDown, require_success
+from bot.gate import Call, Gate, Report
 from policy import InputError
 
 REPORT = "owed/report"

@@ -8,13 +8,13 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import httpx2
-from bot.gate import NotDone, NotSent
 from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
 from mcp.types import CallToolResult, PaginatedRequestParams, TextContent, Tool
 
 from adapters.reasons import reason_of
+from bot.gate import NotDone, NotSent
 from policy import InputError
 
 MAX_PAGES = 1000
@@ -42,7 +42,10 @@ def address_of(words: Sequence[str], passed: Collection[str] = ()) -> Address:
     if re.match(r"https?://", words[0], re.IGNORECASE):
         if words[1:] or passed:
             raise InputError("a server that is named by its URL takes no arguments, and no --pass-env")
-        return words[0]
+        with suppress(httpx2.InvalidURL):
+            if httpx2.URL(words[0]).host:
+                return words[0]
+        raise InputError("the server's URL is not valid; give one like https://tools.example.com/mcp")
     for name in passed:
         if name.upper().startswith("OWED_"):
             raise InputError(f"--pass-env: {name} is Owed's own, and the server never gets it")

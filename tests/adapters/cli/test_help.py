@@ -13,7 +13,7 @@ from typer.main import get_command
 
 from adapters.cli import app
 
-NEED_REDIS = ("serve", "cases", "pause", "resume", "audit", "gaps", "wordings", "doctor")
+NEED_REDIS = ("serve", "mcp", "cases", "pause", "resume", "audit", "gaps", "wordings", "doctor")
 
 
 def examples(command=None, name="owed", parent=None):

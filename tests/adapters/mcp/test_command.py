@@ -131,5 +131,5 @@ async def test_doctor_checks_the_book_against_the_server(shop):
         *OWED, "doctor", "retail", shop.url, "--json", env=os.environ | {"PYTHONPATH": str(ROOT)}, stdout=-1
     )
     checks = json.loads((await process.communicate())[0])["checks"]
-    [failure] = [each for each in checks if each["status"] == "failed"]
-    assert (process.returncode, failure["check"], "reason" in failure["found"]) == (1, "server", True)
+    [finding] = [each for each in checks if each["found"].startswith("cancel_pending_order")]
+    assert (process.returncode, finding["check"], finding["status"]) == (1, "server", "failed")

@@ -2,8 +2,9 @@ import sys
 from contextlib import aclosing
 
 import pytest
+from mcp.types import ToolAnnotations
 
-from adapters.mcp.diagnosis import diagnose
+from adapters.mcp.diagnosis import compare, diagnose
 from adapters.mcp.upstream import Upstream, UpstreamDown, address_of, text_of
 from bot.gate import NotDone, NotSent
 from policy import InputError, load_book
@@ -66,21 +67,24 @@ def returning(item_ids):
         (tool("cancel_pending_order", order_id=TEXT, reason={"enum": ["no longer needed"]}), "by mistake"),
         (returning({"type": "array", "items": {"$ref": "#/properties/order_id"}}), None),
         (returning({"type": "array", "items": {"type": "integer"}}), "item_ids[] is string"),
-        (tool("forecast"), "none of the book's tools"),
     ],
 )
-async def test_doctor_fails_a_schema_that_the_book_does_not_fit(shop, listed, fault):
-    shop.tools = [listed]
-    async with aclosing(Upstream(shop.url)) as upstream:
-        failures = " ".join(
-            [each.found async for each in diagnose(RETAIL, upstream) if each.status == "failed"]
-        )
+def test_doctor_fails_a_schema_that_the_book_does_not_fit(listed, fault):
+    findings = compare(RETAIL.tools[listed.name], listed)
+    failures = " ".join(each.found for each in findings if each.status == "failed")
     assert fault in failures if fault else not failures
-    assert shop.calls == []
 
 
-async def test_doctor_fails_a_tool_that_reads_by_the_book_and_changes_by_the_server(shop):
-    shop.tools[1] = type(shop.tools[1])(**dict(shop.tools[1]) | {"annotations": {"read_only_hint": False}})
+def test_doctor_fails_a_tool_that_reads_by_the_book_and_changes_by_the_server():
+    listed = tool("get_order_details", order_id=TEXT)
+    listed.annotations = ToolAnnotations(read_only_hint=False)
+    [failure] = compare(RETAIL.tools[listed.name], listed)
+    assert (failure.status, "changes something" in failure.found) == ("failed", True)
+
+
+async def test_doctor_names_the_tools_that_either_side_lacks_and_calls_none(shop):
     async with aclosing(Upstream(shop.url)) as upstream:
-        [failure] = [each async for each in diagnose(RETAIL, upstream) if each.status == "failed"]
-    assert "changes something" in failure.found
+        findings = [each async for each in diagnose(RETAIL, upstream)]
+    expected = {"modify_user_address": "failed", "get_user_details": "warning", "issue_voucher": "ok"}
+    assert {name: each.status for name in expected for each in findings if name in each.found} == expected
+    assert shop.calls == []
