@@ -29,6 +29,10 @@ _EXAMPLES = {
         """owed authorize retail get_order_details --account maya --arguments '{"order_id": "#W1000001"}'""",
         """echo '{"tool":"list_all_product_types"}' | owed authorize retail --account maya --batch -""",
     ],
+    "owed mcp": [
+        "owed mcp retail --account maya -- python shop.py",
+        "owed mcp retail --account maya --watch --port 3002 -- python shop.py",
+    ],
     "owed init": ["owed init my-shop"],
     "owed draft": [
         "owed draft returns.md returns",
@@ -102,7 +106,7 @@ _EXAMPLES = {
     "owed wordings approve": ["owed wordings approve KEY"],
     "owed wordings reject": ["owed wordings reject KEY"],
     "owed wordings warm": ["owed wordings warm my-shop --records orders.csv"],
-    "owed doctor": ["owed doctor my-shop"],
+    "owed doctor": ["owed doctor my-shop", "owed doctor retail -- python shop.py"],
 }
 
 

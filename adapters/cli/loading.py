@@ -18,6 +18,7 @@ COMMANDS = {
     "decide": ("decide", "decide", "Say what is owed, and why."),
     "review": ("review", "review", "Check any bot's reply."),
     "authorize": ("authorize", "authorize", "Check any agent's tool call."),
+    "mcp": ("mcp", "mcp", "Gate the tools of an MCP server."),
     "init": ("init", "init", "Start a book of your own."),
     "draft": ("draft", "draft", "Draft a book from a policy in prose."),
     "check": ("check", "check", "Prove a book, and run its tests."),

@@ -33,9 +33,7 @@ async def diagnose(book: Book, upstream: Upstream) -> AsyncIterator[Finding]:
     if changing := sorted(name for name in lacking if book.tools[name].changes):
         yield failed(f"the server lacks tools that carry out the book's requests: {', '.join(changing)}", fix)
     if reading := sorted(lacking.difference(changing)):
-        yield warned(
-            f"the server lacks tools that the book lets a model read with: {', '.join(reading)}", fix
-        )
+        yield warned(f"the server lacks tools that only read: {', '.join(reading)}", fix)
     if WHAT_IS_OWED in listed:
         yield warned(f"the server's {WHAT_IS_OWED} is hidden by Owed's own", "Rename it.")
     if hidden := [name for name in listed if name not in book.tools]:
