@@ -115,3 +115,6 @@ class _Ledgers:
         for each in change.ledgers:
             self._ledgers[each.reference] = replace(each, written=(), is_altered=False)
         return True
+
+    async def is_paused(self) -> bool:
+        return False
