@@ -1,6 +1,7 @@
 """JSON from outside, within limits under which whatever it holds can be printed and computed with."""
 
 import json
+from collections import Counter
 from decimal import Decimal, InvalidOperation
 from typing import Any, NoReturn
 
@@ -20,11 +21,15 @@ class JsonError(InputError):
         self.line = line
 
 
-def read_json(text: str | bytes, *, allow_nan: bool = False) -> Any:
+def read_json(text: str | bytes, *, allow_nan: bool = False, unique_keys: bool = False) -> Any:
     """Fractions are `Decimal`. `allow_nan` is for exports, whose empty cells can be NaN or Infinity."""
     try:
         value = json.loads(
-            text, parse_float=_decimal, parse_int=_integer, parse_constant=float if allow_nan else _refuse
+            text,
+            parse_float=_decimal,
+            parse_int=_integer,
+            parse_constant=float if allow_nan else _refuse,
+            object_pairs_hook=_unique if unique_keys else None,
         )
     except json.JSONDecodeError as error:
         raise JsonError(f"this is not JSON: {error.msg}", error.lineno) from None
@@ -34,6 +39,14 @@ def read_json(text: str | bytes, *, allow_nan: bool = False) -> Any:
         raise JsonError(_TOO_DEEP) from None
     _check_depth(value)
     return value
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Parsers differ on which of two values they keep."""
+    for key, count in Counter(key for key, _ in pairs).most_common(1):
+        if count > 1:
+            raise JsonError(f"{quoted(key)} is given twice")
+    return dict(pairs)
 
 
 def _integer(text: str) -> int:

@@ -45,7 +45,7 @@ def arguments_of(line: Line) -> dict[str, Any]:
     if given is None or given == "":
         return {}
     try:
-        arguments = read_json(given) if isinstance(given, str) else given
+        arguments = read_json(given, unique_keys=True) if isinstance(given, str) else given
     except InputError as error:
         raise InputError(f"The arguments cannot be read: {error}.") from None
     if not isinstance(arguments, dict):

@@ -65,5 +65,5 @@ def _answer_schema(book: Book, name: str) -> dict[str, Any]:
     if question.type.kind == "one_of":
         return schema | {"type": "string", "enum": [*question.type.options]}
     if question.rows:
-        schema["description"] += " Give ids, and not names."
+        schema["description"] += " Give the keys that the answer to a call without it lists."
     return schema

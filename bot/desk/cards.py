@@ -54,6 +54,8 @@ def case_status(case: Case) -> str:
 def commitment_status(commitment: Commitment) -> str:
     if commitment.withdrawn:
         return "withdrawn by the customer"
+    if commitment.is_running:
+        return "sent to its tool, with no result yet: do not carry it out"
     if commitment.by_hand and commitment.called:
         return "to check"
     if commitment.by_hand:

@@ -26,17 +26,21 @@ from bot.ports import GateStore, Records
 from bot.records import RecordsDown, key_of, meant_by, owned
 from guard import Authorization, plain_wording, record_named
 from guard.wording.voice import Voice, voice_for
-from policy import Book, InputError
+from policy import Book, Decision, InputError
 from policy.data import Data
+from policy.evaluate.asking import open_question
 from policy.evaluate.evaluator import decide_with
+from policy.language.types import KEY, LABEL
 from policy.mistakes import unknown
 
 NO_STORE = "The gate has no Redis to keep its ledger in, so it passes no call that changes something."
 STORE_DOWN = "The ledger in Redis cannot be used just now, so nothing was done. Try again later."
 RECORDS_DOWN = "The records cannot be read just now, so nothing was done. Try again later."
 PAUSED = "The company has paused all changes for now, so nothing was done. Try again later."
+FOR_AN_AGENT = "Only a human agent can decide this, and none has been told. Hand the customer over."
 BUSY = "Another call on this record is still running, so this one was not run. Try again later."
 TIMEOUT = timedelta(seconds=30)
+MOST_LISTED = 50
 POLL = 0.05
 """Seconds between looks at a ledger on which another call is running."""
 
@@ -76,6 +80,8 @@ class Gate:
         if status is None:
             return await (self._carry_out if weighed.new else self._pass)(weighed, execute)
         text, made = weighed.authorization.reason, weighed.first
+        if status == "stopped" and weighed.authorization.decision == "agent":
+            text = f"{text} {FOR_AN_AGENT}"
         if status == "held" and (made := weighed.new):
             text = f"The tool was not run, and the call need not be made again. {fate_of(made, self._voice)}"
         return Report(status, weighed.authorization, text, commitment=made)
@@ -102,9 +108,7 @@ class Gate:
 
             def worded() -> str:
                 decision = decide_with(book, request, record, data, at=at, say=say or {}, granted=granted)
-                asks = book.questions.get(decision.question or "")
-                question = f'{voice.asked(asks)} (Give the answer as "{asks.name}".)' if asks else ""
-                return f"{plain_wording(decision, voice.language).text} {question}".strip()
+                return f"{plain_wording(decision, voice.language).text} {_how_to_answer(decision)}".strip()
 
             return await lookups.settle(worded)
         except InputError as error:
@@ -260,6 +264,15 @@ class Gate:
             ledger = cascade(ledger, after).dated(ledger, self.clock())
             if await self.store.commit(result_change(after, ledger, self.book, self.clock())):
                 return after
+
+
+def _how_to_answer(decision: Decision) -> str:
+    """A row goes by its key here, which need not be the id that a tool takes, so the keys are listed."""
+    if (asks := decision.book.questions.get(decision.question or "")) is None:
+        return ""
+    rows = open_question(decision.moments[-1], asks.name).rows if asks.rows else ()
+    listed = ", ".join(f'"{each[KEY]}" ({each[LABEL]})' for each in rows[:MOST_LISTED])
+    return f'(Give the answer as "{asks.name}"{f", by these keys: {listed}" if listed else ""}.)'
 
 
 def _outage(error: Exception) -> str:

@@ -89,7 +89,9 @@ def weigh(call: Call, on: CaseRecord | None, voice: Voice, oversight: Oversight,
         return replace(weighed.denied(f"This call was not run again. {fate_of(first, voice)}"), first=first)
     if not is_owed:
         made = [
-            fate_of(each, voice) for each in on.ledger.commitments if each.counts and each.terms.act == act
+            f"This call was not run. Of an earlier one: {fate_of(each, voice)}"
+            for each in on.ledger.commitments
+            if each.counts and each.terms.act == act
         ]
         return replace(weighed, authorization=replace(by_book, reason=" ".join([by_book.reason, *made[-1:]])))
     if offer is None:

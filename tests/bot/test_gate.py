@@ -511,3 +511,17 @@ async def test_a_pause_stops_what_changes_something_and_not_what_reads(me):
     assert [(await me.gate.run(each, tool)).status for each in (CANCEL, READ)] == ["stopped", "done"]
     await me.store.cases.pause(False)
     assert ((await me.gate.run(CANCEL, tool)).status, tool.runs) == ("done", 2)
+
+
+async def test_a_call_with_no_result_yet_is_not_shown_as_one_to_carry_out(me):
+    async def execute():
+        return [commitment_card(each, "").title for each in await me.ledger(ORDER)]
+
+    (title,) = (await me.gate.run(CANCEL, execute)).result
+    assert title.endswith("do not carry it out")
+
+
+async def test_what_is_owed_lists_the_keys_of_the_rows_that_it_asks_for(me):
+    told = await me.gate.what_is_owed("return", "#W1000002", "maya", {"picked": ["shoes-grey-8"]})
+    assert '"1" (Running Shoes' in told
+    assert "picked" not in await me.gate.what_is_owed("item_prices", "#W1000002", "maya", {"picked": ["1"]})
