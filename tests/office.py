@@ -178,7 +178,7 @@ class Office:
         await self.front.write(text, **options)
         return (await until(lambda: self.front.received(user)[before:]))[0]
 
-    async def card(self, says="Case 1"):
+    async def card(self, says="Case 1 ·"):
         return (await until(lambda: [each for each in self.desk.cards() if says in plain(each)]))[-1]
 
     async def in_thread(self, card, says):

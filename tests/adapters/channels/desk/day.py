@@ -5,9 +5,9 @@ import re
 import time
 from collections import Counter
 from decimal import Decimal
+from inspect import isawaitable
 from itertools import cycle
 
-from tests.fakes.discord import until
 from tests.office import plain
 
 SECRET = "gate log"
@@ -18,6 +18,21 @@ APPROVE_ABOVE = 1000
 WITHIN = 120
 DAWDLE = 2.5
 """Seconds before an agent looks at a case, so that a wait of nothing would be a wrong figure."""
+
+
+async def until(condition, seconds):
+    """It looks seldom, since many look at once, on the loop that `serve` runs on."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"still not so after {seconds} seconds"
+        await asyncio.sleep(0.1)
+    return result
+
+
+async def press(side, user, post, label):
+    """What it does is waited for, and not its acknowledgement, which a busy machine may send too late."""
+    if isawaitable(pressed := side.fake.press(user, post, label)):
+        await pressed
 
 
 async def found(posts, words):
@@ -62,7 +77,7 @@ class Visitor:
         return await self.hears(expects, since)
 
     async def rates(self, label):
-        await self.side.press(self.user, await self.hears("Did you get the help"), label)
+        await press(self.side, self.user, await self.hears("Did you get the help"), label)
         await self.hears("Thank you for telling us")
 
 
@@ -116,7 +131,7 @@ class Day:
                 ("You will hear from my lawyer", "threatens legal action"),
             ]
         )
-        self._at_once = asyncio.Semaphore(30)
+        self._at_once = asyncio.Semaphore(20)
 
     async def play(self):
         late = [each for each in self.visitors if each.story == "paused"]
@@ -182,7 +197,7 @@ class Day:
     async def _refund(self, visitor, agent, _):
         await visitor.says(f"Can I get a refund for {visitor.reference}?", "REF-1")
         card = await self._card(f"Commitment {await self._accepts(visitor)}")
-        await self.desk.press(agent, card, "Carried out")
+        await press(self.desk, agent, card, "Carried out")
         await visitor.hears("carried out")
         await visitor.says("thanks", "welcome")
         await visitor.rates("Yes, I did")
@@ -196,20 +211,20 @@ class Day:
         number = await self._accepts(visitor)
         card = await self._card(f"Commitment {number}")
         await self._command(agent, f"!approve {number}", f"{number} needs the approval of a lead")
-        await self.desk.press(self.lead, card, "Approve")
+        await press(self.desk, self.lead, card, "Approve")
         await visitor.hears("An agent has confirmed")
 
     async def _argument(self, visitor, agent, _):
         await self._refusal(visitor)
         case = await self._case(visitor)
-        await self.desk.press(agent, case.card, "Take over")
+        await press(self.desk, agent, case.card, "Take over")
         await case.type(agent, next(self._notes).format(f"the {SECRET} agrees"), "left a note")
         for text in (
             next(self._slips).format(f"check the {SECRET}", bot=self.desk.bot),
             "I will refund you.",
         ):
             held = await case.type(agent, text, "is held")
-            await self.desk.press(agent, held, "Discard")
+            await press(self.desk, agent, held, "Discard")
         self.count["held"] += 1
         await case.reply(agent, "I am sorry, the policy is firm on this.")
         await case.close(agent)
@@ -225,7 +240,7 @@ class Day:
         await case.reply(colleague, "How can I help?")
         await case.close(colleague)
         await case.shows("closed")
-        await self.desk.press(agent, case.card, "Reopen")
+        await press(self.desk, agent, case.card, "Reopen")
         await visitor.hears("opened again")
         await case.reply(agent, "One more thing.")
         await case.close(agent)
@@ -259,7 +274,7 @@ class Day:
         await until(
             lambda: "My father died" in card.text and "Evidence, 1 in the thread" in card.text, WITHIN
         )
-        await self.desk.press(agent, card, "Verified")
+        await press(self.desk, agent, card, "Verified")
         await visitor.hears("An agent has confirmed")
         await case.reply(agent, "Thank you for the certificate.")
         self._to_close.append(case)
@@ -270,8 +285,8 @@ class Day:
         await self._command(agent, "!book refund", visitor.reference, case.card)
         await case.reply(agent, "!saved REF-4", "(agent): Once a trip has been flown")
         await case.in_thread("> Once a trip has been flown")
-        await self.desk.press(
-            agent, await case.type(agent, "I will refund you anyway.", "is held"), "Send anyway"
+        await press(
+            self.desk, agent, await case.type(agent, "I will refund you anyway.", "is held"), "Send anyway"
         )
         await visitor.hears("I will refund you anyway.")
         await case.type(agent, f"!grant refund 50 record={visitor.reference}", "granted")
