@@ -34,7 +34,7 @@ def thread_of(
             own[0] = replace(own[0], at=datetime.fromisoformat(entry["at"]))
         lines += own
         lines += [Line("Now", "what follows is new")] if place + 1 == history else []
-        held = entry["turn"] if entry.get("draft") else entry.get("held")
+        held = _held_in(entry)
         verbs = (
             ("send", "discard") if held and is_ours and not any(_ends(each, entry) for each in later) else ()
         )
@@ -60,10 +60,14 @@ def _changes_hands(entry: Entry) -> bool:
     return entry.get("action") in (*_GIVE_A_CASE, "handback", "requeue", "timeout", "close")
 
 
+def _held_in(entry: Entry) -> str | None:
+    """The id of the draft or the reply that it left for an agent to send."""
+    return entry["turn"] if entry.get("draft") else entry.get("held")
+
+
 def _ends(later: Entry, entry: Entry) -> bool:
     """Whether the reply that `entry` holds can no longer be sent after it."""
-    held = entry["turn"] if entry.get("draft") else entry["held"]
-    if held in (later.get("sent"), later.get("discarded"), later.get("edited")):
+    if _held_in(entry) in (later.get("sent"), later.get("discarded"), later.get("edited")):
         return True
     is_draft = entry.get("draft") or entry.get("edited")
     return later.get("action") in (
