@@ -25,6 +25,14 @@ def fits(body, kind):
 
 
 class Service:
+    process = None
+
+    async def stop(self):
+        """A test that is skipped has started nothing."""
+        if self.process:
+            self.process.kill()
+            await self.process.communicate()
+
     async def start(self, *arguments, **env):
         env = {
             **os.environ,
@@ -55,8 +63,7 @@ async def service():
     shutil.copytree(AIRLINE.folder, "book")
     service = Service()
     yield service
-    service.process.kill()
-    await service.process.communicate()
+    await service.stop()
 
 
 async def test_an_account_is_fetched_by_its_id_and_rows_may_be_given(service):

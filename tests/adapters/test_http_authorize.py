@@ -32,8 +32,7 @@ async def service():
     shutil.copytree(RETAIL.folder, "book")
     service = Service()
     yield service
-    service.process.kill()
-    await service.process.communicate()
+    await service.stop()
 
 
 async def test_the_models_mistake_is_denied_and_the_callers_is_an_error(service):
