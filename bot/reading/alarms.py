@@ -145,7 +145,8 @@ _PATTERNS = {
         _topic(
             rf"(?:my|our|an?|the|get|involve|involving) {_LAWYER}",
             unless=r"friend|travel\w*|fly|flies|flying|trip|visit\w*|passenger|seat|gift|invoice|receipt|copy|"
-            r"address|for (?:my|our) (?:lawyer|attorney|solicitor)|(?:am|im|is|was|be|as|hes|shes) an?|"
+            r"address|for (?:my|our) (?:lawyer|attorney|solicitor)|"
+            rf"(?:am|im|is|was|be|as|hes|shes) an?{_ANY}{{0,2}} {_LAWYER}|"
             rf"(?:dont|not|no|without){_ANY}{{0,4}} {_LAWYER}",
         ),
         rf"(?:see (?:you|u)|settle this|ends? up) in court|(?:take|taking|bring|drag){_ANY}{{1,3}} to court",

@@ -154,6 +154,7 @@ legal_threat:
     - I'm calling my attorney
     - I have instructed a solicitor
     - im getting a lawyer
+    - this is a joke im calling my lawer
     - see you in court
     - I'll take you to court
     - I am taking this to small claims
