@@ -76,6 +76,9 @@ class Settings(BaseSettings):
 
     owed_redis_url: SecretStr | None = None
     owed_redis_prefix: str = "owed"
+    owed_redis_replicas: int | None = Field(default=None, ge=0, le=100)
+    owed_redis_sentinel_username: str | None = None
+    owed_redis_sentinel_password: SecretStr | None = None
     owed_renamed_from: str | None = None
     owed_words_days: int = Field(default=30, ge=1, le=36500)
 
