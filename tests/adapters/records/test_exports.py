@@ -276,7 +276,9 @@ STRIPE_CSV += "1003,2026-12-01 14:00:00,55.00,eur,75.00,cad,Paid,02138\n"
 
 def documented():
     """The settings of each block in the manual's section on shops."""
-    for block in blocks_of("docs/records.md")[-6:-2]:
+    for block in blocks_of("docs/records.md"):
+        if not any(shop in block.lead for shop in ("Shopify's", "WooCommerce's", "Stripe's")):
+            continue
         settings = dotenv_values(stream=io.StringIO(block.text))
         yield {
             name.removeprefix("OWED_RECORDS_").lower(): each
