@@ -104,7 +104,8 @@ async def test_each_move_is_told_once_and_in_order_by_many_workers(me):
 
 
 async def test_the_manuals_examples_are_what_is_sent(me):
-    plain, words = (json.loads(each.text) for each in blocks_of("docs/case-events.md") if each.kind == "json")
+    examples = [each.text for each in blocks_of("docs/webhooks.md") if each.kind == "json"]
+    plain, words = map(json.loads, examples[-2:])
     await me.say("refund MOF240", reads("refund"))
     await open_case(me)
     await me.agent("Let me look into it.")
