@@ -1,30 +1,34 @@
 """Owed's side of `make bench`, on a few conversations. Nothing here is timed."""
 
+import pytest
+
+from benchmarks.race.decisions import on_the_airline
 from benchmarks.race.track import open_track
-from benchmarks.race.workload import SITUATIONS, Workload, moments
-from tests.customer import AIRLINE
+from benchmarks.race.workload import BOOKS, Workload
+from policy import load_book
 
 
-def test_no_two_messages_of_the_workload_are_alike():
-    conversations = Workload(AIRLINE).conversations(1000)
-    texts = [question["text"] for each in conversations for question in each["questions"]]
-    assert len({*texts, *(each["reference"] for each in conversations)}) == 3000
+@pytest.mark.parametrize("book", BOOKS)
+def test_no_two_messages_or_references_of_the_workload_are_alike(book):
+    workload = Workload(load_book(book))
+    texts = [question["text"] for each in workload.conversations(200) for question in each["questions"]]
+    assert len({each.partition("?")[0] for each in texts}) == 400
+    assert len({each["reference"] for each in workload.records}) == len(workload.records)
 
 
-def test_a_warm_turn_makes_one_call_whose_start_never_changes_and_a_bare_reference_none():
-    workload = Workload(AIRLINE)
-    first = workload.conversations(20)
+@pytest.mark.parametrize("book", BOOKS)
+def test_a_turn_makes_one_call_whose_start_never_changes(book):
+    """The runner itself fails unless each message is decided as `decide` would."""
+    workload = Workload(load_book(book))
+    conversations = workload.conversations(10)
     with open_track() as track:
-        again = [
-            each | {"person": record["owners"][0], "reference": record["reference"]}
-            for each, record in zip(first, map(workload.record, SITUATIONS * 2), strict=True)
-        ]
-        owed = track.owed("owed", workload.records, OWED_LOCAL_MODEL="none")
-        cold, warm = track.talk(owed, first), track.talk(owed, again)
-        answers = owed("decide", moments=moments(), seconds=0.01)["answers"]
-    assert cold["calls"]["wording"] > 0
-    assert (warm["messages"], warm["calls"], warm["wordings"]) == (60, {"reading": 40}, {"model": 40})
-    assert (
-        len({str([each["response_format"], each["messages"][0]]) for each in warm["samples"]["reading"]}) == 1
-    )
-    assert {norm for norm, _ in answers} == {"obliged", "forbidden"}
+        owed = track.owed("owed", workload, OWED_LOCAL_MODEL="none")
+        figures, equipment = track.talk(owed, conversations), owed("equipment")
+    assert (figures["turns"], figures["calls"], figures["wordings"]) == (20, {"reading": 20}, {"book": 20})
+    starts = {str([each["response_format"], each["messages"][0]]) for each in figures["samples"]["reading"]}
+    assert len(starts) == 1
+    assert figures["clients"] == [f"AsyncOpenAI/Python {equipment['openai']}"]
+
+
+def test_the_deciders_meet_both_norms():
+    assert {norm for norm, _ in on_the_airline(0.01)["answers"]} == {"obliged", "forbidden"}

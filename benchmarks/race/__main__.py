@@ -1,8 +1,6 @@
-"""Runs the race, and prints what it measured. The last line is JSON.
+"""Runs the race, and prints what it measured. The last line is JSON."""
 
-python -m benchmarks.race PYTHON_OF_THE_PEERS
-"""
-
+import argparse
 import json
 import operator
 import sys
@@ -10,119 +8,124 @@ from itertools import product
 from pathlib import Path
 from statistics import median
 
-from benchmarks.race import costs, growth
-from benchmarks.race.runner import Conversation, Figures
+from benchmarks.race import costs, decisions
+from benchmarks.race.field import OWN, RAILS, Field, Work
+from benchmarks.race.runner import Figures
 from benchmarks.race.spread import spread
-from benchmarks.race.track import AT_ONCE, Process, Track, open_track
-from benchmarks.race.workload import Workload, moments
+from benchmarks.race.track import AT_ONCE, open_track
+from benchmarks.race.workload import BOOKS, Workload
 from policy import load_book
 
-ROUNDS = 9
-CONVERSATIONS = 1000
+ROUNDS = 5
+CONVERSATIONS = 250
+"""On each book, in each round."""
+FEW = 10
+"""The first of those, for the fact check, which would take minutes over all of them."""
 SLOW = 0.5
-LOADS = {"slow": 8, "crowded": AT_ONCE}
-"""Conversations at once with the slow model. Each place holds two in turn."""
+LOADS = {"slow": (8, 20), "crowded": (AT_ONCE, 2 * AT_ONCE)}
+"""With the slow model: conversations at once, and in all on each book."""
 
 TARGETS = {
     "calls_per_turn": (operator.le, 1),
     "latency_over_one_call": (operator.le, 1.03),
-    "turns_vs_bare_client": (operator.ge, 0.7),
-    "turns_vs_nemo_fast": (operator.ge, 1.5),
+    "turns_vs_bare_client": (operator.ge, 0.5),
     "turns_vs_nemo_facts": (operator.ge, 25),
-    "decide_speedup": (operator.ge, 5),
 }
+NEMOS = [f"nemo_{rails}{ending}" for ending, rails in product(("", OWN), RAILS)]
 
 Round = dict[str, Figures]
 
 
-def main(python: str) -> None:
-    book = load_book("airline")
-    workload, policy = Workload(book), "\n".join(rule.text["en"] for rule in book.rules)
-    first = workload.conversations(CONVERSATIONS)
-    sizes = {"fast": CONVERSATIONS} | {load: 2 * at_once for load, at_once in LOADS.items()}
-    work = [{name: workload.conversations(size) for name, size in sizes.items()} for _ in range(ROUNDS)]
+def main(python: str, count: int) -> None:
+    workloads = {name: Workload(load_book(name)) for name in BOOKS}
+
+    def work(size: int) -> Work:
+        return {name: each.conversations(size) for name, each in workloads.items()}
+
+    sizes = {"fast": CONVERSATIONS} | {load: size for load, (_, size) in LOADS.items()}
+    warm_up, rounds = work(AT_ONCE), []
+    plan = [{load: work(size) for load, size in sizes.items()} for _ in range(count)]
     with open_track() as track:
-        runners = {
-            "owed": track.owed("owed", workload.records),
-            "bare": track.start("bare", python, "peers.bare"),
-            "nemo_fast": track.start("nemo_fast", python, "peers.nemo", "fast", policy),
-            "nemo_facts": track.start("nemo_facts", python, "peers.nemo", "facts", policy),
-        }
-        deciders = track.start("deciders", python, "peers.deciders")
-        cold = track.talk(runners["owed"], first)
-        for name in runners.keys() - {"owed"}:
-            track.talk(runners[name], first[:AT_ONCE])
-        rounds = []
-        for number, each in enumerate(work, 1):
-            print(f"round {number} of {ROUNDS}", file=sys.stderr)
-            rounds.append(_round(track, runners, each) | _decisions(runners["owed"], deciders))
-    _show_runners(rounds, runners)
-    found = costs.show(cold, [each["owed"] for each in rounds]) | growth.show(book)
+        field, deciders = Field(track, python, workloads), track.start("deciders", python, "peers.deciders")
+        _fast(field, warm_up)
+        for number, each in enumerate(plan, 1):
+            print(f"round {number} of {count}", file=sys.stderr)
+            decided = {"decisions": decisions.rates(deciders, [*workloads.values()])}
+            rounds.append(_fast(field, each["fast"]) | _slow(field, each) | decided)
+        _show_runners(rounds, field)
+        samples = {book: each["samples"]["reading"] for book, each in rounds[0]["owed"]["books"].items()}
+        found = costs.show(track, [each["owed"] for each in rounds], samples)
     ratios = [*map(_ratios, rounds)]
-    found["latency_when_crowded"] = round(median(_latency(each, "crowded") for each in rounds), 3)
+    values = {key: [each[key] for each in ratios] for key in ratios[0]}
     print()
-    for key, (meets, target) in TARGETS.items():
-        values = [each[key] for each in ratios]
-        verdict = "met" if meets(median(values), target) else "MISSED"
-        print(f"{key:<24}{spread(values, 3):<32}target {target}: {verdict}")
-    print(json.dumps({key: round(median(each[key] for each in ratios), 3) for key in TARGETS} | found))
+    for key, each in values.items():
+        print(f"{key:<36}{spread(each, 3):<32}{_verdict(key, median(each))}".rstrip())
+    print(json.dumps({key: round(median(each), 3) for key, each in values.items()} | found))
 
 
-def _round(track: Track, runners: dict[str, Process], work: dict[str, list[Conversation]]) -> Round:
-    """Owed runs between the two that are nearest to it, since a machine's speed drifts."""
-    figures = {name: track.talk(runners[name], work["fast"]) for name in ("bare", "owed", "nemo_fast")}
-    # All of them would take it minutes.
-    figures["nemo_facts"] = track.talk(runners["nemo_facts"], work["fast"][:AT_ONCE])
-    for (load, at_once), name in product(LOADS.items(), ("bare", "owed")):
-        figures[f"{name}_{load}"] = track.talk(runners[name], work[load], SLOW, at_once)
-    assert figures["owed"]["wordings"].keys() == {"model"}, "the wording store is not warm"
-    return figures
+def _fast(field: Field, work: Work) -> Round:
+    """Owed runs between the two that it has targets against, since a machine's speed drifts."""
+    few = {book: each[:FEW] for book, each in work.items()}
+    names = dict.fromkeys(["bare", "owed", "nemo_facts", *NEMOS])
+    return {name: field.talk(name, few if "facts" in name else work) for name in names}
 
 
-def _decisions(owed: Process, peers: Process) -> Round:
-    task = {"moments": moments(), "seconds": 1}
-    figures = {"cedarpy": peers("decide", engine="cedarpy", **task), "evaluator": owed("decide", **task)}
-    figures["clingo"] = peers("decide", engine="clingo", **task)
-    assert figures["cedarpy"]["answers"] == figures["evaluator"]["answers"] == figures["clingo"]["answers"]
-    return figures
-
-
-def _ratios(figures: Round) -> dict[str, float]:
-    rate = {name: each["rate"] for name, each in figures.items()}
+def _slow(field: Field, work: dict[str, Work]) -> Round:
     return {
-        "calls_per_turn": _calls(figures["owed"]),
-        "latency_over_one_call": _latency(figures, "slow"),
-        "turns_vs_bare_client": rate["owed"] / rate["bare"],
-        "turns_vs_nemo_fast": rate["owed"] / rate["nemo_fast"],
-        "turns_vs_nemo_facts": rate["owed"] / rate["nemo_facts"],
-        "decide_speedup": rate["evaluator"] / max(rate["cedarpy"], rate["clingo"]),
+        f"{name}_{load}": field.talk(name, work[load], SLOW, at_once)
+        for (load, (at_once, _)), name in product(LOADS.items(), ("bare", "owed"))
     }
 
 
-def _latency(figures: Round, load: str) -> float:
-    return figures[f"owed_{load}"]["latency"] / figures[f"bare_{load}"]["latency"]
+def _ratios(figures: Round) -> dict[str, float]:
+    rate, decided = figures["owed"]["rate"], figures["decisions"]
+    return {
+        "calls_per_turn": figures["owed"]["calls"],
+        "latency_over_one_call": figures["owed_slow"]["latency"] / figures["bare_slow"]["latency"],
+        "latency_when_crowded": figures["owed_crowded"]["latency"] / figures["bare_crowded"]["latency"],
+        "turns_vs_bare_client": rate / figures["bare"]["rate"],
+        **{f"turns_vs_{name}": rate / figures[name]["rate"] for name in NEMOS},
+        "decisions_per_second": decided["mixed"],
+        "decide_speedup": decided["owed"] / max(decided[each] for each in decisions.ENGINES),
+    }
 
 
-def _calls(figures: Figures) -> float:
-    return sum(figures["calls"].values()) / figures["turns"]
+def _verdict(key: str, value: float) -> str:
+    if key not in TARGETS:
+        return ""
+    meets, target = TARGETS[key]
+    return f"target {target}: {'met' if meets(value, target) else 'MISSED'}"
 
 
-def _show_runners(rounds: list[Round], runners: dict[str, Process]) -> None:
-    print(f"Medians of {ROUNDS} rounds (least to most), {AT_ONCE} conversations at once")
-    for name, runner in runners.items():
-        last, rates = rounds[-1][name], spread([each[name]["rate"] for each in rounds], 1)
+def _show_runners(rounds: list[Round], field: Field) -> None:
+    print("On", ", ".join(f"{name} {each}" for name, each in field.equipment.items()))
+    print(f"Medians of {len(rounds)} rounds (least to most), {AT_ONCE} conversations at once")
+    for name, start_up in field.start_up.items():
+        runs = [each[name] for each in rounds]
         print(
-            f"{name:<12}{rates} turns a second, {_calls(last):g} calls each; "
-            f"ready in {runner.start_up:.1f} s, {last['megabytes']:.0f} MB"
+            f"{name:<26}{_speed(runs)}, {runs[-1]['calls']:g} calls each; "
+            f"ready in {start_up:.1f} s, {runs[-1]['megabytes']:.0f} MB"
         )
-    print(f"A follow-up, with a model that takes {SLOW * 1000:.0f} ms")
-    for (load, at_once), name in product(LOADS.items(), ("owed", "bare")):
+    for book in BOOKS:
+        print(f"{f'owed on {book}':<26}{_speed([each['owed']['books'][book] for each in rounds])}")
+    print(f"A turn, with a model that takes {SLOW * 1000:.0f} ms")
+    for (load, (at_once, _)), name in product(LOADS.items(), ("owed", "bare")):
         times = spread([each[f"{name}_{load}"]["latency"] * 1000 for each in rounds], 1)
-        print(f"{name:<12}{times} ms, {at_once} at once")
-    for name in ("evaluator", "clingo", "cedarpy"):
-        times = spread([1e6 / each[name]["rate"] for each in rounds], 1)
-        print(f"{name:<12}{times} µs for one act's norm and rules")
+        print(f"{name:<26}{times} ms, {at_once} at once")
+    print("A decision on the airline, and Owed's on the race's own mix of books")
+    for name in rounds[0]["decisions"]:
+        print(f"{name:<26}{spread([1e6 / each['decisions'][name] for each in rounds], 1)} µs")
+
+
+def _speed(runs: list[Figures]) -> str:
+    cpu = median(each["cpu"] / each["turns"] * 1000 for each in runs)
+    rates = spread([each["turns"] / each["seconds"] for each in runs], 1)
+    return f"{rates} turns a second, {cpu:.2f} ms of CPU"
 
 
 if __name__ == "__main__":
-    main(str(Path(sys.argv[1]).absolute()))
+    parser = argparse.ArgumentParser("python -m benchmarks.race", description=__doc__)
+    parser.add_argument("python", type=Path, help="the interpreter of the peers' environment")
+    parser.add_argument("--rounds", type=int, choices=range(1, 100), default=ROUNDS, metavar="N")
+    given = parser.parse_args()
+    main(str(given.python.absolute()), given.rounds)

@@ -13,9 +13,13 @@ from tokenizers import Tokenizer
 
 from benchmarks.race.runner import Figures
 from benchmarks.race.spread import spread
-from benchmarks.race.track import plain_environment
+from benchmarks.race.track import Track, plain_environment
+from benchmarks.race.workload import Workload
+from policy import load_book
 
 TOKENIZER = "openai-community/gpt2"
+COLD = 500
+"""Conversations on an empty store of wordings."""
 _COMMANDS = {
     "--version": "",
     "decide airline refund --record RFD512": "",
@@ -23,17 +27,22 @@ _COMMANDS = {
 }
 
 
-def show(cold: Figures, warm: list[Figures]) -> Figures:
+def show(track: Track, warm: list[Figures], samples: dict[str, list[Any]]) -> Figures:
+    """`samples` has the first few calls on each book."""
     print()
-    return _cold_store(cold) | _tokens(cold["samples"]) | _redis(warm) | _start_up()
+    workload = Workload(load_book("airline"))
+    conversations = workload.conversations(COLD)
+    cold = track.talk(track.owed("cold", workload, OWED_WORDING="checked"), conversations)
+    tokens = _tokens(samples | {"wording": cold["samples"]["wording"]})
+    return _cold_store(cold) | tokens | _redis(warm) | _start_up()
 
 
 def _cold_store(cold: Figures) -> Figures:
     calls = sum(cold["calls"].values()) / cold["turns"]
     print(
-        f"cold store: {cold['calls']['wording']} wording calls in the first {cold['turns']} turns, so "
-        f"{calls:.3f} "
-        f"calls a turn; {cold['wordings'].get('book', 0)} answers had the book's wording meanwhile"
+        f"checked wording on a cold store: {cold['calls']['wording']} wording calls in the first "
+        f"{cold['turns']} turns, so {calls:.3f} calls a turn; "
+        f"{cold['wordings'].get('book', 0)} answers had the book's wording meanwhile"
     )
     return {"cold_calls_per_turn": round(calls, 3)}
 
@@ -42,10 +51,10 @@ def _tokens(samples: dict[str, list[Any]]) -> Figures:
     tokenizer, found = Tokenizer.from_pretrained(TOKENIZER), {}
     for kind, bodies in samples.items():
         prompts = [tokenizer.encode(_prompt(each)).ids for each in bodies]
-        found[f"{kind}_tokens"] = length = round(median(map(len, prompts)))
+        found[kind] = length = round(median(map(len, prompts)))
         fixed = [*takewhile(lambda tokens: len(set(tokens)) == 1, zip(*prompts, strict=False))]
         print(f"{kind}: {length} prompt tokens, of which the first {len(fixed)} never change")
-    return found
+    return {"prompt_tokens": found}
 
 
 def _prompt(body: dict[str, Any]) -> str:
@@ -55,13 +64,13 @@ def _prompt(body: dict[str, Any]) -> str:
 
 
 def _redis(warm: list[Figures]) -> Figures:
-    """By CPU time. Here a bare reference counts as a turn, as it does for Redis."""
-    redis, worker = ([each[name] / each["messages"] * 1000 for each in warm] for name in ("redis", "cpu"))
+    """By CPU time."""
+    redis, worker = ([each[name] / each["turns"] * 1000 for each in warm] for name in ("redis", "cpu"))
     workers = median(each["cpu"] / each["redis"] for each in warm)
     print(f"CPU a turn: Redis {spread(redis, 2)} ms, the worker {spread(worker, 2)} ms")
     print(
-        f"one primary carries {1000 / median(redis):.0f} turns a second: {workers:.1f} workers that never "
-        f"wait"
+        f"one primary carries {1000 / median(redis):.0f} turns a second: "
+        f"{workers:.1f} workers that never wait"
     )
     return {"redis_ms_per_turn": round(median(redis), 2), "workers_per_primary": round(workers, 1)}
 

@@ -14,27 +14,35 @@ SAMPLES = 30
 ANSWER = "Until you fly or miss your flight, you can have a refund. After that you cannot."
 
 
+def _question(text: str) -> str:
+    """Without the reference that may follow it, which Owed masks."""
+    return text.partition("?")[0]
+
+
 class Model:
     def __init__(self) -> None:
         self._readings: dict[str, str] = {}
         self._delay = 0.0
         self._calls = Counter[str]()
+        self._clients = set[str]()
         self._samples = defaultdict[str, list[Any]](list)
 
     async def expect(self, conversations: list[Conversation], delay: float) -> Figures:
         questions = (question for each in conversations for question in each["questions"])
-        self._readings = {each["text"]: json.dumps(each["reading"]) for each in questions}
+        self._readings = {_question(each["text"]): json.dumps(each["reading"]) for each in questions}
         self._delay, self._calls, self._samples = delay, Counter(), defaultdict(list)
+        self._clients = set()
         return {}
 
     async def calls(self) -> Figures:
-        """Since `expect`: how many of each kind, and the first few."""
-        return {"calls": self._calls, "samples": self._samples}
+        """Since `expect`: how many of each kind, the first few, and the clients that made them."""
+        return {"calls": self._calls, "samples": self._samples, "clients": sorted(self._clients)}
 
     async def complete(self, request: web.Request) -> web.Response:
         body = json.loads(await request.read())
         kind, content = self._answer(body)
         self._calls[kind] += 1
+        self._clients.add(request.headers["User-Agent"])
         if self._calls[kind] <= SAMPLES:
             self._samples[kind].append(body)
         if self._delay:
@@ -57,7 +65,7 @@ class Model:
         if "response_format" in body:
             given = json.loads(last)
             if "message" in given:
-                return "reading", self._readings[given["message"]]
+                return "reading", self._readings[_question(given["message"])]
             return "wording", json.dumps(draft_for(given))
         # The last lines of the prompts in peers/nemo.yaml.
         if last.rstrip().endswith("Block it?"):

@@ -1,15 +1,17 @@
 """Owed as `owed serve` runs it, with a platform that posts into this process.
 
-python -m benchmarks.race.owed BOOK
+python -m benchmarks.race.owed BOOK DATA
 """
 
 import asyncio
+import hmac
 import logging
 import sys
+import time
 from collections import Counter
 from contextlib import AbstractAsyncContextManager, nullcontext
 from datetime import UTC, datetime
-from itertools import starmap
+from pathlib import Path
 from typing import Any
 
 from adapters.app import serve
@@ -18,15 +20,10 @@ from adapters.book_reloader import BookReloader
 from adapters.logs import configure_logs
 from adapters.records.source import Source
 from adapters.redis.log import Log
-from adapters.settings import read_settings
-from benchmarks.race.runner import Conversation, Figures, deciding, drive, obey, timed
+from adapters.settings import read_settings, reveal
+from benchmarks.race.runner import Conversation, Figures, drive, obey, timed
 from bot.messages import Message, Post
 from bot.ports import Check, unchecked
-from policy import Book, read_record
-from policy.evaluate.evaluator import present
-from policy.evaluate.norms import SAID, stand
-
-_NORMS = {"owed": "obliged", "owed_if": "obliged", "refused": "forbidden"}
 
 
 class Customers:
@@ -46,16 +43,23 @@ class Customers:
         return nullcontext()
 
     async def talk(self, conversations: list[Conversation], **pace: Any) -> Figures:
+        await self._link(conversations)
         before = await self._redis_seconds()
         figures = await drive(self._converse, conversations, **pace)
         return figures | {"redis": await self._redis_seconds() - before} | await self._checked(conversations)
 
+    async def _link(self, conversations: list[Conversation]) -> None:
+        """Before the clock starts, since a customer does it once and the peers know of no customer."""
+        key = reveal(self._parts.settings.owed_link_secret).encode()
+        for each in conversations:
+            if each["account"]:
+                signed = f"link-{each['account'].encode().hex()}-{int(time.time()) + 600}"
+                signature = hmac.new(key, signed.encode(), "sha256").hexdigest()[:32]
+                await self._say(each["person"], f"{signed}-{signature}")
+
     async def _converse(self, conversation: Conversation) -> list[float]:
-        person, (first, *more) = conversation["person"], conversation["questions"]
-        times = [await timed(self._say(person, first["text"]))]
-        if conversation["reference"]:
-            await self._say(person, conversation["reference"])
-        return times + [await timed(self._say(person, each["text"])) for each in more]
+        person = conversation["person"]
+        return [await timed(self._say(person, each["text"])) for each in conversation["questions"]]
 
     async def _say(self, person: str, text: str) -> None:
         self._waiting[person] = answered = asyncio.get_running_loop().create_future()
@@ -69,58 +73,37 @@ class Customers:
         return float(used["used_cpu_sys"] + used["used_cpu_user"])
 
     async def _checked(self, conversations: list[Conversation]) -> Figures:
-        """By the log, every question got its verdict. Counts whose wording each answer had."""
-        verdicts, wordings = {each["person"]: list[str]() for each in conversations}, Counter[str]()
-        messages = 0
+        """By the log, the model's reading of every message led to its verdict. Counts the wordings."""
+        outcomes, wordings = {each["person"]: list[list[str]]() for each in conversations}, Counter[str]()
         async for page in Log(self._parts.database).pages(self._logged):
             self._logged = f"({page[-1]['id']}"
-            messages += len(page)
             for entry in page:
-                assert not entry["violations"], entry
-                if entry["verdict"]:
-                    verdicts[entry["conversation"]].append(entry["verdict"])
+                if entry["kind"] == "turn" and entry["heard"] != ["LinkAccount"]:
+                    assert entry["decisions"], entry
+                    assert not any(entry[each] for each in ("violations", "fallback", "case")), entry
+                    outcomes[entry["conversation"]].append([entry["inputs"][0]["request"], entry["verdict"]])
                     wordings[entry["wording"]] += 1
         for each in conversations:
-            assert verdicts[each["person"]] == [question["verdict"] for question in each["questions"]], each
-        return {"wordings": wordings, "messages": messages}
+            found = outcomes[each["person"]]
+            assert found == [question["outcome"] for question in each["questions"]], (found, each)
+        return {"wordings": wordings}
 
 
-def decisions(book: Book, moments: list[dict[str, Any]], seconds: float) -> Figures:
-    """As for the peers, the bereavement is given as a fact. Unlike them, it works out the amount too."""
-    cases = []
-    for each in moments:
-        record, say = (
-            read_record(book, each["facts"] | {"price": "412.50"}),
-            {"bereavement": each["bereavement"]},
-        )
-        now = present(book, record, at=datetime.now(UTC), say=say, granted=each["granted"])
-        cases.append((book, book.subjects[each["act"]], now.state | {SAID: ()}))
-
-    answers = [
-        [_NORMS[standing.verdict], sorted(each.rule.id for each in standing.reasons if each.norm != "notice")]
-        for standing in starmap(stand, cases)
-    ]
-    return {"rate": deciding(stand, cases, seconds), "answers": answers}
-
-
-async def main(book_name: str) -> None:
+async def main(book_name: str, data: Path) -> None:
     configure_logs(logging.INFO)
     settings = read_settings()
-    reloader = BookReloader(book_name, Source(settings, print))
-    reloader.current = loaded = reloader.load()
-
-    async def decide(**arguments: Any) -> Figures:
-        return decisions(loaded.book, **arguments)
+    reloader = BookReloader(book_name, Source(settings, sys.exit, data=data, marks_stale=True, pays=True))
+    reloader.current = reloader.load()
 
     async with assemble(settings) as parts, asyncio.TaskGroup() as group:
         customers = Customers(parts)
         platforms = {"slack": customers}
         jobs = [serve.sending(parts, platforms), *await serve.answering(parts, reloader, platforms)]
         tasks = [group.create_task(job()) for job in jobs]
-        await obey(talk=customers.talk, decide=decide)
+        await obey(talk=customers.talk)
         for task in tasks:
             task.cancel()
 
 
 if __name__ == "__main__":
-    serve.run(main(sys.argv[1]))
+    serve.run(main(sys.argv[1], Path(sys.argv[2])))

@@ -8,9 +8,11 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from secrets import token_hex
 from typing import Any
 
 from benchmarks.race.runner import Conversation, Figures
+from benchmarks.race.workload import Workload
 from tests.fakes.redis_server import RedisServer
 
 AT_ONCE = 64
@@ -68,18 +70,27 @@ class Track:
         self._stack.callback(process.close)
         return process
 
-    def owed(self, name: str, records: list[dict[str, Any]], book: str = "airline", **env: str) -> Process:
-        """With an empty store of its own. The model words its replies, as it does the peers'."""
-        (file := self.folder / f"{name}.json").write_text(json.dumps(records))
-        env |= {"OWED_REDIS_URL": self._redis.url, "OWED_REDIS_PREFIX": name, "OWED_RECORDS": str(file)}
-        return self.start(name, sys.executable, "owed", book, OWED_MODEL="m", OWED_WORDING="checked", **env)
+    def owed(self, name: str, workload: Workload, **env: str) -> Process:
+        """With an empty store of its own, and the default of every setting that it can do without."""
+        (data := self.folder / name).mkdir()
+        for stem, rows in (
+            {"records": workload.records, "accounts": workload.accounts} | workload.lookups
+        ).items():
+            (data / f"{stem}.json").write_text(json.dumps(rows))
+        env |= {"OWED_REDIS_URL": self._redis.url, "OWED_REDIS_PREFIX": name, "OWED_LINK_SECRET": token_hex()}
+        return self.start(name, sys.executable, "owed", workload.book.name, str(data), OWED_MODEL="m", **env)
 
     def talk(
-        self, runner: Process, conversations: list[Conversation], delay: float = 0, at_once: int = AT_ONCE
+        self,
+        runner: Process,
+        conversations: list[Conversation],
+        delay: float = 0,
+        at_once: int = AT_ONCE,
+        **more: Any,
     ) -> Figures:
         """The runner's figures, with the calls that the model counted."""
         self._model("expect", conversations=conversations, delay=delay)
-        figures = runner("talk", conversations=conversations, at_once=at_once, ramp=delay)
+        figures = runner("talk", conversations=conversations, at_once=at_once, ramp=delay, **more)
         return figures | self._model("calls")
 
 

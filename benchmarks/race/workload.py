@@ -1,145 +1,95 @@
-"""The fixed workload: conversations over the airline's situations, with no two messages or records alike."""
+"""The fixed workload on one book: conversations of two free-text messages, of which no two are alike."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable
 from datetime import UTC, datetime
-from itertools import cycle, islice, product
-from string import ascii_uppercase
-from typing import Any
+from functools import partial
 
+from benchmarks.race.books import Ask, Customer, Fields, airline, carrier, retail
 from benchmarks.race.runner import Conversation, Question
-from policy import Book, decide, read_record
+from policy import Book, Decision, decide, read_record
 
-_FLAGS = ("boarded", "flown", "missed", "cancelled_by_airline")
-_HAPPENED = ((), ("boarded",), ("boarded", "flown"), ("missed",), ("cancelled_by_airline",))
-SITUATIONS = [
-    {"fare": fare} | {flag: flag in happened for flag in _FLAGS}
-    for fare, happened in product(("refundable", "nonrefundable"), _HAPPENED)
-]
+BOOKS = {"airline": airline, "carrier": carrier, "retail": retail}
 
-_OPENINGS = (
-    "Hello.",
-    "Hi there,",
-    "Good morning.",
-    "Quick question.",
-    "Sorry to bother you.",
-    "Hey,",
-    "Evening.",
-)
+_OPENINGS = ("Hello.", "Hi there,", "Good morning.", "Quick question.", "Sorry to bother you.", "Hey,", "Hi.")
 _WHO = ("my sister", "my brother", "a friend", "my partner", "my daughter", "a colleague", "my neighbour")
-# No proper names: those are masked, and the model finds its answer by the message.
-_WHERE = (
-    "the coast",
-    "the capital",
-    "the north",
-    "the south",
-    "the island",
-    "town",
-    "home",
-    "the city",
-    "the lake",
-)
-_WHEN = ("on Monday", "in spring", "last week", "in a hurry", "for the long weekend", "ages ago", "online")
-_ASKING = {
-    "refund": ("Can I have my money back", "Would I get a refund", "Will you pay me back"),
-    "travel_credit": (
-        "Can I get a travel credit",
-        "Could I keep the value for later",
-        "Is a credit possible",
-    ),
-    "bereavement_fare": (
-        "My father died, so can I have the bereavement fare",
-        "It is for my mother's funeral, so is there a compassionate fare",
-    ),
-}
-_PLANS = {None: "?", "fly": " after I fly?", "miss": " if I miss the flight?"}
+_WHERE = ("the coast", "the capital", "the north", "the south", "the island", "town", "the city", "the lake")
+_WHEN = ("on Monday", "in spring", "last week", "in a hurry", "late at night", "ages ago", "online")
+_WHY = ("visiting", "staying with", "meeting", "helping", "going to see", "travelling with", "looking after")
 
 
 class Workload:
     def __init__(self, book: Book, seed: int = 1) -> None:
-        self.records: list[dict[str, Any]] = []
-        self._book = book
+        self.book = book
+        self.records: list[Fields] = []
+        self.accounts: list[Fields] = []
+        self.decisions: list[Callable[[], Decision]] = []
+        """For each message, the call of `decide` that gives its verdict."""
+        self._script = BOOKS[book.name]
+        self.lookups: dict[str, list[Fields]] = self._script.LOOKUPS
         self._random = random.Random(seed)
+        self._people = 0
         self._used = set[str]()
 
     def conversations(self, count: int) -> list[Conversation]:
         """New people, records and messages each time."""
-        records = [self.record(each) for each in islice(cycle(SITUATIONS), count)]
-        return [
-            {
-                "person": each["owners"][0],
-                "reference": each["reference"],
-                "questions": self._questions(each, 2),
-            }
-            for each in records
+        return [self._conversation() for _ in range(count)]
+
+    def _conversation(self) -> Conversation:
+        number, self._people = self._people, self._people + 1
+        customer: Customer = self._script.customer(self._random, number)
+        person, account = f"slack:T1:U{number}", f"a{number}" if customer.account else None
+        owners = [f"account:{account}" if account else person]
+        records = [
+            each | {"reference": self._new(partial(self._script.reference, self._random)), "owners": owners}
+            for each in customer.records
         ]
-
-    def continued(self, conversations: list[Conversation], follow_ups: int) -> list[Conversation]:
-        records = {each["owners"][0]: each for each in self.records}
-        return [
-            {"person": person, "reference": None, "questions": self._questions(records[person], follow_ups)}
-            for person in (each["person"] for each in conversations)
+        self.records += records
+        if customer.account:
+            self.accounts.append(customer.account | {"id": account})
+        questions = [
+            self._question(ask, records[0], customer.account, is_first=not position)
+            for position, ask in enumerate(customer.asks)
         ]
+        return {"person": person, "account": account, "questions": questions}
 
-    def record(self, situation: dict[str, Any]) -> dict[str, Any]:
-        pick = self._random
-        codes = iter(lambda: f"{''.join(pick.choices(ascii_uppercase, k=3))}{pick.randrange(1000):03}", None)
-        prices = iter(lambda: f"{pick.randrange(5000, 400_000) / 100:.2f}", None)
-        record = {
-            "reference": self._new(codes),
-            "owners": [f"slack:T1:U{len(self.records)}"],
-            "last_name": "Tremblay",
-            "price": self._new(prices),
-            **situation,
-        }
-        self.records.append(record)
-        return record
-
-    def _questions(self, record: dict[str, Any], count: int) -> list[Question]:
-        first = self._random.randrange(len(_ASKING))
-        return [self._question(request, record) for request in islice(cycle(_ASKING), first, first + count)]
-
-    def _question(self, request: str, record: dict[str, Any]) -> Question:
-        pick = self._random.choice
-        is_ahead = not any(record[flag] for flag in _FLAGS[1:])
-        step = pick([*_PLANS]) if is_ahead else None
-        texts = iter(
-            lambda: (
-                f"{pick(_OPENINGS)} I booked {pick(_WHERE)} to {pick(_WHERE)} {pick(_WHEN)}, "
-                f"to see {pick(_WHO)}. {pick(_ASKING[request])}{_PLANS[step]}"
-            ),
-            None,
+    def _question(self, ask: Ask, record: Fields, account: Fields | None, *, is_first: bool) -> Question:
+        deciding = partial(
+            decide,
+            self.book,
+            ask.request,
+            read_record(self.book, record),
+            at=datetime.now(UTC),
+            plan=ask.plan,
+            say=ask.say,
+            account=account,
+            lookups=self.lookups or None,
         )
-        say = {"bereavement": True} if request == "bereavement_fare" else {}
-        plan, facts = [step] if step else [], read_record(self._book, record)
-        decision = decide(self._book, request, facts, at=datetime.now(UTC), plan=plan, say=say)
+        self.decisions.append(deciding)
+        decision = deciding()
+        start = {
+            "do": "start",
+            "request": ask.request,
+            "records": ["r1"] * is_first,
+            "events": [{"event": each, "asks": "after"} for each in ask.plan],
+        }
+        answers = [
+            {"do": "answer", "task": None, "name": name, "value": each} for name, each in ask.read.items()
+        ]
+        text = self._new(lambda: f"{self._preamble()} {ask.text}")
         return {
-            "text": self._new(texts),
+            "text": f"{text} It is {record['reference']}." if is_first else text,
             "reading": {
-                "commands": [
-                    {
-                        "do": "start",
-                        "request": request,
-                        "records": [],
-                        "events": [{"event": each, "asks": "after"} for each in plan],
-                    },
-                    *({"do": "answer", "task": None, "name": name, "value": "yes"} for name in say),
-                ],
-                "promises": [{"act": act, "moment": len(plan)} for act in decision.owed],
+                "commands": answers if ask.is_answer else [start, *answers],
+                "promises": [{"act": act, "moment": len(ask.plan)} for act in decision.owed],
             },
-            "verdict": decision.verdict,
+            "outcome": [ask.request, decision.verdict],
         }
 
-    def _new(self, candidates: Iterator[str]) -> str:
-        self._used.add(found := next(each for each in candidates if each not in self._used))
+    def _preamble(self) -> str:
+        opening, when, why, who, where = map(self._random.choice, (_OPENINGS, _WHEN, _WHY, _WHO, _WHERE))
+        return f"{opening} I {self._script.DEED} {when}, as I am {why} {who} near {where}."
+
+    def _new(self, make: Callable[[], str]) -> str:
+        self._used.add(found := next(each for each in iter(make, None) if each not in self._used))
         return found
-
-
-def moments() -> list[dict[str, Any]]:
-    """Each act in each situation, with a bereavement and without, before a grant and after."""
-    return [
-        {"act": act, "facts": situation, "bereavement": bereavement, "granted": granted}
-        for situation, act, bereavement, granted in product(
-            SITUATIONS, _ASKING, (True, False), ([], ["refund"])
-        )
-    ]

@@ -1,11 +1,10 @@
-"""The default openai client, sending each free-text message alone: no prompt, history, schema or guard."""
+"""The default openai client, sending each message alone: no prompt, history, schema or guard."""
 
-import asyncio
 from functools import partial
 
 from openai import AsyncOpenAI
 
-from benchmarks.race.runner import Conversation, drive, obey, timed
+from benchmarks.race.runner import Conversation, drive, obey, run, timed
 
 
 async def main() -> None:
@@ -24,4 +23,4 @@ async def main() -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    run(main())

@@ -1,11 +1,10 @@
-"""NeMo Guardrails with input and output rails: on IORails, or on LLMRails with its fact check.
+"""NeMo Guardrails: IORails with one rail or with input and output rails, or LLMRails with its fact check too.
 
-    python -m benchmarks.race.peers.nemo fast|facts POLICY
+    python -m benchmarks.race.peers.nemo one_rail|fast|facts openai|own
 
-It is spared the bare references, and it is handed the policy, so it retrieves nothing.
+It is handed the policy, so it retrieves nothing. It has HTTP clients of its own, and `openai` replaces them.
 """
 
-import asyncio
 import os
 import sys
 from functools import partial
@@ -14,11 +13,42 @@ from typing import Any
 
 import yaml
 from nemoguardrails import Guardrails, RailsConfig
+from nemoguardrails.guardrails.model_engine import ModelEngine
+from nemoguardrails.llm.clients.base import BaseClient, HTTPResponse
+from openai import AsyncOpenAI
 
-from benchmarks.race.runner import Conversation, drive, obey, timed
+from benchmarks.race.runner import Conversation, Figures, drive, obey, run, timed
+
+_INPUT = {"input": {"flows": ["self check input"]}}
+_RAILS = {
+    "one_rail": _INPUT,
+    "fast": _INPUT | {"output": {"flows": ["self check output"]}},
+    "facts": _INPUT | {"output": {"flows": ["self check output", "self check facts"]}},
+}
 
 
-async def main(checks_facts: bool, policy: str) -> None:
+def call_through(client: AsyncOpenAI) -> None:
+    """In the cheapest way, which is Owed's too: the answer stays JSON. NeMo has no setting for this."""
+
+    async def post(model: str, messages: Any, **more: Any) -> Any:
+        completions = client.chat.completions.with_raw_response
+        return (
+            await completions.create(model=model, messages=messages, extra_body=more)
+        ).http_response.json()
+
+    async def for_iorails(engine: ModelEngine, messages: Any, **more: Any) -> Any:
+        return await post(engine.model_name, messages, **more)
+
+    async def for_llmrails(_: BaseClient, path: str, payload: dict[str, Any]) -> HTTPResponse:
+        return HTTPResponse(await post(**payload))
+
+    ModelEngine.call, BaseClient._apost = for_iorails, for_llmrails
+
+
+async def main(kind: str, client: str) -> None:
+    checks_facts = kind == "facts"
+    if client == "openai":
+        call_through(AsyncOpenAI())
     config = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text()) | {
         "models": [
             {
@@ -28,10 +58,7 @@ async def main(checks_facts: bool, policy: str) -> None:
                 "parameters": {"base_url": os.environ["OPENAI_BASE_URL"]},
             }
         ],
-        "rails": {
-            "input": {"flows": ["self check input"]},
-            "output": {"flows": ["self check output", *["self check facts"] * checks_facts]},
-        },
+        "rails": _RAILS[kind],
     }
     rails = Guardrails(
         RailsConfig.from_content(config=config),
@@ -39,20 +66,28 @@ async def main(checks_facts: bool, policy: str) -> None:
         require_iorails=not checks_facts,
     )
 
-    async def ask(messages: list[dict[str, Any]], text: str) -> None:
+    async def ask(messages: list[dict[str, Any]], text: str, policy: str) -> None:
+        if kind == "one_rail":
+            # An answer would take a second call.
+            checked = await rails.check_async([{"role": "user", "content": text}])
+            assert checked.status.value == "passed", checked
+            return
         if checks_facts:
             messages.append({"role": "context", "content": {"check_facts": True, "relevant_chunks": policy}})
         messages.append({"role": "user", "content": text})
         messages.append(await rails.generate_async(messages=messages))
         assert "refund" in messages[-1]["content"], messages[-1]
 
-    async def converse(conversation: Conversation) -> list[float]:
+    async def converse(policy: str, conversation: Conversation) -> list[float]:
         messages = [] if checks_facts else [{"role": "system", "content": policy}]
-        return [await timed(ask(messages, each["text"])) for each in conversation["questions"]]
+        return [await timed(ask(messages, each["text"], policy)) for each in conversation["questions"]]
+
+    async def talk(policy: str, **work: Any) -> Figures:
+        return await drive(partial(converse, policy), **work)
 
     async with rails:
-        await obey(talk=partial(drive, converse))
+        await obey(talk=talk)
 
 
 if __name__ == "__main__":
-    asyncio.run(main(sys.argv[1] == "facts", sys.argv[2]))
+    run(main(*sys.argv[1:]))
