@@ -47,7 +47,10 @@ def reveal(secret: SecretStr | None) -> str:
 
 
 class Settings(BaseSettings):
-    """Each field is read from the variable of the same name in capitals."""
+    """Each field is read from the variable of the same name in capitals.
+
+    The comments and the fields' docstrings are the manual's page of settings: run `make reference`.
+    """
 
     model_config = SettingsConfigDict(
         env_file=".env",
@@ -57,94 +60,192 @@ class Settings(BaseSettings):
         str_strip_whitespace=True,
     )
 
+    # Risks: Owed refuses a set-up that could pay wrongly or lose a message, unless you accept that risk by
+    # name.
     owed_accept: Annotated[frozenset[Risk], NoDecode] = frozenset()
+    """The [risks](operations.md#accepting-a-risk) that you accept, such as `proof_alone`."""
 
+    # The model: All of these are optional. See [Models](models.md).
     owed_model: str | None = None
+    """The name of the model that reads messages. Without it, the local reader does."""
     openai_api_key: SecretStr | None = None
+    """The key for the model's server."""
     openai_base_url: str | None = None
+    """The address of an OpenAI-compatible server. Without it, OpenAI's own is used."""
     owed_model_deadline: float = Field(default=90, gt=0)
+    """Seconds allowed for one reading, wording or judgement, retries included."""
     owed_model_max_tokens: int = Field(default=8192, ge=1)
+    """The most tokens in one answer, thinking included."""
     owed_model_extra_body: Annotated[dict[str, Any], NoDecode] = {}
+    """A JSON object that is added to each request to the model."""
     owed_wording: Literal["checked", "approved", "strict"] = "strict"
+    """Who words a reply. With `strict` it is the book. With `checked` it is the model, once code has reviewed
+    its wording. With `approved` a person must have approved that wording too."""
     owed_wording_notes: str = ""
+    """Your own instructions for the model's wording. A change has every wording written again."""
     owed_judge_model: str | None = None
+    """A second model on the same server, which also checks each new wording."""
     owed_judge_extra_body: Annotated[dict[str, Any] | None, NoDecode] = None
+    """A JSON object for the judge's requests, in place of `OWED_MODEL_EXTRA_BODY`."""
     owed_model_calls_at_once: int = Field(default=64, ge=1)
+    """The most calls that one process has open to one model."""
     owed_daily_tokens: int | None = Field(default=None, ge=0)
+    """The tokens that may be spent in a day. Past that, the local reader serves until midnight UTC."""
     owed_messages_per_minute: int = Field(default=20, ge=1)
+    """How many of one person's messages are answered in a minute. The rest wait."""
     owed_local_model: str = "Xenova/all-MiniLM-L6-v2"
+    """The local reader's embedding model: a name on the Hugging Face hub, a folder, or `none`."""
 
+    # Redis: It holds the conversations, the ledger and the log. See [Redis](redis.md).
     owed_redis_url: SecretStr | None = None
+    """A `redis://`, `rediss://`, `unix://` or `redis+sentinel://` URL. `owed serve` needs it, and so do the
+    commands that read what it stored."""
     owed_redis_prefix: str = "owed"
+    """The start of every key. Give each book its own."""
     owed_redis_replicas: int | None = Field(default=None, ge=0, le=100)
+    """How many replicas must have a write before Owed acts on it. Without it, one under Sentinel and
+    otherwise none."""
     owed_redis_sentinel_username: str | None = None
+    """The user name for the sentinels, if they ask for one."""
     owed_redis_sentinel_password: SecretStr | None = None
+    """The sentinels' password. The one in the URL is for the primary and its replicas."""
     owed_renamed_from: str | None = None
+    """The name that the book had before. Set it for one start after you rename a book."""
     owed_words_days: int = Field(default=30, ge=1, le=36500)
+    """How many days the words that customers typed are kept."""
 
+    # Records: Where the facts come from, and how a customer shows that a record is theirs. See
+    # [Records](records.md). The accounts and each lookup have the same settings under names of their own,
+    # such as `OWED_ACCOUNTS`, `OWED_ACCOUNTS_MAP` and `OWED_LOOKUP_VARIANTS_QUERY`.
     owed_records: SecretStr | None = None
+    """A file, a service's URL or a database's URL. Without it, the book's samples are used as a demo."""
     owed_records_map: str = ""
+    """Which column holds each of the book's names, as in `reference=Booking code, price=total`."""
     owed_records_dates: Literal["dmy", "mdy"] | None = None
+    """`dmy` or `mdy`, for a date such as 03/04/2026."""
     owed_records_values: str = ""
+    """Which of the book's options each of your own words stands for."""
     owed_records_decimal: Literal["point", "comma"] | None = None
+    """`point` or `comma`: the mark that comes before the cents."""
     owed_records_money: Literal["major", "minor"] | None = None
+    """`major` if 1200 means 1,200 dollars, or `minor` if it means 12."""
     owed_records_zone: str | None = None
+    """The time zone of times that give none, such as `Europe/Paris`."""
     owed_records_encoding: str = "utf-8"
+    """The encoding of a text file."""
     owed_records_known: str | None = None
+    """The reference of a record that is never deleted, by which Owed checks a service or a database."""
     owed_records_header: SecretStr | None = None
+    """A header for the service, such as `Authorization: Bearer TOKEN`."""
     owed_records_query: str = ""
+    """The SQL that fetches one record from the database."""
     owed_records_by_owner: SecretStr | None = None
+    """The URL or the SQL that lists one customer's records."""
     owed_records_timeout: float = Field(default=5, gt=0)
+    """Seconds that a service or a database has to answer."""
     owed_records_retries: int = Field(default=2, ge=0, le=10)
+    """How many more times a failed request to a service is tried."""
     owed_link_secret: SecretStr | None = Field(default=None, min_length=32)
+    """Signs the codes that link a customer to an account. It needs 32 or more random characters."""
     owed_smtp_url: SecretStr | None = None
+    """The mail server that sends guests their codes, as in `smtp://user:password@host:587`."""
     owed_mail_from: str | None = None
+    """The sender of those codes, as in `Shop <help@example.com>`."""
 
+    # The HTTP service: It serves health, metrics, [the API](middleware.md) and Slack's HTTP route. Calls that
+    # Owed makes obey the usual `HTTPS_PROXY`, `HTTP_PROXY`, `NO_PROXY` and `SSL_CERT_FILE`.
     owed_api_token: SecretStr | None = None
+    """The API's bearer token. Without it, every call to the API gets 401."""
     owed_http_host: str = "127.0.0.1"
+    """The address to listen on."""
     owed_http_port: int = Field(default=3000, ge=0, le=65535)
+    """The port to listen on."""
 
+    # The MCP proxy: These are read by `owed mcp` alone. See [The MCP proxy](mcp.md).
     owed_mcp_account: str | None = None
+    """The id of the one customer whom this proxy serves."""
     owed_mcp_secret: SecretStr | None = Field(default=None, min_length=32)
+    """Signs each customer's token, when one proxy serves many. It needs 32 or more random characters."""
     owed_mcp_host: str = "127.0.0.1"
+    """The address to listen on, with `--port`."""
     owed_mcp_names: Ids = frozenset()
+    """The host names by which other machines may reach the proxy."""
     owed_mcp_server_token: SecretStr | None = None
+    """The bearer token for the MCP server behind the proxy."""
     owed_mcp_timeout: float = Field(default=30, gt=0, le=600)
+    """Seconds that the server has to answer a call."""
 
+    # Slack: See [Slack](slack.md).
     slack_bot_token: SecretStr | None = None
+    """The bot's token, which starts with `xoxb-`."""
     slack_app_token: SecretStr | None = None
+    """The app's token for Socket Mode, which starts with `xapp-`."""
     slack_signing_secret: SecretStr | None = None
+    """The signing secret, if Slack delivers events by HTTP."""
     owed_slack_channels: Ids = frozenset()
+    """The ids of channels in which every message is answered."""
     owed_slack_api_url: str | None = None
+    """Replaces the address of Slack's API, for a reverse proxy or a test."""
 
+    # Discord: See [Discord](discord.md).
     discord_token: SecretStr | None = None
+    """The bot's token."""
     owed_discord_channels: Ids = frozenset()
+    """The ids of text or forum channels in which every message is answered."""
     owed_discord_api_url: str | None = None
+    """Replaces the address of Discord's API, as in `http://127.0.0.1:8080/api/v10`."""
     owed_discord_gateway_url: str | None = None
+    """Replaces the gateway's `wss://` address. Set both addresses or neither."""
 
+    # The web chat: See [The web](web.md).
     owed_web_secret: SecretStr | None = Field(default=None, min_length=32)
+    """Signs visitors' tokens, and turns the web chat on. It needs 32 or more random characters."""
     owed_web_host: str = "127.0.0.1"
+    """The address to listen on."""
     owed_web_port: int = Field(default=3001, ge=0, le=65535)
+    """The port to listen on."""
     owed_web_origins: Ids = frozenset()
+    """The sites that may embed the chat, each in full, as in `https://www.example.com`."""
     owed_web_proxies: Annotated[tuple[IPv4Network | IPv6Network, ...], NoDecode] = ()
+    """The addresses or networks of your proxies, whose `X-Forwarded-For` is believed."""
     owed_web_name: str = Field(default="", max_length=60)
+    """The name at the top of the chat. Without it, the chat says "Support"."""
     owed_web_colour: str = "#2952cc"
+    """Your colour, in hex."""
     owed_web_files_mb: int = Field(default=200, ge=0)
+    """MiB of Redis for all visitors' files. Past that, files are refused and messages go on."""
 
+    # The desk: The staff channel where agents take over. See [Setting up the desk](desk-setup.md).
     owed_desk: str | None = None
+    """The staff channel, as in `slack:C0123ABCD` or `discord:1234567890`."""
     owed_agents: Ids = frozenset()
+    """The ids of the agents: Slack users and user groups, or Discord users and roles."""
     owed_leads: Ids = frozenset()
+    """The ids of the leads, who alone can then approve. Without it, any agent can."""
     owed_desk_hours: str = ""
+    """When the desk is open, in the book's time zone, as in `Mon-Fri 09:00-17:00`. Without it, always."""
     owed_alert_minutes: int = Field(default=15, ge=1, le=10_000)
+    """Agents are pinged when anything has waited this many minutes."""
     owed_abandon_minutes: int = Field(default=30, ge=1, le=10_000)
+    """A case goes back to the queue when its customer has waited this many minutes for their agent."""
     owed_shadow: bool = False
+    """With `true`, each of the bot's replies is a draft until an agent sends it."""
     owed_ask_satisfaction: bool = False
+    """With `true`, customers are asked whether they got the help that they needed."""
     owed_approve_above: Decimal | None = Field(default=None, ge=0)
+    """A payout or a charge above this amount waits for an agent's approval."""
+
+    # Webhooks: Where commitments and the events of cases are sent. See [Webhooks](webhooks.md).
     owed_webhook_url: SecretStr | None = None
+    """Where commitments are sent. Without it, each becomes a card for an agent to carry out."""
     owed_webhook_secret: SecretStr | None = None
+    """Signs them. It is `whsec_` followed by 24 or more random bytes in base64."""
     owed_case_events_url: SecretStr | None = None
+    """Where the events of cases are sent, for a helpdesk."""
     owed_case_events_secret: SecretStr | None = None
+    """Signs those events. It has the same form as `OWED_WEBHOOK_SECRET`."""
     owed_case_events_words: bool = False
+    """With `true`, an event also carries what the customer and the agents wrote."""
 
     _tables: dict[str, str] = PrivateAttr(default_factory=dict)
     """`OWED_ACCOUNTS*` and `OWED_LOOKUP_*`, whose names depend on the book."""

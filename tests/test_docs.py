@@ -21,6 +21,7 @@ from bot.desk import machine as case_machine
 from bot.diagram import diagram
 from bot.dialogue import machine as conversation_machine
 from bot.reading.logged import NAMES
+from docs import reference
 from policy.evaluate.evaluator import VERSION
 from tests.customer import AIRLINE, booking
 from tests.manual import PAGES, ROOT, blocks_of, prose_of, text_of
@@ -58,8 +59,20 @@ def test_links_lead_to_a_file_and_a_heading(page):
     assert broken == []
 
 
-def test_the_readme_links_to_every_page():
-    assert {ROOT / each for each in PAGES[1:]} <= {path for path, _ in links_in("README.md")}
+def test_the_readme_leads_to_the_contents_and_they_lead_to_every_page():
+    contents = ROOT / "docs/README.md"
+    assert contents in {path for path, _ in links_in("README.md")}
+    assert {ROOT / each for each in PAGES[1:]} - {contents} <= {path for path, _ in links_in(contents)}
+
+
+def test_the_reference_pages_are_what_the_code_gives():
+    for path, text in reference.pages().items():
+        assert path.read_text("utf-8") == text, "run make reference"
+
+
+def test_the_reference_lists_every_setting():
+    listed = re.findall(r"^\| `(\w+)` \|", text_of("docs/settings.md"), re.MULTILINE)
+    assert listed == [name.upper() for name in Settings.model_fields]
 
 
 @each_page
