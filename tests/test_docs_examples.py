@@ -179,7 +179,7 @@ def test_an_example_that_shows_something_else_fails(session, near):
 
 
 async def test_the_webhooks_examples_are_what_is_sent_and_what_is_taken(me):
-    sent, _, taken = (each.text for each in blocks_of("docs/commitments.md") if each.kind == "json")
+    sent, taken, *_ = (each.text for each in blocks_of("docs/webhooks.md") if each.kind == "json")
     await me.say("refund CXL777", reads("refund"))
     await me.say("yes")
     shown, real = json.loads(sent)["data"], description(*await me.ledger("CXL777"))
