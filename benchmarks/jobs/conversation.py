@@ -41,7 +41,8 @@ class Conversation:
     async def say(self, text: str) -> Reply:
         turn = await self.terminal.say(text)
         assert turn
-        reply = summary(turn) | {"options": options_of(turn)}
+        in_hand = next(([each.request, each.reference] for each in turn.conversation.agenda.tasks), None)
+        reply = summary(turn) | {"options": options_of(turn), "task": in_hand}
         self.turns.append((text, reply))
         self.made |= {each["number"]: each for each in reply["commitments"]}
         for each in (one for ledger in turn.ledgers.values() for one in ledger.commitments):
