@@ -1,0 +1,7 @@
+"""python -m benchmarks.scale. It needs redis-server, and its last line is JSON."""
+
+import json
+
+from benchmarks.scale import measure
+
+print(json.dumps(measure()))

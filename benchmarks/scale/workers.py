@@ -1,0 +1,52 @@
+"""Turns a second with one, two and four worker processes, and a model that takes a second."""
+
+import os
+
+from adapters.settings import Settings
+from benchmarks.race.runner import Figures
+from benchmarks.race.workload import Workload
+from benchmarks.scale.service import open_service
+from policy import load_book
+
+DELAY = 1.0
+CALLS_AT_ONCE: int = Settings.model_fields["owed_model_calls_at_once"].default
+FLEETS = ((1, CALLS_AT_ONCE), (2, CALLS_AT_ONCE), (4, CALLS_AT_ONCE), (1, 4 * CALLS_AT_ONCE))
+"""Workers, and the calls that each may make at once. The last shows what one does with the limit of four."""
+CONVERSATIONS_A_CALL = 6
+"""Each has two turns, so a run lasts twelve seconds at best."""
+
+
+async def measure() -> dict[str, float]:
+    cores, rates = len(os.sched_getaffinity(0)), {}
+    print(f"\nTurns a second with a model that takes {DELAY:g} s, and the cores that were busy, of {cores}")
+    print("workers  calls at once   limit    rate   workers     Redis  platform")
+    for workers, calls in FLEETS:
+        figures = await _run(workers, calls)
+        rates[workers, calls] = rate = steady_rate(figures["stored"])
+        used = (sum(figures["workers"]), figures["redis"], figures["cpu"])
+        busy = "".join(f"{each / figures['turns'] * rate:10.2f}" for each in used)
+        print(f"{workers:7}{calls:15}{workers * calls / DELAY:8.0f}{rate:8.1f}{busy}")
+    one, two, four, unlimited = (round(rates[each], 1) for each in FLEETS)
+    return {
+        "rate_one_worker": one,
+        "rate_two_workers": two,
+        "rate_four_workers": four,
+        "rate_one_worker_with_more_calls": unlimited,
+        "four_workers_over_one": round(four / one, 2),
+    }
+
+
+async def _run(workers: int, calls: int) -> Figures:
+    """Twice as many customers wait as the workers can serve, so that no worker is ever idle."""
+    workload, places = Workload(load_book("airline")), workers * calls
+    first, rest = workload.conversations(10 * workers), workload.conversations(CONVERSATIONS_A_CALL * places)
+    async with open_service(workload) as service:
+        await service.add_workers(workers, OWED_MODEL_CALLS_AT_ONCE=str(calls))
+        await service.talk(first, len(first))
+        return await service.talk(rest, 2 * places, DELAY)
+
+
+def steady_rate(times: list[float]) -> float:
+    """Over the middle two thirds of the turns, which leaves out the filling and the draining."""
+    skipped = len(times) // 6
+    return (len(times) - 1 - 2 * skipped) / (times[-1 - skipped] - times[skipped])
