@@ -229,6 +229,8 @@ class Preflight:
             return
         async with inspect_database(settings) as database:
             self._add("redis", *[each async for each in diagnose(database, settings)])
+            # Missing replicas have had their finding.
+            database = database.direct
             if self.book:
                 await Books(database).check_binding(self.book, settings.owed_renamed_from)
             if url := reveal(settings.owed_webhook_url):

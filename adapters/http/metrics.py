@@ -58,7 +58,7 @@ def count_mail(outcome: str) -> None:
 
 async def measure(database: Database, platforms: tuple[str, ...]) -> None:
     """The gauges are of the whole service, so every process gives the same."""
-    redis: Any = database.redis
+    redis: Any = database.direct.redis
     for queue in ("inbox", "outbox"):
         for platform in platforms:
             oldest = await redis.xrange(database.key("work", queue, platform), count=1)

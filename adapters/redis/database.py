@@ -6,25 +6,24 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, context
 from pathlib import Path
 from typing import Any
 
-from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
 from adapters.reasons import reason_of
-from adapters.redis.attempt import OneAttempt
 from adapters.redis.codec import FORMAT
+from adapters.redis.pool import OPTIONS, Pool
+from adapters.redis.replicas import Replicas, ReplicatedRedis
+from adapters.redis.sentinel import SentinelPool, names_sentinels, sentinel_pool
 from adapters.settings import SettingError, Settings, reveal
 
-TIMEOUT = 5.0
-"""Seconds that Redis has to answer, unless the URL gives a `socket_timeout`."""
-
 _LUA = Path(__file__).with_name("lua")
-# Protocol 2 fixes the shape of each reply.
-_OPTIONS: dict[str, Any] = {"decode_responses": True, "protocol": 2}
 
 
 class Database:
-    def __init__(self, redis: Redis, prefix: str) -> None:
+    def __init__(self, redis: Redis, prefix: str, direct: "Database | None" = None) -> None:
         self.redis = redis
+        self.direct = direct or self
+        """The same, but it never waits for replicas. It is for what a failover may undo with no harm."""
         self.prefix = prefix
         sources = {path.stem: path.read_text("utf-8") for path in _LUA.glob("*.lua")}
         prelude = sources.pop("prelude")
@@ -41,27 +40,26 @@ class Database:
 
 def open_database(settings: Settings) -> AbstractAsyncContextManager[Database]:
     """With no URL, an empty one in this process."""
-    return _opened(_client(settings), settings.owed_redis_prefix)
+    return _opened(_database(settings))
 
 
 def inspect_database(settings: Settings) -> AbstractAsyncContextManager[Database]:
     """As `open_database`, but opening it leaves no mark."""
-    return _opened(_client(settings), settings.owed_redis_prefix, marks_format=False)
+    return _opened(_database(settings), marks_format=False)
 
 
 def memory_database() -> AbstractAsyncContextManager[Database]:
     """An empty one in this process, whatever the settings say."""
-    return _opened(_in_memory(), "owed")
+    return _opened(Database(_in_memory(), "owed"))
 
 
 @asynccontextmanager
-async def _opened(redis: Redis, prefix: str, *, marks_format: bool = True) -> AsyncIterator[Database]:
-    database = Database(redis, prefix)
+async def _opened(database: Database, *, marks_format: bool = True) -> AsyncIterator[Database]:
     try:
-        await _check(database, marks_format)
+        await _check(database.direct, marks_format)
         yield database
     finally:
-        await redis.aclose(close_connection_pool=True)
+        await database.redis.aclose(close_connection_pool=True)
 
 
 @contextmanager
@@ -80,20 +78,35 @@ def cannot_use(error: RedisError) -> str:
 def _in_memory() -> Redis:
     from fakeredis import FakeAsyncRedis, FakeServer
 
-    return FakeAsyncRedis(server=FakeServer(), socket_timeout=None, **_OPTIONS)
+    return FakeAsyncRedis(server=FakeServer(), socket_timeout=None, **OPTIONS)
 
 
-def _client(settings: Settings) -> Redis:
+def _database(settings: Settings) -> Database:
+    prefix = settings.owed_redis_prefix
     if settings.owed_redis_url is None:
-        return _in_memory()
+        return Database(_in_memory(), prefix)
+    pool = _pool(settings)
+    direct, wanted = Database(Redis(connection_pool=pool), prefix), settings.owed_redis_replicas
+    if wanted is None:
+        wanted = 1 if isinstance(pool, SentinelPool) else 0
+    if not wanted:
+        return direct
+    return Database(ReplicatedRedis(pool, Replicas(pool, wanted, direct.key("replicas"))), prefix, direct)
+
+
+def _pool(settings: Settings) -> Pool:
+    url = reveal(settings.owed_redis_url)
     try:
-        url = reveal(settings.owed_redis_url)
-        pool = BlockingConnectionPool.from_url(url, max_connections=64, **_OPTIONS)
+        pool = sentinel_pool(settings) if names_sentinels(url) else Pool.from_url(url)
+        # It is not connected. This only tries the options.
+        pool.make_connection()
+    except SettingError:
+        raise
     except ValueError:
         raise SettingError("OWED_REDIS_URL is not a URL such as redis://localhost:6379/0") from None
-    options = pool.connection_kwargs
-    options.update(retry=OneAttempt(options.get("socket_timeout", TIMEOUT)), socket_timeout=None)
-    return Redis(connection_pool=pool)
+    except (TypeError, RedisError):
+        raise SettingError("OWED_REDIS_URL has an option after its ? that is unknown or wrong") from None
+    return pool
 
 
 async def _check(database: Database, marks_format: bool) -> None:

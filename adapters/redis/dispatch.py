@@ -38,8 +38,9 @@ class Dispatcher:
         grace: float = GRACE,
     ) -> None:
         """A lane is a platform's name. If `work` fails, its ticket is tried again once the lease is over."""
-        self._redis: Any = database.redis
-        self._store = Store(database)
+        # A ticket only says where to look. One that a failover undoes is given out again.
+        self._redis: Any = database.direct.redis
+        self._store = Store(database.direct)
         self._kind = kind
         self._outages = OutageLog(kind)
         self._streams = [database.key("work", kind, lane) for lane in lanes]

@@ -8,7 +8,7 @@ from adapters.redis.database import Database
 
 class RedisMeter:
     def __init__(self, database: Database, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
-        self._database = database
+        self._database = database.direct
         self._clock = clock
 
     async def spent(self) -> int:

@@ -112,7 +112,8 @@ class Store:
             await self._database.redis.hdel(self._database.key("conversation", post.person), "shown")
 
     async def sent(self, head: Head, question: str = "") -> None:
-        await self._database.run("sent", head.ticket.person, head.entry, question)
+        """It has gone out, so it is noted even while replicas are missing."""
+        await self._database.direct.run("sent", head.ticket.person, head.entry, question)
 
     async def deliver(self, person: str) -> list[Post]:
         """Empties an outbox that no sender serves, as in a replay."""

@@ -36,7 +36,7 @@ class RateLimits:
 
     def __init__(self, database: Database, limits: Limits, room: int, kept: timedelta) -> None:
         """`room` is the bytes that all visitors' files may take together, for as long as they are `kept`."""
-        self._redis: Any = database.redis
+        self._redis: Any = database.direct.redis
         self._key = database.key
         self._limits = limits
         self._room = room
