@@ -9,8 +9,10 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import compress, count
 from math import ceil, floor
+from types import CodeType
 from typing import Any, cast
 
 from policy.language.conventions import Conventions, PastCalendar, add_months
@@ -91,7 +93,13 @@ def compile_expression(expression: Expression, conventions: Conventions) -> Clos
         places |= {each: f"v{next(numbers)}" for each in "AB"}
         return _PLACE.sub(lambda found: places[found[0]], _INLINE[node.op])
 
-    return cast(Closure, eval(compile(f"lambda state: {python(expression)}", "<book>", "eval"), scope))
+    return cast(Closure, eval(_code(python(expression)), scope))
+
+
+@lru_cache(maxsize=1024)
+def _code(python: str) -> CodeType:
+    """With their names and constants taken out, most of a book's expressions read the same."""
+    return compile(f"lambda state: {python}", "<book>", "eval")
 
 
 def _closure(expression: Expression, conventions: Conventions) -> Closure | None:
