@@ -20,6 +20,8 @@ from policy import Book, InputError, load_book
 from policy.load.book_file import book_file
 
 INTERVAL = 1.0
+# Without -P, a bot.py or a policy.py in the working folder would be run in place of Owed's.
+OWED = (sys.executable, "-P", "-m", "adapters.cli")
 
 log = structlog.get_logger()
 
@@ -112,8 +114,7 @@ async def check_book(book: Book) -> None:
 
 async def check_report(book: Book) -> dict[str, Any]:
     """That of `owed check --json`, which runs apart so that a hard proof holds up no customer."""
-    # Without -P, a bot.py or a policy.py in the working folder would be run in place of Owed's.
-    command = [sys.executable, "-P", "-m", "adapters.cli", "check", "--json", "--", book.file]
+    command = [*OWED, "check", "--json", "--", book.file]
     process = await asyncio.create_subprocess_exec(
         *command, stdout=asyncio.subprocess.PIPE, stderr=asyncio.subprocess.PIPE
     )

@@ -1,3 +1,4 @@
+import gc
 import os
 import uuid
 from unittest.mock import patch
@@ -5,12 +6,14 @@ from unittest.mock import patch
 import pytest
 from hypothesis import HealthCheck, settings
 
+from adapters import book_reloader
 from adapters.models.local import LocalReader
 from adapters.redis.database import open_database
 from adapters.settings import Settings
 from tests.customer import AIRLINE, Customer
 from tests.fakes.openai import FakeOpenAI
 from tests.fakes.redis_server import RedisServer, need
+from tests.forking import FORKED
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -18,6 +21,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 LOCAL_MODEL = os.environ.get("OWED_LOCAL_MODEL") or Settings.model_fields["owed_local_model"].default
+
+
+def pytest_collection_finish():
+    """The modules and the tests are never garbage, so no collection need go through them."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
@@ -31,6 +39,12 @@ def no_real_settings(monkeypatch, tmp_path):
     # Reading `.env` adds to the environment.
     with patch.dict(os.environ):
         yield
+
+
+@pytest.fixture(autouse=True)
+def forked_checks(monkeypatch):
+    """Each start of `serve` runs `owed check` in another process."""
+    monkeypatch.setattr(book_reloader, "OWED", FORKED)
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,7 @@
 
 import itertools
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from adapters.channels.terminal import Terminal
 from adapters.models.local import LocalReader
@@ -27,6 +28,12 @@ NOW = datetime(2026, 12, 10, 15, tzinfo=UTC)
 AIRLINE = load_book("airline")
 SAMPLES = open_records(AIRLINE)
 _ids = itertools.count()
+
+
+@lru_cache(maxsize=32)
+def by_keywords(book):
+    """The local reader with no embedding model. It keeps nothing of a customer, and takes long to build."""
+    return LocalReader(book, None)
 
 
 def booking(reference, **changes):
@@ -82,7 +89,7 @@ class Customer:
             book,
             self.records,
             RedisMemory(database),
-            local or LocalReader(book, None),
+            local or by_keywords(book),
             None if local else RemoteReader(book, self.model, has_articles=bool(articles)),
             lambda: self.now,
             model_wording,

@@ -3,14 +3,13 @@
 import json
 from collections import Counter
 
-from adapters.models.local import LocalReader
 from bot.change import Change
 from bot.dialogue.events import Linked
 from bot.dialogue.machine import step
 from bot.log import options_of, summary
 from bot.records import RecordsDown, key_of
 from policy import parse_book
-from tests.customer import Customer, reads
+from tests.customer import Customer, by_keywords, reads
 from tests.talking import shipped
 
 RETAIL = shipped("retail")
@@ -59,9 +58,7 @@ class Shop:
 class Shopper(Customer):
     def __init__(self, database, book=RETAIL, *, has_model=False, **options):
         self.shop = Shop()
-        super().__init__(
-            database, book, self.shop, local=None if has_model else LocalReader(book, None), **options
-        )
+        super().__init__(database, book, self.shop, local=None if has_model else by_keywords(book), **options)
         self.turn, self.made = None, []
 
     async def link(self, account="maya"):

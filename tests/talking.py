@@ -3,12 +3,11 @@
 from datetime import UTC, datetime
 from functools import cache
 
-from adapters.models.local import LocalReader
 from adapters.records import RecordFile, open_records
 from bot.log import summary
 from policy import load_book, parse_book
 from tests.books import source
-from tests.customer import NOW, Customer, reads
+from tests.customer import NOW, Customer, by_keywords, reads
 
 READERS = ("right", "weak", "local")
 
@@ -49,18 +48,13 @@ def do(command, **fields):
 shipped = cache(load_book)
 
 
-@cache
-def _local(book):
-    return LocalReader(book, None)
-
-
 class Talker(Customer):
     def __init__(self, database, reader, book, records=None, **options):
         book = shipped(book) if isinstance(book, str) else book
         records = records or (
             [order()] if book is GOODS else open_records(book, now=NOW).by_reference.values()
         )
-        local = _local(book) if reader == "local" else None
+        local = by_keywords(book) if reader == "local" else None
         super().__init__(database, book, RecordFile([*map(dict, records)]), local=local, **options)
         self.now = datetime(2026, 12, DAYS.get(book.name, 10), 15, tzinfo=UTC)
         self.reader, self.turn = reader, None

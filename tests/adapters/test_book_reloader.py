@@ -2,7 +2,7 @@ import asyncio
 import shutil
 from pathlib import Path
 
-from adapters.book_reloader import BookReloader
+from adapters.book_reloader import OWED, BookReloader
 from adapters.records.source import Source
 from adapters.settings import Settings
 from tests.bikes import BOOK, POLICY, edited, saved
@@ -11,10 +11,11 @@ from tests.fakes.discord import until
 from tests.policy.retail import RETAIL, changed
 
 
-async def test_a_changed_book_is_checked_by_oweds_own_code_whatever_the_working_folder_holds():
+async def test_a_changed_book_is_checked_by_oweds_own_code_whatever_the_working_folder_holds(monkeypatch):
     async def adopt(loaded):
         pass
 
+    monkeypatch.setattr("adapters.book_reloader.OWED", OWED)
     Path("bot.py").write_text("raise SystemExit('the bot.py of the working folder ran')")
     book = Path(shutil.copytree(AIRLINE.folder, "book"), "book.yaml")
     reloader = BookReloader("book", Source(Settings(), print))

@@ -4,7 +4,6 @@ import asyncio
 import json
 import os
 import shutil
-import sys
 from pathlib import Path
 
 import aiohttp
@@ -15,6 +14,7 @@ from tests.adapters.records.retailer import LAMPS, RETAIL, own_data
 from tests.customer import AIRLINE, reads
 from tests.fakes.openai import error
 from tests.fakes.slack import FakeSlack
+from tests.forking import FORKED
 
 REFUND = {"request": "refund", "record": "RFD512"}
 
@@ -41,7 +41,7 @@ class Service:
             "OWED_LOCAL_MODEL": "none",
             **env,
         }
-        command = [sys.executable, "-m", "adapters.cli", "serve", "book", *arguments]
+        command = [*FORKED, "serve", "book", *arguments]
         self.process = await asyncio.create_subprocess_exec(*command, env=env, stderr=asyncio.subprocess.PIPE)
         self.url = f"http://127.0.0.1:{(await self.logged('serving'))['port']}"
 

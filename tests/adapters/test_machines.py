@@ -29,6 +29,7 @@ from tests.customer import AIRLINE, SAMPLES, Customer, reads
 from tests.fakes.fulfilment import SECRET, FakeFulfilment
 from tests.fakes.proxy import FakeProxy
 from tests.fakes.redis_server import RedisServer
+from tests.forking import FORKED
 from tests.manual import text_of
 
 COMPOSE = yaml.safe_load(text_of("compose.yaml"))["services"]
@@ -55,7 +56,8 @@ async def start():
 
     async def start(*arguments, first="", **env):
         env = os.environ | {"OWED_HTTP_PORT": "0", "OWED_LOCAL_MODEL": "none", **env}
-        command = [sys.executable, "-c", f"{first}\nfrom adapters.cli import main; main()", *arguments]
+        code = f"{first}\nfrom adapters.cli import main; main()"
+        command = [*([sys.executable, "-c", code] if first else FORKED), *arguments]
         processes.append(await asyncio.create_subprocess_exec(*command, env=env, stderr=-1))
         return processes[-1]
 

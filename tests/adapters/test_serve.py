@@ -4,7 +4,6 @@ import asyncio
 import json
 import os
 import shutil
-import sys
 import time
 from pathlib import Path
 
@@ -18,6 +17,7 @@ from tests.fakes.fulfilment import SECRET, FakeFulfilment, call_back
 from tests.fakes.redis_server import RedisServer
 from tests.fakes.slack import FakeSlack
 from tests.fakes.smtp import FakeSmtp
+from tests.forking import FORKED
 
 OWNERS = ["slack:T1:U1", f"discord:{ANA}"]
 OWED = "you can have CAD 412.50 back"
@@ -50,7 +50,7 @@ class Servers:
             "OWED_AGENTS": "7",
             **more,
         }
-        command = [sys.executable, "-m", "adapters.cli", "serve", book, *arguments]
+        command = [*FORKED, "serve", book, *arguments]
         process = await asyncio.create_subprocess_exec(*command, env=env, stderr=asyncio.subprocess.PIPE)
         self.processes.append(process)
         *process.warnings, process.started = await log_until(process, "serving")
@@ -352,7 +352,7 @@ async def test_a_helpdesk_hears_of_a_case_that_is_closed_in_a_shell_without_its_
         await servers.slack.dm("U1", "I want a person")
         await until(lambda: helpdesk.received)
         env = {**os.environ, "OWED_REDIS_URL": servers.redis.url}
-        command = [sys.executable, "-m", "adapters.cli", "cases", "close", "1", "--as", "Ana"]
+        command = [*FORKED, "cases", "close", "1", "--as", "Ana"]
         assert await (await asyncio.create_subprocess_exec(*command, env=env)).wait() == 0
         await until(lambda: len(helpdesk.received) == 2)
     assert [each["type"] for _, each in helpdesk.received] == ["case.opened", "case.closed"]

@@ -5,14 +5,13 @@ from pathlib import Path
 import pytest
 import yaml
 
-from adapters.models.local import LocalReader
 from bot.dialogue.escalation import DEFAULTS, alarm_in
 from bot.messages import Attachment
 from bot.reading.alarms import find_alarm
 from policy import BookError, parse_book, read_record
 from policy.evaluate.evaluator import escalations, present
 from tests.books import source
-from tests.customer import AIRLINE, NOW, Customer, airline_with, reads
+from tests.customer import AIRLINE, NOW, Customer, airline_with, by_keywords, reads
 from tests.shopping import PENDING, Shopper
 from tests.talking import do, shipped
 
@@ -59,7 +58,7 @@ def customer(request, memory):
     """Its model finds no signal, or its model is down, or it has none."""
 
     def customer(book=AIRLINE):
-        me = Customer(memory, book, local=LocalReader(book, None) if request.param == "local" else None)
+        me = Customer(memory, book, local=by_keywords(book) if request.param == "local" else None)
 
         async def write(text, *requests, **fields):
             answers = [reads(*requests)] if request.param == "missed" else []

@@ -10,7 +10,6 @@ from functools import cache
 
 import pytest
 
-from adapters.models.local import LocalReader
 from adapters.models.remote import RemoteReader
 from adapters.models.scripted import ScriptedChat
 from adapters.records import RecordFile, open_records
@@ -25,7 +24,7 @@ from bot.reading.logged import NAMES
 from bot.turn import Bot
 from policy import load_book
 from tests.books import carrier_taking_nothing
-from tests.customer import NOW, message, reads
+from tests.customer import NOW, by_keywords, message, reads
 from tests.hostile import CODES_OWN, MARK, Hostile, Step
 
 CONVERSATIONS = 150
@@ -98,7 +97,7 @@ def world(name):
         records["FOR999"] = records["BIZ9DL"] | theirs | {"reference": "FOR999", "segments": segments}
     if name == "subscription":
         records["SUB-2002"]["owners"] = ["terminal:me"]
-    return book, records, LocalReader(book, None)
+    return book, records, by_keywords(book)
 
 
 class Memory:

@@ -7,12 +7,11 @@ import pytest
 from adapters.articles.checking import approvals_beside
 from adapters.articles.opening import open_articles, passages_beside
 from adapters.cli.articles import approve, reject
-from adapters.models.local import LocalReader
 from adapters.redis.books import Books
 from adapters.tools.audit.history import Query, Stored
 from adapters.tools.gaps import Gaps
 from policy import load_book
-from tests.customer import Customer
+from tests.customer import Customer, by_keywords
 
 LOST = "What if my parcel is lost?", "We will give you a refund for a lost parcel."
 TRACKING = "How do I track my parcel?", "Follow the link in our e-mail."
@@ -27,7 +26,7 @@ def is_quoted(memory):
     async def ask(question, answer):
         book = load_book("mine")
         await Books(memory).keep(book)
-        local = LocalReader(book, None)
+        local = by_keywords(book)
         articles = await open_articles(book, passages_beside(book), local)
         ask.count += 1
         me = Customer(memory, book, local=local, articles=articles, name=f"customer{ask.count}")

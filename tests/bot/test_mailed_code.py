@@ -7,13 +7,12 @@ import structlog
 
 from adapters.mail.sender import open_mailer
 from adapters.mail.server import mail_server
-from adapters.models.local import LocalReader
 from adapters.records import RecordFile
 from adapters.settings import Settings
 from bot.reading.commands import Signal
 from bot.records import RecordsDown
 from policy import parse_book
-from tests.customer import Customer, everything_in, reads
+from tests.customer import Customer, by_keywords, everything_in, reads
 from tests.fakes.smtp import FakeSmtp
 
 SOURCE = """
@@ -81,7 +80,7 @@ async def mailer(smtp):
 @pytest.fixture
 def guest(memory, mailer):
     def guest(name="guest", book=BOOK, records=None, database=memory, has_model=False, **more):
-        local = None if has_model else LocalReader(book, None)
+        local = None if has_model else by_keywords(book)
         return Customer(database, book, records or orders(), name, local, **{"mailer": mailer} | more)
 
     return guest

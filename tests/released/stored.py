@@ -6,13 +6,12 @@ from pathlib import Path
 
 from aiohttp import ClientSession
 
-from adapters.models.local import LocalReader
 from adapters.records import RecordFile
 from adapters.settings import Settings
 from adapters.webhook.endpoint import Endpoint
 from adapters.webhook.sender import WebhookSender
 from adapters.webhook.signing import signer_of
-from tests.customer import NOW, Customer
+from tests.customer import NOW, Customer, by_keywords
 from tests.fakes.fulfilment import SECRET, FakeFulfilment
 
 RELEASED = Path(__file__).parents[1] / "fixtures/released"
@@ -34,7 +33,7 @@ class Installation:
         self._commitments = rows_of(folder / "commitments.jsonl")
 
     def customer(self, name, **oversight):
-        records, reader = RecordFile([*self.records.values()]), LocalReader(self.book, None)
+        records, reader = RecordFile([*self.records.values()]), by_keywords(self.book)
         customer = Customer(self._database, self.book, records, name, reader, link_key=LINK_KEY, **oversight)
         customer.now = SOON
         return customer

@@ -5,14 +5,13 @@ import pytest
 
 from adapters.articles import read_articles
 from adapters.articles.search import ArticleSearch
-from adapters.models.local import LocalReader
 from adapters.redis.books import Books
 from adapters.tools.audit.extracting import extract
 from adapters.tools.audit.history import Query, Stored
 from bot.desk.figures.period import Period
 from bot.desk.figures.tally import Tally
 from policy import load_book
-from tests.customer import Customer
+from tests.customer import Customer, by_keywords
 
 
 @pytest.fixture
@@ -22,9 +21,7 @@ async def me(memory):
     file.write_text(file.read_text("utf-8").replace("name: shop", "name: own"), "utf-8")
     book, passages = load_book(file), read_articles(file.parent / "articles")
     await Books(memory).put_in_force(book, for_terminal=False)
-    return Customer(
-        memory, book, local=LocalReader(book, None), articles=ArticleSearch(book, passages, passages)
-    )
+    return Customer(memory, book, local=by_keywords(book), articles=ArticleSearch(book, passages, passages))
 
 
 async def test_a_conversation_with_articles_becomes_a_transcript_without_its_words(me):

@@ -1,9 +1,10 @@
 import json
 import os
 import subprocess
-import sys
 
 import pytest
+
+from tests.forking import FORKED, FRESH
 
 
 class Result(subprocess.CompletedProcess):
@@ -14,9 +15,10 @@ class Result(subprocess.CompletedProcess):
 
 @pytest.fixture
 def owed():
-    def run(*arguments, stdin=b"", status=0, python=(), **env):
+    def run(*arguments, stdin=b"", status=0, fresh=False, **env):
+        command = FRESH if fresh else FORKED
         done = subprocess.run(
-            [sys.executable, *python, "-m", "adapters.cli", *map(str, arguments)],
+            [*command, *map(str, arguments)],
             input=stdin if isinstance(stdin, bytes) else stdin.encode(),
             capture_output=True,
             env={**os.environ, "OWED_LOCAL_MODEL": "none", **env},

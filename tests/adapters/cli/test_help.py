@@ -5,13 +5,13 @@ import re
 import shlex
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 from typer.main import get_command
 
 from adapters.cli import app
+from tests.forking import FORKED
 
 NEED_REDIS = ("serve", "mcp", "cases", "pause", "resume", "audit", "gaps", "wordings", "doctor")
 
@@ -48,7 +48,7 @@ def test_every_command_has_examples_of_itself_that_parse(path):
 def shell(monkeypatch):
     """Runs a line with `owed` on the path."""
     script = Path("owed").resolve()
-    script.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m adapters.cli "$@"\n')
+    script.write_text(f'#!/bin/sh\nexec {shlex.join(FORKED)} "$@"\n')
     script.chmod(0o755)
     monkeypatch.setenv("PATH", f"{script.parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("OWED_LOCAL_MODEL", "none")
@@ -117,6 +117,6 @@ BOT = SDKS | {"redis", "asyncio", "bot", "guard"}
     ],
 )
 def test_a_command_imports_only_what_it_uses(owed, arguments, env, unwanted):
-    report = owed(*arguments.split(), python=["-X", "importtime"], **env).stderr
+    report = owed(*arguments.split(), fresh=True, PYTHONPROFILEIMPORTTIME="1", **env).stderr
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in report.splitlines()}
     assert ("typer" in imported, imported & unwanted) == (True, set())

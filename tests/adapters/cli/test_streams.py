@@ -6,7 +6,6 @@ import pty
 import re
 import signal
 import subprocess
-import sys
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from select import select
@@ -15,6 +14,8 @@ from termios import tcsetwinsize
 from threading import Event, Thread
 
 import pytest
+
+from tests.forking import FRESH
 
 QUESTION = b"Can I get a refund on RFD512?\n"
 
@@ -33,7 +34,7 @@ def plain_environment(monkeypatch):
 
 @contextmanager
 def started(arguments, *, stdout=PIPE, stderr=PIPE, **env):
-    command = [sys.executable, "-m", "adapters.cli", *arguments.split()]
+    command = [*FRESH, *arguments.split()]
     env = os.environ | {"OWED_LOCAL_MODEL": "none"} | env
     with subprocess.Popen(command, stdin=PIPE, stdout=stdout, stderr=stderr, env=env) as process:
         try:
@@ -76,7 +77,8 @@ def test_a_batch_from_a_pipe_is_answered_line_by_line():
 
 def test_a_character_that_the_output_cannot_hold_is_escaped(owed):
     question = b"Can I fly first on RFD512 and get a refund after?\n"
-    assert "\\u2022 Now" in owed("chat", "airline", stdin=question, PYTHONIOENCODING="ascii").stdout
+    done = owed("chat", "airline", stdin=question, fresh=True, PYTHONIOENCODING="ascii")
+    assert "\\u2022 Now" in done.stdout
 
 
 @pytest.mark.parametrize(("env", "has_colour"), [({}, True), ({"NO_COLOR": "1"}, False)])

@@ -3,14 +3,13 @@ from dataclasses import replace
 from datetime import timedelta
 
 from adapters.models.budget import FAILURES, REST, Budget, BudgetedChat
-from adapters.models.local import LocalReader
 from adapters.models.remote import RemoteReader
 from adapters.models.scripted import ScriptedChat
 from adapters.redis.memory import RedisMemory
 from adapters.redis.meter import RedisMeter
 from bot.log import summary
 from bot.turn import Bot
-from tests.customer import AIRLINE, NOW, SAMPLES
+from tests.customer import AIRLINE, NOW, SAMPLES, by_keywords
 
 ROOMY = Budget(8, 5)
 
@@ -57,9 +56,7 @@ async def test_the_days_budget_is_shared_and_starts_again_the_next_day(database)
 
 async def test_past_the_budget_the_local_reader_serves(me, memory):
     chat = BudgetedChat(me.model, Budget(8, 5, 0), RedisMeter(memory))
-    me.bot = Bot(
-        AIRLINE, SAMPLES, RedisMemory(memory), LocalReader(AIRLINE, None), RemoteReader(AIRLINE, chat)
-    )
+    me.bot = Bot(AIRLINE, SAMPLES, RedisMemory(memory), by_keywords(AIRLINE), RemoteReader(AIRLINE, chat))
     said = summary(await me.say("refund RFD512"))
     assert (said["verdict"], said["model_calls"], me.model.asked) == ("owed", 0, [])
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import sys
 import uuid
 
 import pytest
@@ -13,6 +12,7 @@ from adapters.http import metrics
 from adapters.models.diagnosis import fallbacks
 from adapters.settings import Settings
 from tests.fakes.openai import completion, error, tokens_in
+from tests.forking import FORKED
 from tests.manual import prose_of
 
 
@@ -93,9 +93,7 @@ async def test_the_doctor_counts_another_processs_fallbacks_by_cause(
     for name, value in (openai.env | env).items():
         monkeypatch.setenv(name, value)
     openai.answers += [completion("", "length"), error(401), completion("", "length")]
-    chat = await asyncio.create_subprocess_exec(
-        sys.executable, "-m", "adapters.cli", "chat", "airline", stdin=asyncio.subprocess.PIPE
-    )
+    chat = await asyncio.create_subprocess_exec(*FORKED, "chat", "airline", stdin=asyncio.subprocess.PIPE)
     await chat.communicate(b"Can I get a refund for CXL777?\n" * 4 + b"thanks\n")
     assert [each.partition(")")[0] for each in await doctor(**env) if each.startswith("warning")] == [
         "warning 2 of 4 messages in the last day fell to the local reader (token cap",

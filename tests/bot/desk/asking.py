@@ -1,13 +1,12 @@
 """An agent who asks the desk something, and changes nothing."""
 
-from adapters.models.local import LocalReader
 from bot.case import Agent
 from bot.desk.actions import Action, subject_of
-from tests.customer import Customer, everything_in
+from tests.customer import Customer, by_keywords, everything_in
 
 
 async def with_a_case(database, book, *messages, **options):
-    me = Customer(database, book, local=LocalReader(book, None), **options)
+    me = Customer(database, book, local=by_keywords(book), **options)
     for each in (*messages, "agent"):
         await me.say(each)
     return me

@@ -3,12 +3,11 @@ import pytest
 from adapters.articles import read_articles
 from adapters.articles.approvals import quotable
 from adapters.articles.search import ArticleSearch
-from adapters.models.local import LocalReader
 from bot.log import entry, summary
 from bot.replies.excerpt import MAX_QUOTED, excerpt
 from guard.passage import Passage
 from policy import load_book
-from tests.customer import Customer, reads
+from tests.customer import Customer, by_keywords, reads
 
 SHOP = load_book("shop")
 PASSAGES = read_articles(SHOP.folder / "articles")
@@ -27,7 +26,7 @@ def articles(*more, approved=False):
 @pytest.fixture
 def shopper(memory):
     def shopper(*more, approved=False, model=False, **rest):
-        local = None if model else LocalReader(SHOP, None)
+        local = None if model else by_keywords(SHOP)
         return Customer(memory, SHOP, local=local, articles=articles(*more, approved=approved), **rest)
 
     return shopper

@@ -12,6 +12,7 @@ from pathlib import Path
 from playwright.async_api import async_playwright, expect
 
 from tests.fakes.redis_server import need
+from tests.forking import FORKED
 
 ROOT = Path(__file__).parents[4]
 # Chromium is to reach nothing but this machine.
@@ -26,7 +27,8 @@ expect.set_options(timeout=30_000)
 
 async def started(*arguments, **env):
     return await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "adapters.cli", *arguments),
+        *FORKED,
+        *arguments,
         env=os.environ | {"PYTHONPATH": str(ROOT), "OWED_LOCAL_MODEL": "none", **env},
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.PIPE,
