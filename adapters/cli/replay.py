@@ -63,7 +63,7 @@ def replay(
         )
     else:
         updated = f", {sum(bool(changes) for _, changes in outcomes)} updated" * rewrites
-        print(f"{len(results) - failed} passed, {failed} failed{updated} ({turns} turns)")
+        print(f"{len(results) - failed} passed, {failed} failed{updated} ({turns} turn{'s' * (turns != 1)})")
     if junit_path:
         save(junit_path, junit(results))
     if html:
