@@ -78,6 +78,8 @@ class Case:
     """A takeover ended a waiting yes, or a proof has come, so a hand-back takes their request up again."""
     wrong_proofs: int = 0
     """Of those that agents have checked."""
+    earlier: tuple[str, ...] = ()
+    """The records that it was about before `reference`."""
 
     def is_about(self, commitment: str) -> bool:
         """Whether one of its causes names the commitment with this number."""

@@ -266,4 +266,6 @@ def commitment_card(
         verbs += ["contact"] if has_chat(commitment.person) else []
     subject = Subject("commitment", commitment.number)
     title = f"Commitment {commitment.number} · {commitment_status(commitment)}"
-    return Page((*lines, *later), (*(button(verb, subject) for verb in verbs), button("queue")), title)
+    labels = {"done": "Recalled"} if commitment.outcome else {}
+    buttons = (button(verb, subject, label=labels.get(verb, "")) for verb in verbs)
+    return Page((*lines, *later), (*buttons, button("queue")), title)

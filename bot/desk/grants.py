@@ -74,6 +74,11 @@ def grant(context: ActionContext) -> Change:
             f"{ledger.reference} has not been shown to be this customer's. "
             f"If you have checked that it is, add record={ledger.reference}."
         )
+    if not (act.on_account or wanted.reference) and (others := _others(on, context)):
+        raise Refusal(
+            f"This case has been about {', '.join(others)} as well as {ledger.reference}. "
+            "Say which you mean, with record=REFERENCE."
+        )
     data = replace(record.data, by_proof=False)
     now = present(
         book, record, at=context.at, say=wanted.say, granted=ledger.granted(), per=act.per, data=data
@@ -184,6 +189,13 @@ def _case_record(reference: str | None, context: ActionContext) -> CaseRecord:
         if reference
         else "Name a record, with record=REFERENCE."
     )
+
+
+def _others(shown: CaseRecord, context: ActionContext) -> list[str]:
+    """The card follows the customer, so an agent may still have one of these in mind."""
+    theirs = (each for each in context.case_records if each.is_theirs and not each.record.is_account)
+    named = dict.fromkeys((*context.case.earlier, *(each.ledger.reference for each in theirs)))
+    return [each for each in named if not meant_by(each, [key_of(shown.source)])]
 
 
 def _values(wanted: Grant, owed: dict[str, Value], book: Book) -> dict[str, Value]:

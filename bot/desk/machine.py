@@ -119,6 +119,8 @@ def step(case: Case | None, event: Event) -> tuple[Case | None, tuple[Effect, ..
     before = case.status if case else None
     after = TABLE[before][type(event)]
     moved, effects = _apply(replace(case or _opened(event), status=after), event, before)
+    if case and case.reference not in (None, moved.reference):
+        moved = replace(moved, earlier=(*dict.fromkeys((case.reference, *case.earlier)),)[:MAX_REFERENCES])
     return moved, tuple(effects)
 
 

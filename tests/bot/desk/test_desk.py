@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 
@@ -6,7 +7,7 @@ import pytest
 
 from bot.case import Agent
 from bot.desk.actions import Action, subject_of
-from bot.desk.cards import case_card
+from bot.desk.cards import case_card, commitment_card
 from bot.desk.desk import Repeated
 from bot.desk.refusal import Refusal
 from bot.ports import Ticket
@@ -45,6 +46,34 @@ async def test_a_grant_on_a_record_that_is_not_theirs_must_name_it(database):
     with pytest.raises(Refusal, match="not been shown to be this customer's"):
         await me.agent("!grant refund")
     assert "not been shown" in (await me.agent("!grant refund record=OTH900"))["reasons"][0]
+
+
+@pytest.mark.parametrize("is_taken", [False, True], ids=["to the bot", "to the agent"])
+async def test_a_grant_must_name_its_record_once_the_customer_has_turned_to_another(me, is_taken):
+    if is_taken:
+        await me.agent("!take")
+    await me.say("refund CXL777", *[reads("refund")] * (not is_taken))
+    with pytest.raises(Refusal, match="Say which you mean") as refused:
+        await me.agent("!grant refund 100")
+    assert "MOF240" in str(refused.value)
+    assert "CXL777" in str(refused.value)
+    await me.agent("!grant refund 100 record=MOF240")
+    assert [len(await me.ledger(each)) for each in ("MOF240", "CXL777")] == [1, 0]
+
+
+async def test_a_grant_need_not_name_the_one_record_that_the_case_has_been_about(me):
+    await me.agent("!take")
+    await me.say("it is mof240, and my friend has OTH900")
+    await me.agent("!grant refund 100")
+    assert len(await me.ledger("MOF240")) == 1
+
+
+async def test_the_button_of_a_commitment_to_recall_does_not_say_that_it_was_carried_out(me):
+    await me.agent("!grant refund 100")
+    (made,) = await me.ledger("MOF240")
+    to_do = replace(made, by_hand="There is no webhook")
+    cards = [commitment_card(each, "Maya") for each in (to_do, replace(to_do, outcome="void"))]
+    assert [each.buttons[0].label for each in cards] == ["Carried out", "Recalled"]
 
 
 async def test_a_number_after_a_command_in_a_thread_names_no_other_case(me, database):
