@@ -52,7 +52,7 @@ def authorize(
 
     book, settings = open_book(book_name), read_settings()
     if not book.tools:
-        raise InputError(f'{book.file} has no "tools", so it allows no call; see docs/tools.md')
+        raise InputError(f'{book.file} has no "tools", so it allows no call; see docs/gate.md')
     if batch is None and tool is None:
         raise InputError(f"name a tool ({', '.join(book.tools)}), or give --batch FILE")
     if batch is not None and (tool or arguments or say):

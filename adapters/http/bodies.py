@@ -114,7 +114,7 @@ class Review(Response):
     fallback: str
     """The book's wording."""
     reply: str
-    """What to send: the text if it is true and complete, or else the fallback."""
+    """What to send: the text if the review finds nothing wrong or left out, or else the fallback."""
     book: Book
 
 

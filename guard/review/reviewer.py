@@ -53,7 +53,7 @@ class Review:
 
     @property
     def ok(self) -> bool:
-        """Whether every sentence is supported. A true but incomplete text is ok."""
+        """Whether every sentence is supported. Omissions do not count."""
         return not self.violations
 
     @cached_property
@@ -63,7 +63,7 @@ class Review:
 
     @property
     def reply(self) -> str:
-        """What to send: the text if it is true and complete, and otherwise the book's wording."""
+        """What to send: the text if nothing was found wrong or left out, or else the book's wording."""
         is_fit = self.ok and not self.omissions and self.text.strip() and is_settled(self._decision)
         return self.text if is_fit else self.fallback
 
