@@ -16,7 +16,7 @@ async def test_a_worker_process_answers_and_the_conversations_that_it_leaves_ope
         await copy_open(service, first, 30)
         people = [key.split(":", 2)[2] for key in await service.redis.keys("*:conversation:*C*")]
         copies = [(await service.parts.store.cases.view(each)).conversation for each in people]
-    assert len(figures["stored"]) == 10
+    assert len(figures["stored"]) == figures["calls"] == 10
     assert sum(bool(each.agenda.question) for each in copies) == 30
 
 

@@ -81,7 +81,7 @@ class Service:
             await worker.ready()
 
     async def talk(self, conversations: list[Conversation], at_once: int, delay: float = 0) -> Figures:
-        """The race's figures, with each worker's CPU time and when each turn was stored."""
+        """The race's figures, with the model's calls, each worker's CPU time and each turn's time stamp."""
         self._model("expect", conversations=conversations, delay=delay)
         before = [each.seconds() for each in self.workers]
         talking = asyncio.create_task(self.customers.talk(conversations, at_once=at_once, ramp=delay))
@@ -90,7 +90,7 @@ class Service:
                 worker.check()
         figures = talking.result()
         used = [each.seconds() - then for each, then in zip(self.workers, before, strict=True)]
-        assert self._model("calls")["calls"] == {"reading": figures["turns"]}
+        figures["calls"] = sum(self._model("calls")["calls"].values())
         entries = await self.redis.xrevrange(self.parts.database.key("log"), count=figures["turns"])
         return figures | {
             "workers": used,

@@ -19,13 +19,15 @@ CONVERSATIONS_A_CALL = 6
 async def measure() -> dict[str, float]:
     cores, rates = len(os.sched_getaffinity(0)), {}
     print(f"\nTurns a second with a model that takes {DELAY:g} s, and the cores that were busy, of {cores}")
-    print("workers  calls at once   limit    rate   workers     Redis  platform")
+    print("workers  calls at once   limit    rate   workers     Redis  platform  calls a turn")
     for workers, calls in FLEETS:
         figures = await _run(workers, calls)
         rates[workers, calls] = rate = steady_rate(figures["stored"])
         used = (sum(figures["workers"]), figures["redis"], figures["cpu"])
         busy = "".join(f"{each / figures['turns'] * rate:10.2f}" for each in used)
-        print(f"{workers:7}{calls:15}{workers * calls / DELAY:8.0f}{rate:8.1f}{busy}")
+        # Over 1 if a call was tried again, or a worker lost a lease and another did the turn again.
+        made = figures["calls"] / figures["turns"]
+        print(f"{workers:7}{calls:15}{workers * calls / DELAY:8.0f}{rate:8.1f}{busy}{made:14.3f}")
     one, two, four, unlimited = (round(rates[each], 1) for each in FLEETS)
     return {
         "rate_one_worker": one,
