@@ -139,6 +139,8 @@ class Agenda:
     """Turns whose reading broke a rule, since the last case."""
     quoted: str | None = None
     """The digest of the passage that was the last reply."""
+    offer_expired: bool = False
+    """The bot's last reply was an offer, which has been forgotten since."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -600,6 +600,11 @@ only_supposed:
   pl: To było tylko „co, jeśli”, więc żaden wniosek nie został złożony. Jeśli chcesz czegoś teraz, poproś o to.
   es: Era una suposición, así que no he solicitado nada. Si quiere algo ahora, pídamelo.
   fr: C'était une hypothèse, je n'ai donc rien demandé. Si vous voulez quelque chose maintenant, dites-le-moi.
+offer_expired:
+  en: That offer has expired, so I have not requested anything. Ask me again, and I will see what is owed now.
+  pl: Ta propozycja wygasła, więc żaden wniosek nie został złożony. Poproś ponownie, a sprawdzę, co przysługuje teraz.
+  es: Esa oferta ha caducado, así que no he solicitado nada. Pídamelo de nuevo y veré qué le corresponde ahora.
+  fr: Cette offre a expiré, je n'ai donc rien demandé. Redemandez-le-moi, et je verrai ce qui vous est dû maintenant.
 offer_changed:
   en: Something has changed since I offered that, so I have not requested it. This is how it stands now.
   pl: Od mojej propozycji coś się zmieniło, więc wniosek nie został złożony. Teraz wygląda to tak.

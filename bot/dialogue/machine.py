@@ -128,7 +128,8 @@ def _apply(conversation: Conversation, event: Event) -> Step:
         case Located(place, language):
             return replace(conversation, place=place, language=language), ()
         case Expired():
-            agenda = Agenda(reference=agenda.reference)
+            was_offered = agenda.question is not None and agenda.question.kind == "confirm"
+            agenda = Agenda(reference=agenda.reference, offer_expired=was_offered)
             return replace(conversation, agenda=agenda, proven=(), code=None, owns=()), ()
         case Replied(agenda, language):
             return replace(conversation, agenda=agenda, language=language), ()

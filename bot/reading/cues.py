@@ -19,7 +19,7 @@ _ADDS = re.compile(
 _ONLY = re.compile(r"\b(only|just|go with|ill take|prefer|tylko)\b")
 _HOW_LONG = re.compile(
     r"\bhow (long|soon|quickly|many days)( \w+){0,6} (take|takes|arrive|until|till|before|wait|get|receive)\b"
-    r"|\bwhen (will|do|does|should|can|would)( \w+){0,5} (arrive|come|get|receive|see|expect|paid|processed"
+    r"|\bwh?en (will|do|does|should|can|would)( \w+){0,5} (arrive|come|get|receive|see|expect|paid|processed"
     r"|show|land)\b"
     r"|\beta\b|\bile( \w+){0,2} (potrwa|trwa|zajmie)\b|\bkiedy (dostane|otrzymam)\b"
 )

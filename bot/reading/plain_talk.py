@@ -64,7 +64,9 @@ _WHOLE: dict[str, list[tuple[Command, str]]] = {
             r"|(is there )?any (news|updates?)( on (it|that|this|my request))?"
             r"|(whats |what is )?(the |its )?status( of (it|that|my request))?"
             r"|(is|has) it (been )?(done|paid|sent|processed|approved|gone through)"
-            r"|when will (it (arrive|come|be paid)|i get (it|my money)))( (yet|now|please|pls))*",
+            r"|(wh?en|how soon|how long (until|till|before))( will| do| does| can)? "
+            r"((it|(my|the) money) (arrives?|comes?|(be|is|gets?) paid)"
+            r"|i (get|see|receive) (it|paid|(my|the) money( back)?)))( (yet|now|please|pls))*",
         ),
         (Withdraw(), r"((please|wait|no|actually|can you|could you|can i|i want to|id like to) )*"
                      r"(withdraw|retract|cancel|stop|undo|take back) (my|the|that|this) request( please)?"),
@@ -180,7 +182,7 @@ _PARTS: dict[Part, str] = {
     "polite": (
         r"please|pls|plz|thank (you|u)( so much| very much)?|thanks( a lot| so much)?|many thanks|thx|ty"
         r"|cheers"
-        rf"|great|perfect|cool|lovely|then|now|oh|ah|well|just|do|and|(to|for) {_THAT}|{_THAT}"
+        rf"|great|perfect|cool|lovely|then|now|oh|ah|ugh|well|just|do|and|(to|for) {_THAT}|{_THAT}"
         r"|prosze|poprosze|dziekuje|dzieki|bardzo|no"
         r"|por favor|(muchas )?gracias|sil (vous|te) plait|svp|merci( beaucoup)?"
     ),

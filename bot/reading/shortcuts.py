@@ -154,6 +154,9 @@ def _in_context(book: Book, conversation: Conversation, found: Shortcut, text: s
             return ()
         case AskedStatus() if not agenda.is_fresh and _may_be_of_the_record(book, text):
             return ()
+        case AskedStatus() if cues.asks_how_long(text) and not (conversation.commitments or agenda.reference):
+            # With nothing in hand, "when do I get my money back?" asks about the policy.
+            return ()
         case AskedStatus():
             return (AskedStatus(how_long=cues.asks_how_long(text)),)
     return (command,)

@@ -34,6 +34,7 @@ async def offered(me, reference="RFD512"):
         "Yes please!",
         "ok",
         "go ahead",
+        "ugh just do it",
         "👍",
         "👍🏽",
         "1",
@@ -187,6 +188,34 @@ async def test_an_offer_expires_with_the_conversation(me):
     me.now += timedelta(hours=25)
     await me.press(turn, "Yes")
     assert await me.ledger("RFD512") == ()
+
+
+@pytest.mark.parametrize("text", ["yes", "go ahead", "thanks"])
+async def test_a_late_yes_is_told_that_nothing_was_requested(me, text):
+    await offered(me)
+    me.now += timedelta(hours=25)
+    assert "expired, so I have not requested anything" in (await me.say(text)).text
+    assert await me.ledger("RFD512") == ()
+
+
+async def test_thanks_a_day_after_a_receipt_hears_of_no_expired_offer(me):
+    await offered(me)
+    await me.say("yes")
+    me.now += timedelta(hours=25)
+    assert "expired" not in (await me.say("thanks")).text
+
+
+@pytest.mark.parametrize(
+    "text", ["wen do i get the money", "When will I get my money back?", "how long until the money arrives"]
+)
+async def test_asking_when_the_money_comes_gets_the_commitments_status(me, text):
+    await offered(me)
+    (made,) = (await me.say("yes")).commitments
+    assert made.number in (await me.say(text)).text
+
+
+async def test_asking_when_the_money_comes_with_nothing_in_hand_is_left_to_the_reader(me):
+    assert (await me.say("when do I get my money back?", reads("refund"))).conversation.stage != "idle"
 
 
 async def test_of_several_offers_one_can_be_taken_by_its_number_and_the_other_stays_open(me):

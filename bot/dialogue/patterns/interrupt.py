@@ -55,6 +55,9 @@ def small_talk(work: Work, command: SmallTalk) -> None:
     elif work.is_flagged and remark in ("greeting", "yes", "noted"):
         # A "hello?" asks about the wait. A yes may be to an offer that the case has ended: no "all right".
         work.point_to_case()
+    elif work.before.offer_expired and remark in ("yes", "thanks"):
+        work.said.append(Say(voice("offer_expired"), public=True))
+        work.asks_nothing = True
     else:
         last = work.before.last
         is_supposed = any(each.wait or any(one.asks == "after" for one in each.events) for each in last)
