@@ -7,7 +7,6 @@ import unicodedata
 _PLAIN = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "’": "'"}
 )
-_APOSTROPHE = re.compile("['`]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _WORD = re.compile(r"[^\W_]+")
 
@@ -23,4 +22,4 @@ def _folded_run(run: re.Match[str]) -> str:
 
 def words_of(text: str) -> list[str]:
     """Folded, and without punctuation or padding."""
-    return _WORD.findall(_APOSTROPHE.sub("", folded(text)))
+    return _WORD.findall(folded(text).replace("'", "").replace("`", ""))

@@ -9,7 +9,6 @@ Patterns match folded words, with " , " wherever a clause ends.
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
 from typing import NamedTuple
 
 from guard.folding import words_of
@@ -205,6 +204,7 @@ _DENIED = re.compile(
 """Just before a match. "If you do not pay I will sue" denies something else."""
 
 _CLAUSE_END = re.compile(r"[,;!?\n]|(?<!\.)\.(?!\.)")
+_DOUBLED = re.compile(r"(.)(?=\1)")
 _SPELLINGS = {"my self": "myself", "meself": "myself", "wana": "wanna", "kiero": "quiero", "2": "to"}
 _MISSPELT = re.compile(rf"\b(?:{'|'.join(_SPELLINGS)})\b")
 _KEYWORDS = """myself kill die sue suicide suicidal overdose lawyer attorney solicitor lawsuit legal court
@@ -240,7 +240,7 @@ def alarming_part(text: str) -> str:
 
 
 def _squeezed(word: str) -> str:
-    return "".join(letter for letter, _ in groupby(word))
+    return _DOUBLED.sub("", word)
 
 
 def _slips(word: str) -> Iterator[str]:

@@ -58,7 +58,9 @@ _NUMBERS = words_of("zero one two three four five six seven eight nine ten")
 _CLAUSE_END = re.compile(r"[,;.!?\n]+|\b(?:and|but|then|plus|also|oraz|ale|a także)\b", re.IGNORECASE)
 
 
+@lru_cache(maxsize=16)
 def _flat(text: str) -> str:
+    """Many cues are looked for in the same text, or in its clauses."""
     return " ".join(tokens_of(text))
 
 
@@ -149,7 +151,11 @@ def ends_with_a_request(book: Book, text: str) -> bool:
 
 def phrases_of(request: Request) -> tuple[str, ...]:
     """Patterns for the request's own words, however they end."""
-    return _patterns(frozenset(phrase for each in request.words.values() for phrase in each))
+    return _patterns(_words(request))
+
+
+def _words(request: Request) -> frozenset[str]:
+    return frozenset[str]().union(*request.words.values())
 
 
 @lru_cache(maxsize=1024)
@@ -162,13 +168,21 @@ def _patterns(phrases: frozenset[str]) -> tuple[str, ...]:
 
 
 def verbs_of(requests: Iterable[Request]) -> set[str]:
-    texts = (text for each in requests for words in each.words.values() for text in words)
-    return {stem(word) for text in texts for word in words_of(text)}
+    return set[str]().union(*(_stems(_words(each)) for each in requests))
+
+
+@lru_cache(maxsize=1024)
+def _stems(phrases: frozenset[str]) -> frozenset[str]:
+    return frozenset(stem(word) for each in phrases for word in words_of(each))
 
 
 def mentions(request: Request, text: str) -> bool:
-    flat = _flat(text)
-    return any(re.search(rf"\b{each}\b", flat) for each in phrases_of(request))
+    return bool(_any_of(phrases_of(request)).search(_flat(text)))
+
+
+@lru_cache(maxsize=1024)
+def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(patterns) or '(?!)'})\b")
 
 
 def refuses(request: Request, text: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 from bot.articles import Found
 from bot.conversation import Conversation
@@ -61,6 +62,8 @@ class Heard:
     keeps_names: bool = False
     """It is an entry of a menu, or is for an agent, who may have asked for the proof."""
     masking: Masking | None = field(default=None, repr=False, compare=False)
+    is_calm: bool = field(default=False, compare=False)
+    """Code has looked for an alarm in it, and found none."""
 
     def kept(self, book: Book, text: str) -> str:
         """What may be stored of the message."""
@@ -102,7 +105,9 @@ class Readers:
         references = masking.spotted("").references
         spotted = masking.spotted(lambda each: f"{MARK}{(*references, each).index(each)}")
         pointers = pointers_in(book, spotted)
-        heard = Heard(pointers=pointers, masking=masking, is_secret=is_secret)
+        heard = Heard(
+            pointers=pointers, masking=masking, is_secret=is_secret, is_calm=not (is_entry or alarm)
+        )
         is_code = bool(proving) and _may_be_a_code(book, text, spotted)
         awaits_number = bool(question and question.kind in ("proof", "code", "answer"))
         awaits_number |= bool(question and question.offers and YEAR.fullmatch(text))
@@ -132,13 +137,14 @@ class Readers:
         numbers = [each for each in spotted.guesses if loosely(each).isdecimal()]
         is_needed = has_rows or (masking.may_hold_a_proof and not heard.is_secret)
         loaded = await own.load(conversation, [*spotted.references, *numbers], fetches=is_needed)
-        known = [proof_of(book, each) for each in loaded.theirs.values()]
+        known = {proof_of(book, each) for each in loaded.theirs.values()}
         context = Context(
             conversation.agenda,
             known_records(book, loaded.references, loaded.theirs, conversation.identities(message.person)),
             tuple(conversation.commitments)[-3:],
             tuple(await self.memory.earlier(message.person)) if remote and conversation.language else (),
-            lambda field: mask_field(book, field, known),
+            # For this turn alone. Their records share an address, a status or an item.
+            cache(lambda field: mask_field(book, field, known)),
             known_account(book, await own.account(conversation)),
             self.articles.search(masking.spotted("").text) if self.articles else None,
         )
@@ -152,11 +158,14 @@ class Readers:
             sent = _SAID_TWICE.sub(r"\1", sent)
             reading = await remote.read(sent, context, calls)
             reading = reading and with_own_words(book, reading, sent, message.text.strip())
-        is_by_model, text = reading is not None, masking.spotted(stand_in).text
-        reading = reading or await self.local.read(text, context, calls)
+
+        async def read_locally() -> Reading | None:
+            return await self.local.read(masking.spotted(stand_in).text, context, calls)
+
+        is_by_model, reading = reading is not None, reading or await read_locally()
         if reading and (found := context.found) and found.passages and not asks_the_book(book, reading):
             # A model may take a request for a question that an article answers.
-            second = await self.local.read(text, context, calls) if is_by_model else None
+            second = await read_locally() if is_by_model else None
             if asks_the_book(book, second):
                 reading = second if of_kind(Article, reading.commands) else reading
                 context = replace(context, found=Found())

@@ -13,6 +13,9 @@ from rapidfuzz.distance import OSA
 from guard.folding import folded, words_of
 
 _TOKEN = re.compile(r"[^\W_]+|[,;.!?\n]")
+_SHORT_YEAR = re.compile(r"(?<=[a-zA-Z]) ?['’](?=\d\d\b)")
+_WITHIN_A_WORD = re.compile(r"['`]|(?<=\d)[.,](?=\d\d\b)")
+_ENDING = re.compile(r"(?<=...)(?:ies|es|s|[aeiyo]|ow|ami)$")
 _DETERMINERS = frozenset(words_of("the a an my our this that these those ten ta te tego tej moj moje"))
 _LINKS = frozenset(words_of("with for of and or in on to from by at as about nor z ze do na dla w i oraz za"))
 _SMALL = (
@@ -100,9 +103,8 @@ class _Mention(NamedTuple):
 
 def tokens_of(text: str) -> list[str]:
     """Folded words, and the signs that end a clause."""
-    text = re.sub(r"(?<=[a-zA-Z]) ?['’](?=\d\d\b)", " 20", text)
-    tokens = _TOKEN.findall(re.sub(r"['`]|(?<=\d)[.,](?=\d\d\b)", "", folded(text)))
-    return [_mended(each) for each in tokens]
+    plain = _WITHIN_A_WORD.sub("", folded(_SHORT_YEAR.sub(" 20", text)))
+    return [*map(_mended, _TOKEN.findall(plain))]
 
 
 @lru_cache(maxsize=8192)
@@ -113,8 +115,7 @@ def _mended(word: str) -> str:
 
 
 def stem(word: str) -> str:
-    word = _MONTHS.get(word, word)
-    return re.sub(r"(?<=...)(?:ies|es|s|[aeiyo]|ow|ami)$", "", word)
+    return _ENDING.sub("", _MONTHS.get(word, word))
 
 
 def named(

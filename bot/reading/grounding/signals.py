@@ -22,7 +22,7 @@ def with_grave_signals(commands: tuple[Command, ...], heard: Heard, text: str) -
     # An entry of a menu is in the book's words, and what screening has settled is not the dialogue's.
     if heard.keeps_names or of_kind(Relay | Ignore | Escalate, commands):
         return commands
-    alarm = find_alarm(text)
+    alarm = None if heard.is_calm else find_alarm(text)
     found = {*signals_in(heard.reading.commands if heard.reading else ()), alarm and alarm.signal}
     if SELF_HARM in found:
         return (Signal(SELF_HARM),)

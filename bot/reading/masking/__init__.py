@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from functools import cached_property
 
 from bot.reading.masking import proofs
 from bot.reading.masking.details import EMAIL, PHONE, Span, blanked, details_in, plain, replaced
@@ -19,7 +20,7 @@ class Masking:
 
     def __init__(self, book: Book, text: str) -> None:
         self._book, self._text, self._vocabulary = book, text, vocabulary_of(book)
-        self._plain = plain(text)
+        self._plain, self._spots = plain(text), dict[tuple[str, StandIn], Spotted]()
         references = self._references(self._plain)
         # A currency's code begins with its country's.
         self._details = details_in(self._plain, references, book.conventions.currency[:2])
@@ -35,7 +36,10 @@ class Masking:
 
     def _spot(self, text: str, stand_in: StandIn) -> Spotted:
         kind = self._book.record
-        return spot(kind.reference, text, stand_in, kind.called.values(), self._vocabulary.is_word)
+        if (key := (text, stand_in)) not in self._spots:
+            called, is_word = kind.called.values(), self._vocabulary.is_word
+            self._spots[key] = spot(kind.reference, text, stand_in, called, is_word)
+        return self._spots[key]
 
     def _references(self, text: str) -> list[Span]:
         references = self._spot(text, "").references
@@ -43,7 +47,9 @@ class Masking:
             # The commonest message of all needs no pattern to be compiled for it.
             return [Span(0, len(text))]
         found = "|".join(map(written, references))
-        matches = re.finditer(rf"(?<![a-z0-9])(?:{found})(?![a-z0-9])", text, re.I) if found else ()
+        # Compiled for each message, and six times as fast if it need not know other alphabets' capitals.
+        flags = re.I | re.A if text.isascii() else re.I
+        matches = re.finditer(rf"(?<![a-z0-9])(?:{found})(?![a-z0-9])", text, flags) if found else ()
         return [Span(*each.span()) for each in matches]
 
     def spotted(self, stand_in: StandIn) -> Spotted:
@@ -61,7 +67,7 @@ class Masking:
         self, stand_in: StandIn, known: Iterable[str] | None = (), shown: Collection[str] = ()
     ) -> str:
         """If `known` could not be had, only the plainest words are left. The model is `shown` some anyway."""
-        spans = [*self._details, *self._given(), *self._known(known or ())]
+        spans = [*self._details, *self._given, *self._known(known or ())]
         possible = self._names.possible() if self._book.record.proof else []
         spans += (each for each in possible if stem(folded(self._text[each.start : each.end])) not in shown)
         spans += self._names.strange() if known is None else []
@@ -72,17 +78,18 @@ class Masking:
         """Agents need e-mail addresses and phone numbers, so those stay."""
         spans = [each for each in self._details if each.mark not in (EMAIL, PHONE)]
         if self._book.record.proof and not with_proofs:
-            spans += [*self._given(), *self._known(known)]
+            spans += [*self._given, *self._known(known)]
         return replaced(self._text, spans)
 
     def to_quote(self, stand_in: StandIn) -> str:
         """For a report, from which words may be copied into a book."""
         capitalised = [each for each in self._names.possible() if self._text[each.start].isupper()]
-        return self._masked([*self._details, *self._given(), *capitalised], stand_in)
+        return self._masked([*self._details, *self._given, *capitalised], stand_in)
 
     def _masked(self, spans: Iterable[Span], stand_in: StandIn) -> str:
         return self._spot(replaced(self._text, spans), stand_in).text
 
+    @cached_property
     def _given(self) -> list[Span]:
         codes = proofs.given_codes(self._book, self._with_details) if self._wants_code else []
         return [*self._names.given(), *codes]

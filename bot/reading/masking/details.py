@@ -103,6 +103,8 @@ def replaced(text: str, spans: Iterable[Span]) -> str:
 
 
 def blanked(text: str, spans: Iterable[Span], filling: str = GAP) -> str:
+    if not (spans := [*spans]):
+        return text
     characters = list(text)
     for start, end, _ in spans:
         characters[start:end] = filling * (end - start)
@@ -129,7 +131,7 @@ def details_in(text: str, references: Iterable[Span] = (), region: str | None = 
             if not any(each.start <= span.start and span.end <= each.end for each in references)
         ]
         found.extend(new)
-        text = blanked(text, new) if new else text
+        text = blanked(text, new)
 
     take(spans_of(_EMAIL, text, EMAIL))
     if not any(map(str.isdigit, text)):

@@ -62,6 +62,10 @@ def occurrences(proof: str, text: str, vocabulary: Vocabulary) -> Iterator[Span]
     if is_digits := "".join(parts).isdecimal():
         yield from _zip_codes(parts, text)
         wanted = {each.lstrip("0") for each in wanted}
+    letters = "".join(words_of(text))
+    if text.isascii() and not any(each in letters for each in wanted):
+        # Most texts do not hold it, and need not be taken apart.
+        return
     pieces = [(each, "".join(words_of(each[0]))) for each in _PIECE.finditer(text)]
     for place, (first, _) in enumerate(pieces):
         joined = ""
@@ -75,6 +79,7 @@ def _zip_codes(parts: list[str], text: str) -> list[Span]:
     """A ZIP code's area, alone or with any four digits after it."""
     held = zip_plus_four(parts)
     area = held.area if held else "".join(parts)
-    if not 3 <= len(area) <= 5:
+    digits = area.lstrip("0") or "0"
+    if not 3 <= len(area) <= 5 or digits not in text:
         return []
-    return spans_of(re.compile(rf"(?<!\w)0*{area.lstrip('0') or 0}(?:\W{{0,3}}\d{{4}})?(?!\w)"), text, PROOF)
+    return spans_of(re.compile(rf"(?<!\w)0*{digits}(?:\W{{0,3}}\d{{4}})?(?!\w)"), text, PROOF)
