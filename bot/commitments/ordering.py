@@ -44,12 +44,16 @@ class Trial:
         book = self.voice.book
         return replace(self, ledger=self.ledger.commit(offer, self.asker, book, self.source, self.oversight))
 
-    def standing(self, act: str) -> Standing:
+    def standings(self, acts: Sequence[str]) -> dict[str, Standing]:
         book = self.voice.book
+        if not acts:
+            return {}
         record = self.ledger.applied(book, read_record(book, self.source))
-        return present(
-            book, record, at=self.at, granted=self.ledger.granted(), per=book.acts[act].per
-        ).standing(act)
+        moments = {
+            per: present(book, record, at=self.at, granted=self.ledger.granted(), per=per)
+            for per in {book.acts[act].per for act in acts}
+        }
+        return {act: moments[book.acts[act].per].standing(act) for act in acts}
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,12 +94,11 @@ def ended_by(offers: Sequence[Offer], trial: Trial, asked_about: Collection[str]
     """The other acts that would then be refused, of those that are owed or that they have asked about."""
     acts = trial.voice.book.acts
     others = [name for name in acts if all(each.terms.act != name for each in offers)]
-    standings = {name: trial.standing(name) for name in others}
     open_ = [
         name
-        for name, each in standings.items()
+        for name, each in trial.standings(others).items()
         if each.is_owed or (each.verdict == "ask" and (name in asked_about or acts[name].takes))
     ]
     for offer in offers if open_ else ():
         trial = trial.after(offer)
-    return [name for name in open_ if trial.standing(name).verdict == "refused"]
+    return [name for name, each in trial.standings(open_).items() if each.verdict == "refused"]

@@ -70,6 +70,7 @@ class Scene:
     mailed: Mailed | None = None
     """None where no code can be mailed, and so none is offered."""
     articles: Articles | None = None
+    _read: dict[str, Record] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def now(self) -> datetime:
@@ -100,7 +101,10 @@ class Scene:
         """As decisions see it. Raises `RecordsDown`, and `InputError` if it cannot be read."""
         if (fields := self.fields(reference)) is None:
             return None
-        return self.fetched.ledgers[key_of(fields)].applied(self.book, read_record(self.book, fields))
+        if reference not in self._read:
+            ledger = self.fetched.ledgers[key_of(fields)]
+            self._read[reference] = ledger.applied(self.book, read_record(self.book, fields))
+        return self._read[reference]
 
     def key(self, reference: str) -> str:
         """One spelling for each record of theirs."""

@@ -238,6 +238,8 @@ def outward(type_: Type, value: Any, conventions: Conventions) -> Any:
 
 def declared(type_: Type, given: Any) -> Any:
     """Drops the fields that the book does not name, and writes numbers and dates as text."""
+    if isinstance(given, str):
+        return str(given)
     if isinstance(given, list | tuple):
         types = {name: type_ for name in (type_.key, type_.label, *type_.label_fields) if name} | dict(
             type_.fields
