@@ -8,6 +8,7 @@ from itertools import product
 from pathlib import Path
 from statistics import median
 
+from benchmarks import scale, tool_agent
 from benchmarks.race import costs, decisions
 from benchmarks.race.field import OWN, RAILS, Field, Work
 from benchmarks.race.runner import Figures
@@ -17,12 +18,12 @@ from benchmarks.race.workload import BOOKS, Workload
 from policy import load_book
 
 ROUNDS = 5
-CONVERSATIONS = 250
+CONVERSATIONS = 200
 """On each book, in each round."""
 FEW = 10
 """The first of those, for the fact check, which would take minutes over all of them."""
 SLOW = 0.5
-LOADS = {"slow": (8, 20), "crowded": (AT_ONCE, 2 * AT_ONCE)}
+LOADS = {"slow": (8, 16), "crowded": (AT_ONCE, 2 * AT_ONCE)}
 """With the slow model: conversations at once, and in all on each book."""
 
 TARGETS = {
@@ -30,6 +31,8 @@ TARGETS = {
     "latency_over_one_call": (operator.le, 1.03),
     "turns_vs_bare_client": (operator.ge, 0.5),
     "turns_vs_nemo_facts": (operator.ge, 25),
+    "calls_vs_tool_agent": (operator.le, 0.35),
+    "tokens_vs_tool_agent": (operator.le, 0.25),
 }
 NEMOS = [f"nemo_{rails}{ending}" for ending, rails in product(("", OWN), RAILS)]
 
@@ -37,6 +40,16 @@ Round = dict[str, Figures]
 
 
 def main(python: str, count: int) -> None:
+    found = race(python, count) | tool_agent.measure() | scale.measure()
+    print()
+    for key, (meets, target) in TARGETS.items():
+        print(
+            f"{key:<36}{found[key]:<10g}target {target}: {'met' if meets(found[key], target) else 'MISSED'}"
+        )
+    print(json.dumps(found))
+
+
+def race(python: str, count: int) -> Figures:
     workloads = {name: Workload(load_book(name)) for name in BOOKS}
 
     def work(size: int) -> Work:
@@ -59,8 +72,8 @@ def main(python: str, count: int) -> None:
     values = {key: [each[key] for each in ratios] for key in ratios[0]}
     print()
     for key, each in values.items():
-        print(f"{key:<36}{spread(each, 3):<32}{_verdict(key, median(each))}".rstrip())
-    print(json.dumps({key: round(median(each), 3) for key, each in values.items()} | found))
+        print(f"{key:<36}{spread(each, 3)}")
+    return {key: round(median(each), 3) for key, each in values.items()} | found
 
 
 def _fast(field: Field, work: Work) -> Round:
@@ -88,13 +101,6 @@ def _ratios(figures: Round) -> dict[str, float]:
         "decisions_per_second": decided["mixed"],
         "decide_speedup": decided["owed"] / max(decided[each] for each in decisions.ENGINES),
     }
-
-
-def _verdict(key: str, value: float) -> str:
-    if key not in TARGETS:
-        return ""
-    meets, target = TARGETS[key]
-    return f"target {target}: {'met' if meets(value, target) else 'MISSED'}"
 
 
 def _show_runners(rounds: list[Round], field: Field) -> None:
@@ -126,6 +132,13 @@ def _speed(runs: list[Figures]) -> str:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m benchmarks.race", description=__doc__)
     parser.add_argument("python", type=Path, help="the interpreter of the peers' environment")
-    parser.add_argument("--rounds", type=int, choices=range(1, 100), default=ROUNDS, metavar="N")
+    parser.add_argument(
+        "--rounds",
+        type=int,
+        choices=range(1, 100),
+        default=ROUNDS,
+        metavar="N",
+        help=f"{ROUNDS} unless given",
+    )
     given = parser.parse_args()
     main(str(given.python.absolute()), given.rounds)

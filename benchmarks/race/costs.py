@@ -69,7 +69,7 @@ def _redis(warm: list[Figures]) -> Figures:
     workers = median(each["cpu"] / each["redis"] for each in warm)
     print(f"CPU a turn: Redis {spread(redis, 2)} ms, the worker {spread(worker, 2)} ms")
     print(
-        f"one primary carries {1000 / median(redis):.0f} turns a second: "
+        f"by that arithmetic, one primary carries {1000 / median(redis):.0f} turns a second: "
         f"{workers:.1f} workers that never wait"
     )
     return {"redis_ms_per_turn": round(median(redis), 2), "workers_per_primary": round(workers, 1)}
