@@ -10,7 +10,7 @@ from adapters.redis.codec import fields_of, pack, unpack
 from adapters.redis.conversations import conversation_of
 from adapters.redis.database import Database
 from adapters.redis.webhook import WebhookState
-from adapters.redis.words import with_words
+from adapters.redis.words import Filer, with_words
 from bot.case import Case
 from bot.change import Change, View
 from bot.commitments.commitment import Commitment
@@ -18,7 +18,7 @@ from bot.commitments.lag import Lag
 from bot.commitments.ledger import Ledger
 from bot.desk.actions import OWED, Subject
 from bot.desk.refusal import Refusal
-from bot.messages import Post
+from bot.messages import Post, platform_of
 from bot.records import spellings
 from policy.mistakes import quoted
 
@@ -46,10 +46,15 @@ class Cases:
         self._redis: Any = database.redis
         self._key = database.key
         self._words_kept = int(words_kept.total_seconds())
+        self._filer = Filer(database)
 
     async def store(self, change: Change, **conditions: object) -> Stored:
-        document = encoded(change, self._words_kept, **{"even_if_full": self._even_if_full} | conditions)
-        return cast(Stored, await self._database.run("commit", change.person, document))
+        document, keys = encoded(
+            change, self._words_kept, **{"even_if_full": self._even_if_full} | conditions
+        )
+        stored, *unfiled = await self._database.run("commit", change.person, document, keys=keys)
+        await self._filer.file(unfiled)
+        return cast(Stored, stored)
 
     async def apply(self, change: Change, view: View, action: str) -> Stored:
         takes_over = change.conversation and change.conversation.case and change.conversation.case.agent
@@ -75,7 +80,8 @@ class Cases:
         raise Refusal(f"There is no case {quoted(number)}.")
 
     async def open(self) -> list[Case]:
-        stored = await self._database.run("open_cases", "")
+        numbers = await self._redis.zrange(self._key("cases"), 0, -1)
+        stored = await self._database.run("open_cases", "", *numbers, keys=(f"case:{n}" for n in numbers))
         return sorted(
             (unpack(Case, each) for each in stored.splitlines()), key=lambda case: case.place_in_queue
         )
@@ -112,7 +118,8 @@ class Cases:
 
     async def ledger(self, reference: str) -> Ledger:
         """The one that is stored under this very spelling."""
-        found, others = await self._database.run("ledger", "", reference, *spellings(reference)[1:])
+        names = [reference, *spellings(reference)[1:]]
+        found, others = await self._database.run("ledger", "", *names, keys=(f"ledger:{n}" for n in names))
         stored = dict(zip(found[::2], found[1::2], strict=True))
         commitments = (unpack(Commitment, each) for name, each in stored.items() if name[0].isdigit())
         return Ledger(
@@ -183,7 +190,13 @@ class Cases:
         return [fields_of(each) for each in await self._redis.lrange(self._key(subject, "parked"), 0, -1)]
 
     async def pause(self, paused: bool) -> None:
-        await self._database.run("pause", "", pack({}) if paused else "")
+        people = [] if paused else await self._redis.zrange(self._key("paused-for"), 0, -1)
+        while True:
+            keys = {f"{kind}:{each}" for each in people for kind in ("conversation", "waiting", "inbox")}
+            keys |= {f"work:inbox:{platform_of(each)}" for each in people}
+            people = await self._database.run("pause", "", pack({}) if paused else "", *people, keys=keys)
+            if not people:
+                return
 
     async def is_paused(self) -> bool:
         return bool(await self._redis.exists(self._key("paused")))

@@ -1,11 +1,13 @@
 """A `Change`, as `lua/commit.lua` takes it."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from pydantic_core import to_json
 
 from adapters.redis.codec import pack
 from adapters.redis.conversations import pack_conversation
+from adapters.redis.history import keys_of_entry
 from bot.case import PRIORITIES, Case
 from bot.change import Change
 from bot.commitments.commitment import Commitment
@@ -13,6 +15,7 @@ from bot.commitments.ledger import Ledger
 from bot.commitments.typed_text import typed_in
 from bot.desk.case_events import logged_move
 from bot.desk.entries import is_turn
+from bot.messages import platform_of
 from bot.records import spellings
 
 RANK_STEP = 10**10
@@ -20,8 +23,8 @@ RANK_STEP = 10**10
 LAST_RANK = len(PRIORITIES)
 
 
-def encoded(change: Change, words_kept: int, **conditions: object) -> str:
-    """`conditions` are what must still be so."""
+def encoded(change: Change, words_kept: int, **conditions: object) -> tuple[str, set[str]]:
+    """With the keys that it names. `conditions` are what must still be so."""
     conversation = change.conversation
     case, latest = (conversation.case, [*conversation.commitments]) if conversation else (None, [])
     move = logged_move(change)
@@ -47,7 +50,33 @@ def encoded(change: Change, words_kept: int, **conditions: object) -> str:
         "subject": change.subject,
         "is_live": bool(change.subject),
     }
-    return to_json(_present(fields | conditions)).decode()
+    fields = _present(fields | conditions)
+    return to_json(fields).decode(), {*_keys(change.person, fields)}
+
+
+def _keys(person: str, fields: dict[str, Any]) -> Iterator[str]:
+    cards = [f"commitment:{each['number']}" for each in fields["latest"]]
+    if "subject" in fields:
+        cards.append(fields["subject"])
+    if "once" in fields:
+        yield f"seen:{fields['once']}"
+    if "said" in fields:
+        yield from keys_of_entry(person, fields["said"])
+    if "case" in fields:
+        cards.append(case := f"case:{fields['case']['number']}")
+        yield from ("cases", f"cases-of:{person}", f"{case}:parked")
+        yield from (f"{case}:events", "case-events", "case-events-wanted")
+    for ledger in fields["ledgers"]:
+        yield from ("commitments", "errands")
+        yield from (f"ledger:{each}" for each in (ledger["reference"], *ledger.get("spellings", ())))
+        for commitment in ledger["commitments"]:
+            cards.append(f"commitment:{commitment['number']}")
+            yield f"followed:{commitment['person']}"
+    for card in cards:
+        yield from (card, f"{card}:turns")
+    for other in {post["person"] for post in fields["posts"]} - {person}:
+        yield from (f"{kind}:{other}" for kind in ("conversation", "inbox", "outbox", "put-off"))
+        yield f"work:outbox:{platform_of(other)}"
 
 
 def rank_of(case: Case) -> int:

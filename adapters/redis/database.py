@@ -1,7 +1,8 @@
 """The connection, the keys' prefix, and the scripts in `lua/`."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+import re
+from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any
@@ -28,14 +29,26 @@ class Database:
         sources = {path.stem: path.read_text("utf-8") for path in _LUA.glob("*.lua")}
         prelude = sources.pop("prelude")
         self._scripts = {name: redis.register_script(prelude + source) for name, source in sources.items()}
+        self._keys = {
+            name: " ".join(re.findall(r"^-- KEYS (.*)", source, re.MULTILINE)).split()
+            for name, source in sources.items()
+        }
 
     def key(self, *parts: object) -> str:
         return ":".join(map(str, (self.prefix, *parts)))
 
-    async def run(self, script: str, person: str, *arguments: str | int) -> Any:
+    async def run(self, script: str, person: str, *arguments: str | int, keys: Iterable[str] = ()) -> Any:
+        """`keys` have no prefix, and add to those that the script lists. See `lua/prelude.lua`."""
         # The store in this process answers without waiting, so a busy task would starve the others.
         await asyncio.sleep(0)
-        return await self._scripts[script](args=(self.prefix, person, *arguments))
+        argv, lane = (self.prefix, person, *arguments), person.partition(":")[0]
+        listed = [each.format(None, *argv, person=person, lane=lane) for each in self._keys[script]]
+        declared = [f"{self.prefix}:{each}" for each in (*listed, *keys)]
+        while True:
+            reply = await self._scripts[script](declared, argv)
+            if not (isinstance(reply, list) and reply[:1] == ["UNDECLARED"]):
+                return reply
+            declared += reply[1:]
 
 
 def open_database(settings: Settings) -> AbstractAsyncContextManager[Database]:

@@ -46,7 +46,8 @@ class History:
 
     async def add_post(self, person: str, entry: Entry) -> None:
         """Once, however often it is called with that `id`."""
-        await self._database.run("history", person, pack(self._encoded("post", entry)))
+        encoded = self._encoded("post", entry)
+        await self._database.run("history", person, pack(encoded), keys=keys_of_entry(person, encoded))
 
     async def post(self, person: str, post_id: str) -> Entry | None:
         stored = await self._redis.get(self._key(person, "post", post_id))
@@ -112,6 +113,11 @@ class History:
     def _encoded(self, kind: str, entry: Entry) -> dict[str, Any]:
         at = int(time.time() * 1000)
         return {"name": f"{kind}:{entry['id']}", "value": pack(entry), "at": at, "kept": self._kept}
+
+
+def keys_of_entry(person: str, encoded: dict[str, Any]) -> list[str]:
+    """Those that a script touches as it adds that."""
+    return [f"history:{person}{ending}" for ending in ("", ":latest", f":{encoded['name']}")]
 
 
 def _said(message: Message, words: str | None) -> Entry:

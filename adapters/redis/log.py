@@ -9,7 +9,7 @@ from adapters.redis.codec import fields_of
 from adapters.redis.database import Database
 from adapters.redis.history import History
 from adapters.redis.typed_text import Erasure, TypedText
-from adapters.redis.words import with_words
+from adapters.redis.words import erase_words, with_words
 from bot.change import Change
 from bot.desk.events import WordsErased
 from bot.desk.handover import handed
@@ -55,9 +55,8 @@ class Log:
 
     async def remove(self, ids: Sequence[str]) -> None:
         if ids:
-            # A full Redis refuses all that is in a transaction.
-            batch = self._redis.pipeline(transaction=False).xdel(self._key("log"), *ids)
-            await batch.delete(*(self._key("words", each) for each in ids)).execute()
+            await self._redis.xdel(self._key("log"), *ids)
+            await erase_words(self._database, ids)
 
     async def erase(self, person: str) -> Erasure | None:
         """None if the person is not known. The decisions stay."""
@@ -69,9 +68,8 @@ class Log:
             if theirs := [each for each in page if each["conversation"] == person]:
                 is_known = True
                 parked = {self._key("case", each["case"], "parked") for each in theirs if each["case"]}
-                erased += await self._redis.delete(
-                    *(self._key("words", each["id"]) for each in theirs), *parked
-                )
+                erased += await erase_words(self._database, [each["id"] for each in theirs])
+                erased += await self._redis.delete(*parked) if parked else 0
         erased += await self._redis.delete(self._key("waiting", person))
         cases = Cases(self._database, even_if_full=True)
         while (case := (view := await cases.view(person)).conversation.case) and any(

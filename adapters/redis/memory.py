@@ -2,9 +2,9 @@
 
 from adapters.redis import places
 from adapters.redis.cases import Cases
-from adapters.redis.codec import unpack
 from adapters.redis.database import Database
-from bot.change import Words, token_for
+from adapters.redis.words import words_of
+from bot.change import token_for
 from bot.commitments.ledger import Ledger
 from bot.identity.linking import Link
 from bot.messages import Message
@@ -21,8 +21,9 @@ class RedisMemory:
         return await self._cases.ledger(reference)
 
     async def earlier(self, person: str) -> list[str]:
-        stored = await self._database.run("earlier", person)
-        return [*filter(None, (unpack(Words, each).for_reader for each in stored))]
+        ids = await self._database.redis.lrange(self._database.key("read", person), 0, -1)
+        words = await words_of(self._database, [*map(str, ids)])
+        return [each.for_reader for each in words if each.for_reader]
 
     async def is_spent(self, link: Link) -> bool:
         return await self._cases.is_done(spending(link))

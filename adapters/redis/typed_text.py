@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from adapters.redis.cases import Cases
 from adapters.redis.database import Database
+from adapters.redis.words import Filer
 from bot.change import Change
 from bot.commitments.typed_text import without_text
 from bot.desk.actions import subject_of
@@ -28,9 +29,11 @@ class TypedText:
         self._cases = Cases(database, even_if_full=True)
         self._redis: Any = database.redis
         self._key = database.key("typed")
+        self._filer = Filer(database)
 
     async def expire(self, now: datetime) -> None:
         """Any number of processes may do so at once."""
+        await self._filer.file_leftovers()
         for member in await self._redis.zrangebyscore(self._key, "-inf", now.timestamp(), 0, AT_ONCE):
             kind, _, name = member.partition(":")
             try:

@@ -1,4 +1,5 @@
 -- Adds a message to its inbox, unless it has been there before.
+-- KEYS conversation:{person} inbox:{person} outbox:{person} work:inbox:{lane} seen:{3}
 local id, message, seen = ARGV[3], ARGV[4], ARGV[5]
 unless_denied(SCRIPTED)
 local is_new = redis.call('SET', prefix .. ':seen:' .. id, 1, 'NX', 'EX', 7 * 24 * 3600)

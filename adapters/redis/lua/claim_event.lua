@@ -1,4 +1,5 @@
 -- Counts a try at a case's first event, if it is due, and keeps others off it. Here ARGV[2] is the case's number.
+-- KEYS case:{2} case:{2}:events case-events
 local number, due_by, lease_ends = ARGV[2], tonumber(ARGV[3]), ARGV[4]
 unless_denied(SCRIPTED)
 local due = redis.call('ZSCORE', prefix .. ':case-events', number)

@@ -1,4 +1,5 @@
 -- Lets one worker at a time write a missing wording, a few times in a row. Here ARGV[2] is its key.
+-- KEYS wordings wording-tries:{2} wording-lease:{2}
 local key, lease, most, rest = ARGV[2], ARGV[3], tonumber(ARGV[4]), ARGV[5]
 local tries = prefix .. ':wording-tries:' .. key
 if redis.call('HEXISTS', prefix .. ':wordings', key) == 1

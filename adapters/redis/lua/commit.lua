@@ -1,5 +1,8 @@
 -- Stores a change whole, or refuses it if anything that it was made on has moved since (G8).
--- Its fields are those of `changes.py`.
+-- Its fields are those of `changes.py`, which also lists the keys that they name.
+-- KEYS conversation:{person} inbox:{person} outbox:{person} work:inbox:{lane} work:outbox:{lane}
+-- KEYS recent:{person} read:{person} waiting:{person} put-off:{person} followed:{person}
+-- KEYS log unfiled-words typed paused paused-for commitments-for-agents desk-due probe
 local change = cjson.decode(ARGV[3])
 local case = change.case
 local once = change.once and prefix .. ':seen:' .. change.once
@@ -15,29 +18,42 @@ local function answers_waiting()
   return count
 end
 
+-- The open case and the followed commitments get the entry, though the change may not name them.
+local function keys_of_cards()
+  local keys, open = {}, redis.call('HGET', talk, 'case')
+  if open then keys = {case_key(open), case_key(open) .. ':turns'} end
+  for _, number in ipairs(redis.call('ZRANGE', queue('followed'), 0, -1)) do
+    keys[#keys + 1] = prefix .. ':commitment:' .. number
+    keys[#keys + 1] = prefix .. ':commitment:' .. number .. ':turns'
+  end
+  return keys
+end
+
 unless_denied(SCRIPTED)
+local again = undeclared(keys_of_cards())
+if again then return again end
 if change.even_if_full then even_if_full() end
-if once and redis.call('EXISTS', once) == 1 then return 'repeated' end
+if once and redis.call('EXISTS', once) == 1 then return {'repeated'} end
 if (change.revision and (redis.call('HGET', talk, 'revision') or '0') ~= change.revision)
     or (change.head and redis.call('LINDEX', queue(change.queue), 0) ~= change.head)
     or (change.paused and redis.call('EXISTS', prefix .. ':paused') ~= change.paused)
     or (change.unsent and answers_waiting() ~= change.unsent) then
-  return 'stale'
+  return {'stale'}
 end
 for _, ledger in ipairs(change.ledgers) do
-  if (redis.call('HGET', key_of(ledger), 'revision') or '0') ~= ledger.revision then return 'stale' end
+  if (redis.call('HGET', key_of(ledger), 'revision') or '0') ~= ledger.revision then return {'stale'} end
   if ledger.spellings then
     -- It is new, and a worker whose source spells the reference otherwise may have begun one meanwhile.
     local keys = {}
     for place, spelling in ipairs(ledger.spellings) do keys[place] = key_of({reference = spelling}) end
-    if redis.call('EXISTS', unpack(keys)) > ledger.spellings_stored then return 'stale' end
+    if redis.call('EXISTS', unpack(keys)) > ledger.spellings_stored then return {'stale'} end
   end
   for _, commitment in ipairs(ledger.commitments) do
     -- The fulfilment system would take another record's number for a repeat. The next try passes it over.
     local reference = redis.call('HGET', prefix .. ':commitment:' .. commitment.number, 'reference')
     if reference and reference ~= ledger.reference then
       redis.call('HSET', key_of(ledger), 'taken:' .. commitment.number, 1)
-      return 'stale'
+      return {'stale'}
     end
   end
 end
@@ -138,7 +154,11 @@ end
 
 local id = change.entry and redis.call('XADD', prefix .. ':log', '*', 'entry', change.entry)
 if id then
-  if change.words then redis.call('SET', prefix .. ':words:' .. id, change.words, 'EX', change.words_kept) end
+  if change.words then
+    -- Their own key is named for this id, which nobody knew in time to declare it. `words.py` moves them there.
+    redis.call('HSET', prefix .. ':unfiled-words', id, string.format('%.0f ', change.words_kept) .. change.words)
+    redis.call('EXPIRE', prefix .. ':unfiled-words', change.words_kept, 'NX')
+  end
   if change.was_read then
     redis.call('RPUSH', queue('read'), id)
     redis.call('LTRIM', queue('read'), -3, -1)
@@ -199,4 +219,4 @@ end
 turn_to(ARGV[2])
 issue_ticket('outbox')
 set_expiry()
-return 'done'
+return {'done', change.words and id or nil}

@@ -1,5 +1,6 @@
 -- Counts a one-time code, a try at one, or a mail, against the person, their address and its subject,
 -- over the last 24 hours.
+-- KEYS {3}:{person} {3}-on:{4} {3}-from:{8}
 local tally, subject, try, at, limit = ARGV[3], ARGV[4], ARGV[5], tonumber(ARGV[6]), tonumber(ARGV[7])
 local keys, most = {queue(tally), prefix .. ':' .. tally .. '-on:' .. subject, at_address(tally, ARGV[8])}, 0
 for _, key in ipairs(keys) do

@@ -1,4 +1,5 @@
 -- Writes a bookmark, and drops some that have expired. Here ARGV[2] is a shelf, not a person.
+-- KEYS shelf:{2} shelf-times:{2}
 local values, times = prefix .. ':shelf:' .. ARGV[2], prefix .. ':shelf-times:' .. ARGV[2]
 local name, value, now, kept = ARGV[3], ARGV[4], tonumber(ARGV[5]), tonumber(ARGV[6])
 for _, old in ipairs(redis.call('ZRANGEBYSCORE', times, '-inf', now - kept, 'LIMIT', 0, 100)) do

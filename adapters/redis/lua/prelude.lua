@@ -1,4 +1,9 @@
 -- Stands before every script. ARGV[1] is the keys' prefix, and ARGV[2] the person.
+--
+-- Some hosts let a script touch only the keys that it was given in KEYS. It gets them in three ways:
+--  * its own KEYS lines, in which {3} is ARGV[3], and {lane} the person's platform;
+--  * its caller, for those that the arguments give in a less simple way;
+--  * `undeclared`, for those that depend on what is stored.
 local prefix = ARGV[1]
 local GROUP = 'owed'
 local KEEP = 30 * 24 * 3600
@@ -12,6 +17,16 @@ turn_to(ARGV[2])
 
 local function queue(kind) return prefix .. ':' .. kind .. ':' .. person end
 local function stream(kind) return prefix .. ':work:' .. kind .. ':' .. lane end
+
+-- Nil if all these are in KEYS. Otherwise, what a script returns, before it writes, to be run again with them.
+local function undeclared(keys)
+  local declared, missing = {}, {'UNDECLARED'}
+  for _, key in ipairs(#keys > 0 and KEYS or {}) do declared[key] = true end
+  for _, key in ipairs(keys) do
+    if not declared[key] then missing[#missing + 1] = key end
+  end
+  return missing[2] and missing
+end
 
 -- A queue that has work has one ticket in its stream. A terminal drains its own queues.
 local function issue_ticket(kind)

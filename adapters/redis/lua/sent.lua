@@ -1,4 +1,5 @@
 -- Acknowledges one post. A sender that is late cannot acknowledge the next in its place.
+-- KEYS conversation:{person} inbox:{person} outbox:{person} work:outbox:{lane}
 if redis.call('LINDEX', queue('outbox'), 0) ~= ARGV[3] then return 0 end
 unless_denied(SCRIPTED)
 show_question(ARGV[4])

@@ -1,4 +1,5 @@
 -- Puts a case's first event off, or takes it out, unless a later try has begun. Here ARGV[2] is the case's number.
+-- KEYS case:{2} case:{2}:events case-events case-events-lost probe
 local number, sequence, tries, how, at, losses_kept = ARGV[2], tonumber(ARGV[3]), ARGV[4], ARGV[5], ARGV[6], ARGV[7]
 local events, due, lost = case_key(number) .. ':events', prefix .. ':case-events', prefix .. ':case-events-lost'
 unless_denied(SCRIPTED)
