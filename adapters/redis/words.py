@@ -46,7 +46,7 @@ async def words_of(database: Database, ids: Sequence[str]) -> list[Words]:
     if not ids:
         return []
     # In this order, words that are moved meanwhile are found twice, and not missed.
-    batch = database.redis.pipeline(transaction=False).hmget(database.key(_UNFILED), list(ids))
+    batch: Any = database.redis.pipeline(transaction=False).hmget(database.key(_UNFILED), list(ids))
     unfiled, filed = await batch.mget([database.key("words", each) for each in ids]).execute()
     stored = (new.partition(" ")[2] if new else old for new, old in zip(unfiled, filed, strict=True))
     return [unpack(Words, each) if each else Words(None) for each in stored]
@@ -54,7 +54,7 @@ async def words_of(database: Database, ids: Sequence[str]) -> list[Words]:
 
 async def erase_words(database: Database, ids: Sequence[str]) -> int:
     # A full Redis refuses all that is in a transaction.
-    batch = database.redis.pipeline(transaction=False).hdel(database.key(_UNFILED), *ids)
+    batch: Any = database.redis.pipeline(transaction=False).hdel(database.key(_UNFILED), *ids)
     return sum(await batch.delete(*(database.key("words", each) for each in ids)).execute())
 
 
