@@ -1,15 +1,21 @@
 """What a turn looks up and counts before it commits: the bot's `Memory`."""
 
+from collections.abc import Sequence
+from contextvars import ContextVar
+
 from adapters.redis import places
 from adapters.redis.cases import Cases
+from adapters.redis.codec import unpack
 from adapters.redis.database import Database
-from adapters.redis.words import words_of
-from bot.change import token_for
+from bot.change import Words, token_for
 from bot.commitments.ledger import Ledger
 from bot.identity.linking import Link
 from bot.messages import Message
 from bot.ports import Tally
 from bot.records import loosely
+
+last_read: ContextVar[Sequence[str]] = ContextVar("last_read", default=())
+"""The log ids that `earlier` will ask for, as this task's `take` saw them. Wrong ones cost a round trip."""
 
 
 class RedisMemory:
@@ -21,9 +27,8 @@ class RedisMemory:
         return await self._cases.ledger(reference)
 
     async def earlier(self, person: str) -> list[str]:
-        ids = await self._database.redis.lrange(self._database.key("read", person), 0, -1)
-        words = await words_of(self._database, [*map(str, ids)])
-        return [each.for_reader for each in words if each.for_reader]
+        stored = await self._database.run("earlier", person, keys=(f"words:{n}" for n in last_read.get()))
+        return [*filter(None, (unpack(Words, each).for_reader for each in stored))]
 
     async def is_spent(self, link: Link) -> bool:
         return await self._cases.is_done(spending(link))

@@ -11,7 +11,7 @@ from adapters.redis.codec import pack, unpack
 from adapters.redis.conversations import conversation_of
 from adapters.redis.database import Database
 from adapters.redis.history import History
-from adapters.redis.memory import spending
+from adapters.redis.memory import last_read, spending
 from adapters.text import clean
 from bot import log
 from bot.change import Change
@@ -80,7 +80,10 @@ class Store:
 
     async def take(self, ticket: Ticket) -> Head | None:
         found = await self._database.run("take", ticket.person, ticket.kind, ticket.id, ticket.worker)
-        return StoredHead(ticket, *found) if found else None
+        if not found:
+            return None
+        last_read.set(found.pop())
+        return StoredHead(ticket, *found)
 
     async def renew(self, ticket: Ticket) -> bool:
         return bool(await self._database.run("renew", ticket.person, ticket.kind, ticket.id, ticket.worker))

@@ -41,7 +41,7 @@ class Filer:
         await self.file([*map(str, await self._database.redis.hgetall(self._database.key(_UNFILED)))])
 
 
-async def words_of(database: Database, ids: Sequence[str]) -> list[Words]:
+async def _words_of(database: Database, ids: Sequence[str]) -> list[Words]:
     """With no text if they are gone, or were never kept."""
     if not ids:
         return []
@@ -64,5 +64,5 @@ async def with_words(
     """Each log entry with its typed text, `files` and `words`: None if they are gone, or were never kept."""
     return [
         restored(entry, each.typed) | {"words": each.text, "files": each.files}
-        for entry, each in zip(entries, await words_of(database, ids), strict=True)
+        for entry, each in zip(entries, await _words_of(database, ids), strict=True)
     ]

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -119,6 +120,13 @@ class Node:
     def kill(self):
         self._process.kill()
         self._process.wait()
+
+    def freeze(self):
+        """It answers nobody, and its connections stay open."""
+        self._process.send_signal(signal.SIGSTOP)
+
+    def thaw(self):
+        self._process.send_signal(signal.SIGCONT)
 
     def cut(self):
         """A replica hears no more from its primary, and still answers everyone else."""

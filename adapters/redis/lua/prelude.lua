@@ -117,6 +117,12 @@ end
 
 local function case_key(number) return prefix .. ':case:' .. number end
 
+-- The words of a log entry that are not yet under their own key, and the seconds for which they are kept.
+local function unfiled_words(id)
+  local seconds, words = string.match(redis.call('HGET', prefix .. ':unfiled-words', id) or '', '^(%d+) (.*)')
+  return words, seconds
+end
+
 -- A full Redis refuses a script only at its first write, and never for one that deletes.
 local function even_if_full() redis.call('DEL', prefix .. ':probe') end
 

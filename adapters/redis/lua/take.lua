@@ -1,5 +1,5 @@
 -- Counts a try at the head of a queue, and returns that with all that a turn needs.
--- KEYS conversation:{person} {3}:{person} work:{3}:{lane} paused probe
+-- KEYS conversation:{person} {3}:{person} work:{3}:{lane} read:{person} paused probe
 local kind, ticket, worker = ARGV[3], ARGV[4], ARGV[5]
 unless_denied(SCRIPTED)
 -- A turn that cannot be committed would use up the message's tries, and the model's tokens.
@@ -21,4 +21,5 @@ return {
   stored[3] and redis.call('HGET', case_key(stored[3]), 'case') or '',
   stored[5] == '0' and stored[4] or '',
   redis.call('EXISTS', prefix .. ':paused'),
+  kind == 'inbox' and redis.call('LRANGE', queue('read'), 0, -1) or {},
 }

@@ -53,6 +53,21 @@ async def test_a_change_that_names_no_card_still_reaches_the_open_case_and_a_fol
     assert await me.database.redis.llen(turns) > 0
 
 
+async def test_an_ordinary_turn_declares_its_keys_at_the_first_attempt(me, database):
+    def noting(name, script):
+        async def run(*arguments):
+            ran.append(name)
+            return await script(*arguments)
+
+        return run
+
+    await me.say("I want a refund", reads("refund"))
+    ran = []
+    database._scripts = {name: noting(name, each) for name, each in database._scripts.items()}
+    await me.say("what about my refund for CXL777?", reads("refund"), deliver=False)
+    assert [ran.count(each) for each in ("accept", "earlier", "commit")] == [1, 1, 1]
+
+
 async def test_a_post_for_someone_on_another_platform_gets_its_ticket(me, database):
     await me.store.cases.store(Change(me.person, NOW, posts=(Post("1", "slack:T:U", {}, "Done."),)))
     assert await database.redis.xlen(database.key("work", "outbox", "slack")) == 1

@@ -50,19 +50,18 @@ async def database(pair):
 
 
 @pytest.fixture
-def cut(pair, database):
+def lagging(pair, database):
     @asynccontextmanager
-    async def cut():
+    async def lagging():
         # Owed has no warning: its last wait went well.
         await database.redis.ping()
-        pair.replicas[0].cut()
+        pair.replicas[0].freeze()
         try:
             yield
         finally:
-            pair.replicas[0].mend()
-            await asyncio.to_thread(pair.settle)
+            pair.replicas[0].thaw()
 
-    return cut
+    return lagging
 
 
 @pytest.fixture
@@ -76,10 +75,10 @@ def elsewhere(database):
     return Customer(database.direct)
 
 
-async def test_a_message_is_not_acknowledged_though_it_is_stored_and_sent_again(me, database, cut):
+async def test_a_message_is_not_acknowledged_though_it_is_stored_and_sent_again(me, database, lagging):
     hello, inbox = message("hello"), database.key("inbox", me.person)
     await me.store.accept(message("so that the script is loaded", "terminal:other"))
-    async with cut():
+    async with lagging():
         for _ in range(2):
             with pytest.raises(Unconfirmed):
                 await me.store.accept(hello)
@@ -87,17 +86,17 @@ async def test_a_message_is_not_acknowledged_though_it_is_stored_and_sent_again(
     assert (await me.store.accept(hello), await database.redis.llen(inbox)) == (False, 1)
 
 
-async def test_a_repeat_that_writes_nothing_waits_for_the_write_of_another_connection(me, pair, cut):
+async def test_a_repeat_that_writes_nothing_waits_for_the_write_of_another_connection(me, pair, lagging):
     hello = message("hello")
     settings = Settings(owed_redis_url=pair.primary.url, owed_redis_prefix=me.database.prefix)
-    async with open_database(settings) as other, cut():
+    async with open_database(settings) as other, lagging():
         assert await Store(other).accept(hello)
         with pytest.raises(Unconfirmed):
             await me.store.accept(hello)
 
 
-async def test_a_reply_is_held_back_and_an_outage_uses_up_none_of_its_tries(me, elsewhere, cut):
-    async with cut():
+async def test_a_reply_is_held_back_and_an_outage_uses_up_none_of_its_tries(me, elsewhere, lagging):
+    async with lagging():
         await elsewhere.say("hello", deliver=False)
         for _ in range(3):
             with pytest.raises(Unconfirmed):
@@ -107,9 +106,9 @@ async def test_a_reply_is_held_back_and_an_outage_uses_up_none_of_its_tries(me, 
     assert [each.split()[0] for each in await me.deliver()] == ["Hello!"]
 
 
-async def test_a_commitment_is_held_back_from_the_webhook(me, elsewhere, cut):
+async def test_a_commitment_is_held_back_from_the_webhook(me, elsewhere, lagging):
     sender = WebhookSender(me.store.cases, webhook := Webhook(), lambda: me.now)
-    async with cut():
+    async with lagging():
         await elsewhere.say("refund CXL777", reads("refund"))
         await elsewhere.say("yes")
         with pytest.raises(Unconfirmed):
@@ -119,7 +118,7 @@ async def test_a_commitment_is_held_back_from_the_webhook(me, elsewhere, cut):
     assert webhook.received == [each.number for each in await me.ledger("CXL777")] != []
 
 
-async def test_a_case_reaches_neither_the_desk_nor_the_helpdesk(me, elsewhere, database, cut):
+async def test_a_case_reaches_neither_the_desk_nor_the_helpdesk(me, elsewhere, database, lagging):
     class Board:
         name, fits = "slack:G1", staticmethod(lambda page: True)
 
@@ -136,7 +135,7 @@ async def test_a_case_reaches_neither_the_desk_nor_the_helpdesk(me, elsewhere, d
     cards = CardSync(me.desk, Cards(database), Board(), {})
     events = CaseEventSender(CaseEvents(database), helpdesk, describe, lambda: me.now + LEASE)
     await events.start()
-    async with cut():
+    async with lagging():
         await elsewhere.say("I want a person", is_read=False)
         outcomes = await asyncio.gather(
             cards.show(Subject("case", "1")), events.round(), return_exceptions=True
@@ -147,9 +146,9 @@ async def test_a_case_reaches_neither_the_desk_nor_the_helpdesk(me, elsewhere, d
     assert (bool(posted), len(helpdesk.received)) == (True, 1)
 
 
-async def test_a_tool_is_not_run_if_the_replica_goes_just_before_its_commitment(database, pair, cut):
+async def test_a_tool_is_not_run_if_the_replica_goes_just_before_its_commitment(database, lagging):
     gate, tool = Gate(RETAIL, open_records(RETAIL), GateLedger(Cases(database))), Tool()
-    outage = cut()
+    outage = lagging()
 
     async def confirm(question):
         await outage.__aenter__()
@@ -162,14 +161,14 @@ async def test_a_tool_is_not_run_if_the_replica_goes_just_before_its_commitment(
     assert (report.status, "Redis" in report.text, tool.runs) == ("stopped", True, 0)
 
 
-async def test_a_web_visitor_is_neither_acknowledged_nor_shown_a_post(database, cut):
+async def test_a_web_visitor_is_neither_acknowledged_nor_shown_a_post(database, lagging):
     app = web.Application()
     app.add_routes(Web(Settings(), Store(database), database).routes())
     async with TestServer(app) as server, aiohttp.ClientSession(headers={"Authorization": "Bearer"}) as page:
         token = (await (await page.post(server.make_url("/chat/visitor"))).json())["token"]
         page.headers["Authorization"], url = f"Bearer {token}", server.make_url("/chat/messages")
         written = {"id": uuid.uuid4().hex, "text": "hello"}
-        async with cut():
+        async with lagging():
             await History(database.direct).add_post(f"web:{token.partition('.')[0]}", {"id": "1"})
             answers = await asyncio.gather(page.get(url), page.post(url, json=written))
             assert [each.status for each in answers] == [503, 503]
@@ -178,9 +177,11 @@ async def test_a_web_visitor_is_neither_acknowledged_nor_shown_a_post(database, 
     assert (news["entries"], len(news["unanswered"])) == ([{"id": "1"}], 1)
 
 
-async def test_readiness_names_the_missing_replica_until_it_is_back(database, cut):
-    async with cut():
-        refusal = await refusal_of(database)
+async def test_readiness_names_the_missing_replica_until_it_is_back(database, pair):
+    pair.replicas[0].cut()
+    refusal = await refusal_of(database)
+    pair.replicas[0].mend()
+    await asyncio.to_thread(pair.settle)
     assert "0 of its replicas answered in time, and Owed needs 1" in refusal.found
     assert ("OWED_REDIS_REPLICAS" in refusal.fix, await refusal_of(database)) == (True, None)
 
