@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -67,10 +67,15 @@ def without_numbers(text: str) -> str:
 
 
 async def play(transcript: Transcript, casting: Casting) -> list[Played]:
+    return [each async for each in playing(transcript, casting)]
+
+
+async def playing(transcript: Transcript, casting: Casting) -> AsyncGenerator[Played]:
     async with memory_database() as database:
         stage = _Stage(transcript, database, casting)
         await stage.set_up()
-        return [await stage.play(number, cue) for number, cue in enumerate(transcript.cues)]
+        for number, cue in enumerate(transcript.cues):
+            yield await stage.play(number, cue)
 
 
 class _Witness(Cases):

@@ -1,12 +1,15 @@
 """The shipped transcripts are run by the pytest plugin. These show that they can fail."""
 
 import re
+from contextlib import aclosing
 from functools import cache
 
 import pytest
 
-from adapters.tools.replay.expecting import replayed
+from adapters.tools.replay.expecting import differences
 from adapters.tools.replay.finding import transcripts_in
+from adapters.tools.replay.script import scripted
+from adapters.tools.replay.stage import playing
 from adapters.tools.replay.transcript import load_transcript
 from bot.desk import agent_replies
 from bot.dialogue import deciding
@@ -23,9 +26,15 @@ BOOKS = cache(load_book)
 
 async def one_fails(files, book=None):
     for file in files:
-        if (await replayed(load_transcript(file, book, BOOKS))).failures:
-            return True
+        async with aclosing(playing(load_transcript(file, book, BOOKS), scripted)) as turns:
+            async for each in turns:
+                if [*differences(each)]:
+                    return True
     return False
+
+
+async def test_with_nothing_changed_none_fails():
+    assert not await one_fails(transcripts_in(["permit"]), parse_book(BOOKS("permit").source))
 
 
 def changes():
