@@ -1,6 +1,7 @@
 import gc
 import os
 import uuid
+from contextlib import suppress
 from unittest.mock import patch
 
 import pytest
@@ -8,12 +9,14 @@ from hypothesis import HealthCheck, settings
 
 from adapters import book_reloader
 from adapters.models.local import LocalReader
+from adapters.models.local.files import model_files
 from adapters.redis.database import open_database
 from adapters.settings import Settings
 from tests.customer import AIRLINE, Customer
 from tests.fakes.openai import FakeOpenAI
 from tests.fakes.redis_server import RedisServer, need
 from tests.forking import FORKED
+from tests.scheduling import ByFile, longest_first
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -21,6 +24,19 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 LOCAL_MODEL = os.environ.get("OWED_LOCAL_MODEL") or Settings.model_fields["owed_local_model"].default
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config, log):
+    # Before any worker needs it, so that no two fetch it at once.
+    with suppress(OSError):
+        model_files(LOCAL_MODEL)
+    return ByFile(config, log)
+
+
+def pytest_collection_modifyitems(config, items):
+    if hasattr(config, "workerinput"):
+        items.sort(key=longest_first)
 
 
 def pytest_collection_finish():

@@ -11,7 +11,6 @@ from aiohttp.test_utils import RawTestServer
 
 from adapters.app.doctor import examine
 from adapters.records.diagnosis import refusals
-from adapters.records.in_words import value_in_words
 from adapters.records.source import Source
 from adapters.settings import Settings
 from policy import load_book
@@ -142,6 +141,9 @@ async def test_serve_refuses_whole_amounts_in_the_known_record_and_not_an_outage
     ],
 )
 def test_values_in_words(type_, given, words):
+    # Its library takes seconds to import, which each worker would spend on collecting this file.
+    from adapters.records.in_words import value_in_words
+
     assert (
         value_in_words(type_, read_value(type_, given, "it", CARRIER.conventions), CARRIER.conventions)
         == words
