@@ -18,6 +18,7 @@ from bot.replies.model_wording import ModelWording
 from guard import plain_wording
 from policy import load_book, parse_book
 from tests.customer import AIRLINE, SAMPLES, Customer, airline_with, reads, samples_with
+from tests.sizes import size
 
 SHOP = load_book("shop")
 
@@ -302,7 +303,7 @@ lying = st.builds(
 )
 
 
-@settings(max_examples=200)
+@settings(max_examples=size(60, 200))
 @given(st.sampled_from(["RFD512", "FUT315", "MOF240"]), st.sampled_from([[], ["fly"], ["board"]]), lying)
 def test_a_model_that_lies_in_every_call_gets_none_of_it_to_a_customer(reference, plan, draft):
     async def talk():

@@ -14,6 +14,7 @@ from policy.evaluate.samples import sample_decisions
 from policy.load.book_file import shipped_books
 from tests.books import ask
 from tests.customer import AIRLINE, NOW, SAMPLES
+from tests.sizes import size
 
 SHOP = load_book("shop")
 BEREAVED = {"request": "bereavement_fare", "say": {"bereavement": True}}
@@ -326,7 +327,7 @@ def test_the_corpus_is_judged_at_the_published_rates_or_better(path):
 
 def test_no_jumble_of_real_words_breaks_the_review():
     rng, lines = random.Random(1), list(cases(REPLIES / "seen.jsonl"))
-    for _ in range(3000):
+    for _ in range(size(600, 3000)):
         (line, decision), (other, _) = rng.choice(lines), rng.choice(lines)
         words = f"{line['text']} {other['text']}".split()
         text = " ".join(rng.sample(words, rng.randint(1, min(12, len(words)))))

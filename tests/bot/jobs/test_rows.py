@@ -4,6 +4,7 @@ import pytest
 
 from bot.log import summary
 from tests.shopping import DELIVERED, OTHER_PENDING, PENDING, Shopper, retail_with
+from tests.sizes import size
 from tests.talking import answer, start
 
 SHOES = {"picked": ["1"], "replacement": {"1": "shoes-green-9"}, "pay_with": "maya-visa"}
@@ -274,7 +275,7 @@ async def test_more_pieces_than_were_bought_are_no_answer(with_mugs, text):
     assert with_mugs.question == "picked.quantity"
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(size(3, 6)))
 async def test_no_run_of_buttons_pays_twice_or_past_the_policy(maya, seed):
     rng = random.Random(seed)
     for _ in range(70):

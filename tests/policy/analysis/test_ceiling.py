@@ -12,6 +12,7 @@ from policy.analysis.example import Example
 from policy.analysis.orders import follow
 from tests.books import bars, owes, small
 from tests.customer import NOW
+from tests.sizes import size
 
 RECORD = {"called": "order", "reference": "O[0-9]+"}
 FACTS = {"price": "money", "on": "date", "open": "bool", "n": "int", "items": {"list": {"price": "money"}}}
@@ -214,7 +215,7 @@ def test_money_that_no_ceiling_limits_is_noted(ceiling, keys, rule, kinds):
     assert [each.kind for each in prove_ceiling(book, NOW).notes] == kinds
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(size(15, 30)))
 def test_an_order_is_found_exactly_when_trying_every_order_finds_one(seed):
     rng = random.Random(seed)
     conditions = ["true", "open", "not open", "granted('credit')", "not granted('refund')", "n == 1", "pick"]

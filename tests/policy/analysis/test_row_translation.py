@@ -20,6 +20,7 @@ from policy.language.types import Unknown
 from tests.books import small
 from tests.customer import NOW
 from tests.policy.analysis.test_translation import pins
+from tests.sizes import size
 
 TEXTS = ["a", "b", "7", "home"]
 ROW = {"price": "money", "open": "bool"}
@@ -136,7 +137,7 @@ def pinned(world, example, state):
     return terms
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(size(12, 30)))
 def test_the_solver_and_the_evaluator_agree_whether_rows_are_chosen_or_not(seed):
     rng = random.Random(seed)
     book = small(*random_rules(rng), **random_parts(rng))
@@ -168,7 +169,7 @@ def test_the_solver_and_the_evaluator_agree_whether_rows_are_chosen_or_not(seed)
         assert solver.check(z3.Not(z3.And(agreed))) == z3.unsat, (book.source, example, standing)
 
 
-@pytest.mark.parametrize("seed", range(100, 110))
+@pytest.mark.parametrize("seed", range(100, size(105, 110)))
 def test_no_input_contradicts_a_proof_over_rows(seed):
     rng = random.Random(seed)
     book = small(*random_rules(rng), **random_parts(rng))
@@ -183,7 +184,7 @@ def test_no_input_contradicts_a_proof_over_rows(seed):
         assert dead.isdisjoint(standing.rules)
 
 
-@pytest.mark.parametrize("seed", range(200, 208))
+@pytest.mark.parametrize("seed", range(200, size(204, 208)))
 def test_no_input_gains_or_loses_where_diff_says_that_none_does(seed):
     rng = random.Random(seed)
     rules, parts = random_rules(rng), random_parts(rng)

@@ -11,8 +11,9 @@ from pydantic_core import to_jsonable_python
 from bot.desk.figures import figures_of, read_period
 from tests.adapters.channels.desk.day import APPROVE_ABOVE, SECRET, Day
 from tests.customer import AIRLINE
+from tests.sizes import size
 
-CUSTOMERS = 200
+CUSTOMERS = size(40, 200)
 
 
 def bounds(cases, moment):

@@ -14,6 +14,7 @@ from tests.customer import Customer
 from tests.fakes.discord import FILE, until
 from tests.fakes.limits import Limits
 from tests.office import plain
+from tests.sizes import size
 
 
 async def open_case(office, number, priority="normal", ago=timedelta()):
@@ -243,12 +244,12 @@ async def test_waiting_cases_alert_the_agents_once_in_each_period(office, monkey
     await until(lambda: sum("Queue:" in each.text for each in office.desk.cards()) == 2)
 
 
-async def test_a_thousand_open_cases_stay_within_the_rate_limits_and_delay_no_agent(office):
-    desk = office.desk
+async def test_hundreds_of_open_cases_stay_within_the_rate_limits_and_delay_no_agent(office):
+    desk, cases = office.desk, size(220, 1000)
     await office.start()
     card = await office.flag()
     await office.stop()
-    for number in range(1000):
+    for number in range(cases):
         await open_case(office, number)
     desk.fake.limits = limits = Limits(office.clock)
     await office.start()
@@ -257,11 +258,11 @@ async def test_a_thousand_open_cases_stay_within_the_rate_limits_and_delay_no_ag
     await office.told("Hello")
     await office.front.write("at last")
     await office.in_thread(card, "at last")
-    assert len(desk.cards()) < 1000
+    assert len(desk.cards()) < cases
     while await office.database.redis.zcard(office.database.key("desk-due")):  # noqa: ASYNC110
         await asyncio.sleep(0.5)
-    assert (len(desk.cards()), limits.broken) == (1001, [])
-    assert len(desk.posts()) > 2000
+    assert (len(desk.cards()), limits.broken) == (cases + 1, [])
+    assert len(desk.posts()) > 2 * cases
 
 
 async def test_in_shadow_mode_a_reply_goes_out_only_when_an_agent_sends_it(office):
