@@ -12,6 +12,7 @@ from adapters.models.local import LocalReader
 from adapters.models.local.files import model_files
 from adapters.redis.database import open_database
 from adapters.settings import Settings
+from policy.load.book_file import SHELF
 from tests.customer import AIRLINE, Customer
 from tests.fakes.openai import FakeOpenAI
 from tests.fakes.redis_server import RedisServer, need
@@ -57,10 +58,24 @@ def no_real_settings(monkeypatch, tmp_path):
         yield
 
 
+@pytest.fixture(scope="session")
+def shipped_reports():
+    return {}
+
+
 @pytest.fixture(autouse=True)
-def forked_checks(monkeypatch):
-    """Each start of `serve` runs `owed check` in another process."""
+def quick_checks(monkeypatch, shipped_reports):
+    """Each start of `serve` runs `owed check`. That process is forked, and a shipped book is proved once."""
+    check = book_reloader.check_report
+
+    async def check_once(book):
+        reports = shipped_reports if book.folder and book.folder.parent == SHELF else {}
+        if book.digest not in reports:
+            reports[book.digest] = await check(book)
+        return reports[book.digest]
+
     monkeypatch.setattr(book_reloader, "OWED", FORKED)
+    monkeypatch.setattr(book_reloader, "check_report", check_once)
 
 
 @pytest.fixture(scope="session")
