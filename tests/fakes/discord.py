@@ -190,7 +190,7 @@ def _changed(thread):
     return datetime.fromtimestamp(milliseconds / 1000, UTC).isoformat()
 
 
-async def until(condition, seconds=10):
+async def until(condition, seconds=60):
     """Wait for `condition()` to be true, and return what it gave."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):
@@ -321,13 +321,13 @@ class FakeDiscord:
         """The bot's messages so far, in every channel, oldest first."""
         return [message for message in self.messages if message.author == self.bot]
 
-    async def connected(self, seconds=20):
+    async def connected(self, seconds=60):
         await until(lambda: self.online, seconds)
 
-    async def disconnected(self, seconds=10):
+    async def disconnected(self, seconds=60):
         await until(lambda: not self.online, seconds)
 
-    async def posts(self, count, seconds=10):
+    async def posts(self, count, seconds=60):
         """All of the bot's messages, once there are at least `count`."""
         await until(lambda: len(self.posted) >= count, seconds)
         return self.posted

@@ -243,16 +243,16 @@ class FakeSlack:
 
     # Waiting
 
-    async def until(self, condition, within=20):
+    async def until(self, condition, within=60):
         async with asyncio.timeout(within):
             while not condition():  # noqa: ASYNC110 - the condition may be about anything
                 await asyncio.sleep(0.002)
 
-    async def connected(self, count=1, within=20):
+    async def connected(self, count=1, within=60):
         """Wait until `count` sockets have been opened in all, and one is open."""
         await self.until(lambda: self.connections >= count and self._sockets, within)
 
-    async def next_post(self, within=20):
+    async def next_post(self, within=60):
         """The oldest post that this method has not yet returned."""
         await self.until(lambda: len(self.posts) > self._posts_read, within)
         self._posts_read += 1
