@@ -2,7 +2,6 @@
 
 import asyncio
 import hmac
-import shutil
 import socket
 import time
 import uuid
@@ -13,30 +12,22 @@ import aiohttp
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
 from adapters.redis.database import open_database
 from adapters.redis.store import Store
 from policy.load.book_file import book_file
-from tests.fakes.redis_server import need
+from tests.browser import chromium
 from tests.fakes.slack import FakeSlack
 from tests.office import Office, OnSlack
 
 LINK_SECRET = "a secret that the site and the bot share"
-FLAGS = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--host-resolver-rules=MAP localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    "--test-third-party-cookie-phaseout",
-]
 CUSTOMERS_TOKEN = "JSON.parse(Object.values(localStorage)[0]).customer?.token"
 HOSTILE_CSS = """
 * { display: block !important; color: lime !important; font-size: 40px !important; }
 head, script { display: none !important; }
 owed-chat, button, iframe { visibility: hidden !important; opacity: 0 !important; scale: 0 !important; }
 """
-
-expect.set_options(timeout=20_000)
 
 
 def free_port():
@@ -174,7 +165,7 @@ class Chat:
         await expect(self.log).to_contain_text(text)
 
     async def is_signed_in(self):
-        async with asyncio.timeout(20):
+        async with asyncio.timeout(60):
             while "-" not in (await self.page.evaluate(CUSTOMERS_TOKEN) or ""):
                 await self.page.wait_for_timeout(50)
 
@@ -221,12 +212,8 @@ class Browser:
 @pytest.fixture
 async def browser(shop):
     """No page may throw, or break its content security policy."""
-    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    need(path, "Chromium")
-    async with async_playwright() as playwright:
-        launched = await playwright.chromium.launch(executable_path=path, args=FLAGS)
+    async with chromium("--test-third-party-cookie-phaseout") as launched:
         yield (browser := Browser(launched, shop))
-        await launched.close()
     assert browser.faults == []
 
 

@@ -3,26 +3,16 @@
 import asyncio
 import os
 import re
-import shutil
 import signal
 import sys
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
-from tests.fakes.redis_server import need
 from tests.forking import FORKED
 
 ROOT = Path(__file__).parents[4]
-# Chromium is to reach nothing but this machine.
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
-
-expect.set_options(timeout=30_000)
 
 
 async def started(*arguments, **env):
@@ -55,14 +45,6 @@ async def playground(book, *flags, **env):
         _, errors = await process.communicate()
         sys.stderr.write(errors.decode())
     assert (process.returncode, errors) == (0, b"")
-
-
-@asynccontextmanager
-async def chromium():
-    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    need(path, "Chromium")
-    async with async_playwright() as playwright:
-        yield await playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 class Author:

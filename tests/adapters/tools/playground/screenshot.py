@@ -3,7 +3,8 @@
 import asyncio
 import sys
 
-from tests.adapters.tools.playground.author import Author, chromium, playground
+from tests.adapters.tools.playground.author import Author, playground
+from tests.browser import chromium
 
 
 async def take(path):

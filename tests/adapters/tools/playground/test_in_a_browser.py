@@ -8,7 +8,8 @@ import pytest
 from playwright.async_api import expect
 
 from policy.load.book_file import SHELF
-from tests.adapters.tools.playground.author import Author, chromium, owed, playground
+from tests.adapters.tools.playground.author import Author, owed, playground
+from tests.browser import chromium
 from tests.customer import reads
 
 MARKUP = '9 <img src=x onerror="alert(1)"> Birch <b>Way</b>, Burlington, VT 05401'
