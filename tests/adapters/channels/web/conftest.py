@@ -2,7 +2,6 @@
 
 import asyncio
 import hmac
-import socket
 import time
 import uuid
 from html import escape
@@ -20,6 +19,7 @@ from policy.load.book_file import book_file
 from tests.browser import chromium
 from tests.fakes.slack import FakeSlack
 from tests.office import Office, OnSlack
+from tests.ports import free_port
 
 LINK_SECRET = "a secret that the site and the bot share"
 CUSTOMERS_TOKEN = "JSON.parse(Object.values(localStorage)[0]).customer?.token"
@@ -28,11 +28,6 @@ HOSTILE_CSS = """
 head, script { display: none !important; }
 owed-chat, button, iframe { visibility: hidden !important; opacity: 0 !important; scale: 0 !important; }
 """
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 class Site:

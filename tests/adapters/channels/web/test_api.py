@@ -18,8 +18,8 @@ from adapters.redis.store import Store
 from adapters.settings import Settings
 from bot.messages import Attachment, Post
 from bot.ports import Undeliverable, Withdrawn
-from tests.adapters.channels.web.conftest import free_port
 from tests.fakes.discord import until
+from tests.ports import free_port
 
 DAY = 24 * 3600
 
