@@ -26,9 +26,8 @@ from policy import load_book
 from tests.books import carrier_taking_nothing
 from tests.customer import NOW, by_keywords, message, reads
 from tests.hostile import CODES_OWN, MARK, Hostile, Step
-from tests.sizes import size
 
-CONVERSATIONS = size(60, 150)
+CONVERSATIONS = 150
 
 # Each policy is written again here, without the evaluator.
 NOTHING = {"Now": set()}

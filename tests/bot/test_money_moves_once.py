@@ -24,7 +24,6 @@ from policy import load_book
 from policy.load.book_file import shipped_books
 from tests.customer import Customer, reads
 from tests.shopping import Shopper
-from tests.sizes import size
 
 STARTS = {
     "subscription": datetime(2026, 9, 10, 15, tzinfo=UTC),
@@ -230,7 +229,8 @@ class Day(RuleBasedStateMachine):
 @pytest.mark.parametrize("name", shipped_books())
 def test_no_order_of_events_pays_twice_or_past_the_price_without_a_second_agent(name, redis_server):
     book, seen = load_book(name), Counter()
-    days = settings(max_examples=size(12, 40), stateful_step_count=30)
-    run_state_machine_as_test(lambda: Day(book, redis_server.url, seen), settings=days)
+    run_state_machine_as_test(
+        lambda: Day(book, redis_server.url, seen), settings=settings(max_examples=40, stateful_step_count=30)
+    )
     assert seen["carried out"] > 0
     assert seen["held"] > 0 or not any(each.pays or each.pays_unstated for each in book.acts.values())
