@@ -60,9 +60,11 @@ def customer(pick: Random, number: int) -> Customer:
     status, asks = _TALKS[number % len(_TALKS)]
     zip_code = f"{pick.randrange(10**5):05}"
     home = {"zip": zip_code, "address": f"{pick.randint(1, 999)} Alder Row, Burlington, VT {zip_code}"}
+    # Enough for the exchange. With less, the bot would settle on the other card, where `decide` asks.
+    balance = price(pick.randrange(3000, 30_000))
     methods = [
         {"id": "card", "kind": "credit_card", "name": f"Visa ending {pick.randrange(10_000):04}"},
-        {"id": "gift", "kind": "gift_card", "name": "Gift card", "balance": price(pick.randrange(30_000))},
+        {"id": "gift", "kind": "gift_card", "name": "Gift card", "balance": balance},
     ]
     orders = [_order(pick, each) | home for each in (status, *pick.choices(_STATUSES, k=2))]
     return Customer(orders, asks, {"address": home["address"], "methods": methods})
