@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any, TypedDict
 
 Figures = dict[str, Any]
@@ -88,9 +89,15 @@ async def drive(talk: Talk, conversations: Sequence[Conversation], at_once: int,
         "seconds": seconds,
         "times": times,
         "cpu": time.process_time() - cpu,
-        "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        / (2**20 if sys.platform == "darwin" else 2**10),
+        "megabytes": _peak_megabytes(),
     }
+
+
+def _peak_megabytes() -> float:
+    if sys.platform == "linux":
+        # There, `ru_maxrss` starts at the size of the parent.
+        return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 2**10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def deciding(decide: Callable[..., object], cases: Sequence[tuple[Any, ...]], seconds: float) -> float:
