@@ -187,10 +187,57 @@ _PARTS: dict[Part, str] = {
         r"|por favor|(muchas )?gracias|sil (vous|te) plait|svp|merci( beaucoup)?"
     ),
 }
-_PART = re.compile("|".join(f"(?P<{name}>(?:{each})(?: |$))" for name, each in _PARTS.items()))
+
+# Never "the order" or "the change": to go ahead with those may be to refuse the offer, or to take a part.
+_DETAILS = (
+    r"((all( of)? )?(the|these|those|this|that|your) (details|summary|information|info|request|above)"
+    rf"|it all|{_THAT})( above| (that )?you( have|ve)? (listed|described|gave|sent|provided))?"
+)
+_OBJECT = rf" {_DETAILS}(?! (is|are|looks?|sounds?|seems?)\b)"
+_IS = rf"(({_DETAILS}|they)( all)? (is|are)|thats|its|theyre|everythings)( all)?"
+_RIGHT = r"((exactly|absolutely|perfectly|totally) )?(right|correct|accurate|perfect|spot on)"
+_FINE = r"((absolutely|perfectly|totally) )?(good|great|fine|ok|okay|alright|in order)"
+_I_WOULD = r"(i (want|would like)|id like|(im |i am )?(happy|ready)) to|you (can|may)|lets"
+# The phrases of a longer yes to a read-back, tried in this order. An `aside` is harmless beside a yes, and is
+# none itself: "it's fine, thanks for your help" may be a polite no.
+_WORDY_PARTS = {
+    "firm": (
+        rf"(({_I_WOULD}) )?((go (right )?ahead|proceed)( with{_OBJECT})?|(do|move forward with){_OBJECT})"
+        rf"|(you can )?(process|submit|finali[sz]e){_OBJECT}|go for it|please do(?! {_THAT}\b)"
+        rf"|i (can )?(confirm|accept|approve|agree( to| with)?){_OBJECT}"
+        r"|i (can )?(confirm|accept|approve|agree)|confirmed|y+e+s+|yea+h?|yep+|yup"
+    ),
+    "approval": (
+        rf"((({_DETAILS}|they)( all)? (look|sound|seem)s?|looks|sounds|seems)( all)? ({_RIGHT}|{_FINE})"
+        rf"|({_IS}|all) {_RIGHT}|(that|this)( all)? works)( (to|for|by|with) me)?"
+        rf"|(({_IS} )?{_FINE} (by|with)|works for) me"
+        r"|(thats|that is|this is) (exactly )?what (i (want|need|asked for|would like)|id like)"
+    ),
+    "aside": (
+        rf"({_IS}|(that|it) (will|would) be|thatll be|thatd be) ({_FINE}|perfect|wonderful|lovely)"
+        r"|as (you( have|ve)? )?(described|outlined|suggested|proposed|listed|stated|summari[sz]ed)( above)?"
+        rf"|(im|i am) (sure|certain|(happy|fine|ok|okay) with{_OBJECT})|i understand|understood"
+        rf"|(i|ive|i have) (read|checked|reviewed){_OBJECT}|(you|youve|you have) got (it|that)( right)?"
+        r"|(many thanks|thanks|thank you)( (a lot|so much|very much|again))*"
+        r"( for (((all )?(your|the) )(help|assistance|time|patience)|helping( me)?"
+        r"|(sorting|handling|arranging|taking care of) (it|this|that)( out)?( for me)?))?"
+        r"|(i )?(really )?appreciate (it|that|(your|the) (help|assistance))|much appreciated"
+        rf"|{_PARTS['yes']}|please|pls|plz|kindly|thx|cheers|and|now|then|hi|hello|indeed|exactly"
+        r"|great|good|fine|perfect|wonderful|excellent|awesome|brilliant|lovely|cool"
+    ),
+}
+_ASKS_OF_US = re.compile(
+    r"^do i\b|\bplease correct\b|(?<!\bi )(?<!\bcan )\bconfirm\b.* "
+    r"(is|are|thats|its|theyre|everythings|looks?|sounds?|seems?|works|all (right|correct|good|fine))\b"
+)
+"""Each phrase of "please confirm that it is correct" is harmless, and the whole is no yes."""
+_PART, _WORDY_PART = (
+    re.compile("|".join(f"(?P<{name}>(?:{each})(?: |$))" for name, each in parts.items()))
+    for parts in (_PARTS, _WORDY_PARTS)
+)
 MAX_PARTS = 12
 _NOT_KEEPING = re.compile(r"\b(dont|do not|no longer) (want|need) to keep\b")
-_UNFINISHED = re.compile(rf"\b(and|and then|just|sorry|i mean|i meant|actually)$|\bcorrect {_THAT}")
+_UNFINISHED = re.compile(rf"\b(and|and then|just|sorry|i mean|i meant|actually)$|\bcorrect {_THAT}\b")
 _FIRM = re.compile(r"\b(y+e+s+|yea+h?|yep|yup|tak|si|oui|go ahead|do it|please do|i do|it is)\b")
 _WITHDRAW_IT = rf"\b(withdraw|cancel|undo|stop|wycofaj|anuluj)( ({_THAT}|the request|my request|go|to))?\b"
 _LEAVE_IT = (
@@ -240,11 +287,11 @@ _ANY = re.compile("|".join(f"(?P<{name}>{pattern})" for name, (_, pattern) in _S
 
 def shortcut(text: str, called: str = "") -> Shortcut | None:
     """`called` is the book's name for a record."""
-    words = " ".join(words_of(_FRIENDLY.sub(" ", _THUMBS_UP.sub(" ok ", text))))
+    words = _words(text)
     if found := _ANY.fullmatch(words.replace(f"{called}s", "RECORDs") if called else words):
         return _SHORTCUTS[found.lastgroup or ""][0]
     command = None if _NOT_KEEPING.search(words) else _meaning(_parts(words))
-    if command in (YES, Reconsider()) and _UNFINISHED.search(words):
+    if command in (YES, Reconsider()) and (_UNFINISHED.search(words) or _ASKS_OF_US.search(words)):
         return None
     if command == Reconsider() and not _FIRM.search(words):
         # "Hold on, ok?"
@@ -252,10 +299,22 @@ def shortcut(text: str, called: str = "") -> Shortcut | None:
     return Shortcut(command) if command else None
 
 
-def _parts(words: str) -> list[str]:
+def is_wordy_yes(text: str, *, must_be_firm: bool = False) -> bool:
+    """Only where offers have been read back. "It all looks right" is one, and "go ahead" is firm."""
+    words = _words(text)
+    kinds = set(_parts(words, _WORDY_PART))
+    is_yes = "firm" in kinds or ("approval" in kinds and not must_be_firm)
+    return is_yes and not (is_hedged(text) or _UNFINISHED.search(words) or _ASKS_OF_US.search(words))
+
+
+def _words(text: str) -> str:
+    return " ".join(words_of(_FRIENDLY.sub(" ", _THUMBS_UP.sub(" ok ", text))))
+
+
+def _parts(words: str, part: re.Pattern[str] = _PART) -> list[str]:
     """Empty unless they cover all of it."""
     parts, place = list[str](), 0
-    while place < len(words) and len(parts) < MAX_PARTS and (found := _PART.match(words, place)):
+    while place < len(words) and len(parts) < MAX_PARTS and (found := part.match(words, place)):
         # "No, I don't" answers a question, where "no, don't" stops something.
         parts.append("no" if found[0] in ("i dont", "i do not") else found.lastgroup or "")
         place = found.end()

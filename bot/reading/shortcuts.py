@@ -20,7 +20,7 @@ from bot.reading.commands import (
 )
 from bot.reading.days import day_in
 from bot.reading.describing import count_in, is_called
-from bot.reading.plain_talk import NO, YES, Shortcut, is_stumped, shortcut, withdraws
+from bot.reading.plain_talk import NO, YES, Shortcut, is_stumped, is_wordy_yes, shortcut, withdraws
 from bot.reading.reading import plain_answer
 from guard.folding import words_of
 from policy import Book
@@ -100,14 +100,23 @@ def _typed(book: Book, conversation: Conversation, text: str) -> Settled:
     ):
         return (Drop(),), None
     found = shortcut(text, " ".join(words_of(book.record.called[book.languages[0]])))
-    if not found and question and question.offers:
-        rest = shortcut(picks.without_the_acts(book, question, text))
-        found = rest if rest and rest.command == YES else None
+    if not found and question and question.offers and _accepts(book, question, text):
+        found = Shortcut(YES)
     if found and (commands := _in_context(book, conversation, found, text)):
         return commands, found.language if found.language in book.languages else None
     if question and question.kind == "answer" and (answer := _answer(book, question, text)):
         return (answer,), None
     return () if words_of(text) else (NotUnderstood(),), None
+
+
+def _accepts(book: Book, question: Question, text: str) -> bool:
+    """A yes that says more, or names the act. "The address looks right" could be said of the old one."""
+    rest = picks.without_the_acts(book, question, text)
+    return (
+        shortcut(rest) == Shortcut(YES)
+        or is_wordy_yes(text, must_be_firm=question.is_on_hold)
+        or is_wordy_yes(rest, must_be_firm=True)
+    )
 
 
 def _answer(book: Book, question: Question, text: str) -> Answer | None:
