@@ -32,17 +32,24 @@ def with_own_words(book: Book, reading: Reading, sent: str, text: str) -> Readin
 def own_words(quotation: str, sent: str, text: str) -> str | None:
     wanted, given, own = (_folded(each) for each in (quotation, sent, text))
     places = [at for at in range(len(given)) if given[at : at + len(wanted)] == wanted]
-    # In "change [name] to [name]", a mark does not say which is meant.
-    if not (wanted and places) or (places[1:] and any(each.startswith("[") for each in wanted)):
+    if not (wanted and places):
         return None
-    first = places[0]
-    last, spans, inside = first + len(wanted), [each.span() for each in _TOKEN.finditer(text)], list[int]()
-    for kind, start, end, own_start, own_end in SequenceMatcher(None, given, own, False).get_opcodes():
-        if kind == "equal":
-            inside += range(max(start, first) - start + own_start, min(end, last) - start + own_start)
-        elif start < last and first < end:
-            inside += range(own_start, own_end)
-    return text[spans[inside[0]][0] : spans[inside[-1]][1]] if inside else None
+    spans = [each.span() for each in _TOKEN.finditer(text)]
+    changes = SequenceMatcher(None, given, own, False).get_opcodes()
+
+    def unmasked(first: int) -> str:
+        last, inside = first + len(wanted), list[int]()
+        for kind, start, end, own_start, own_end in changes:
+            if kind == "equal":
+                inside += range(max(start, first) - start + own_start, min(end, last) - start + own_start)
+            elif start < last and first < end:
+                inside += range(own_start, own_end)
+        return text[spans[inside[0]][0] : spans[inside[-1]][1]] if inside else ""
+
+    has_marks = any(each.startswith("[") for each in wanted)
+    found, *others = map(unmasked, places if has_marks else places[:1])
+    # In "change [name] to [name]", a mark does not say which is meant, unless both are the same.
+    return found if found and all(_folded(each) == _folded(found) for each in others) else None
 
 
 def _folded(text: str) -> list[str]:

@@ -130,6 +130,20 @@ def test_a_quotation_is_found_again_or_not_at_all(quotation, expected):
     assert own_words(quotation, sent, text) == expected
 
 
+@pytest.mark.parametrize(
+    ("second", "expected"),
+    [
+        ("5 Elm Rd, 02101", "5 Elm Rd, 02101"),
+        ("5 elm rd,02101", "5 Elm Rd, 02101"),
+        ("5 Elm Rd, 02102", None),
+    ],
+)
+def test_a_masked_quotation_that_comes_twice_is_found_if_both_are_the_same(second, expected):
+    sent = "Send it to 5 Elm Rd, [proof] and set my account to 5 Elm Rd, [proof]."
+    text = f"Send it to 5 Elm Rd, 02101 and set my account to {second}."
+    assert own_words("5 Elm Rd, [proof]", sent, text) == expected
+
+
 @pytest.mark.parametrize("text", ["the same as on #W1000003", "use the one from order #W1000003"])
 async def test_another_orders_address_can_be_borrowed_and_the_task_stays_on_its_own(maya, text):
     await maya.ask_for("change_address", PENDING)
