@@ -1,5 +1,6 @@
 """Asking any chat model for JSON of a known shape."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated, Any, Protocol, TypeVar
@@ -38,6 +39,11 @@ def one_of(names: Iterable[str]) -> Schema:
 
 def or_null(schema: Schema) -> Schema:
     return {"anyOf": [{"type": "null"}, schema]}
+
+
+def compact(value: object) -> str:
+    """As JSON, without the spaces and escapes that would be paid for as tokens."""
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
 
 
 class Declared(BaseModel):

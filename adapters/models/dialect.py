@@ -1,6 +1,5 @@
 """Servers differ in what they take in a request. This finds out from their refusals, with no setting."""
 
-import json
 import re
 import time
 from collections.abc import Mapping
@@ -9,7 +8,7 @@ from typing import Any, Literal
 
 import structlog
 
-from adapters.models.chat import Schema
+from adapters.models.chat import Schema, compact
 from adapters.models.failures import FILTERED, NO_CREDIT, Failure
 
 LEAST_CAP = 512
@@ -43,7 +42,7 @@ class Dialect:
     def request(self, system: str, user: str, schema: Schema, extra: Mapping[str, Any]) -> dict[str, Any]:
         """`extra` is the operator's, and has the last word. Its nulls leave a parameter out."""
         if self.format != "json_schema":
-            system += f"\n\nAnswer with JSON alone, in this schema:\n{json.dumps(schema)}"
+            system += f"\n\nAnswer with JSON alone, in this schema:\n{compact(schema)}"
         messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
         if not self.takes_system:
             messages = [{"role": "user", "content": f"{system}\n\nThe input:\n{user}"}]

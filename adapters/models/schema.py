@@ -1,10 +1,9 @@
 """What a model is asked for: a JSON schema and instructions, both built once from the book."""
 
-import json
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from adapters.models.chat import Schema, a_list, an_object, one_of, or_null
+from adapters.models.chat import Schema, a_list, an_object, compact, one_of, or_null
 from bot.conversation import ITEM
 from bot.reading.commands import REMARKS
 from bot.reading.reading import WANTS_PERSON
@@ -15,7 +14,8 @@ from policy.load.provisions import OTHER
 
 MAX_EXAMPLES = 10
 """Of each request, in each language, besides its first."""
-
+WORKED_REQUESTS = 3
+"""Their first examples are shown with a whole answer. More would only repeat its shape."""
 
 _TEXT: Schema = {"type": "string"}
 _BARE = ("hold", "repeat", "why", "status", "look_up", "person")
@@ -74,7 +74,7 @@ def instructions(book: Book, has_articles: bool = False) -> str:
         f'refused. "{OTHER}" is anything not listed, and any term that the list does not offer. null is a '
         '"what if" '
         "about the request in hand.",
-        *(_described(request, language) for request in book.requests.values()),
+        *(_described(book, request) for request in book.requests.values()),
         "events: each thing that the customer says will or might happen, in order. "
         '"asks" is "after" if they would make the request once it has happened, and "before" if earlier.',
         *(f"- {name}: {event.says[language]}" for name, event in book.events.items()),
@@ -125,7 +125,7 @@ def instructions(book: Book, has_articles: bool = False) -> str:
     ]
     rest = {"language": language} if len(book.languages) > 1 else {}
     for text, commands in _examples(book):
-        lines += [fenced(text), json.dumps({"commands": commands, **rest, "promises": []})]
+        lines += [fenced(text), compact({"commands": commands, **rest, "promises": []})]
     return "\n".join(lines)
 
 
@@ -166,16 +166,23 @@ def _values(question: Question) -> str:
     )
 
 
-def _described(request: Request, language: str) -> str:
+def _worked(book: Book) -> dict[str, str]:
+    """By request."""
+    firsts = {name: each.examples.get(book.languages[0]) for name, each in book.requests.items()}
+    return dict([(name, texts[0]) for name, texts in firsts.items() if texts][:WORKED_REQUESTS])
+
+
+def _described(book: Book, request: Request) -> str:
     """With its latest examples, which are those that were added for a misreading."""
-    examples = [each for texts in request.examples.values() for each in texts[1:][-MAX_EXAMPLES:]]
-    shown = f", as in {json.dumps(examples, ensure_ascii=False)}" if examples else ""
-    return f"- {request.name}: {request.says[language]}{shown}"
+    kept = (each for texts in request.examples.values() for each in (*texts[:1], *texts[1:][-MAX_EXAMPLES:]))
+    examples = [each for each in kept if each != _worked(book).get(request.name)]
+    shown = f", as in {compact(examples)}" if examples else ""
+    return f"- {request.name}: {request.says[book.languages[0]]}{shown}"
 
 
 def fenced(text: str, context: Mapping[str, object] | None = None) -> str:
     """As a JSON string, which no message can break out of."""
-    return json.dumps({**(context or {}), "message": text}, ensure_ascii=False)
+    return compact({**(context or {}), "message": text})
 
 
 def _examples(book: Book) -> Iterable[tuple[str, list[dict[str, object]]]]:
@@ -184,9 +191,8 @@ def _examples(book: Book) -> Iterable[tuple[str, list[dict[str, object]]]]:
         return {"do": "start", "request": request, "records": [], "events": [], **wait} | given
 
     language = book.languages[0]
-    for name, request in book.requests.items():
-        for example in request.examples.get(language, ())[:1]:
-            yield example, [start(name)]
+    for name, example in _worked(book).items():
+        yield example, [start(name)]
     first, called = next(iter(book.requests.values())), book.record.called[language]
     for name, event in list(book.events.items())[:3]:
         for side in ("after", "before"):

@@ -132,14 +132,17 @@ class Context:
         return {f"c{number}": each for number, each in enumerate(self.commitments, 1)}.get(name)
 
     def shown(self, book: Book) -> dict[str, Any]:
-        """All that a model sees of it. What is empty is left out."""
+        """All that a model sees of it. What is empty is left out.
+
+        What changes least comes first, where a provider's cache can hold it from one turn to the next.
+        """
         agenda = self.agenda
         tasks = [{"id": f"t{number}"} | self._task(book, each) for number, each in enumerate(agenda.tasks, 1)]
         return _filled(
-            earlier=[each[:EARLIER_LENGTH] for each in self.earlier[-MAX_EARLIER:]],
-            records=[each for each in self._records() if len(each) > 1],
             account=self._described(self.account, self._rows(self.account)),
             own=[self.handle(each.reference) for each in self.records if each.is_theirs],
+            records=[each for each in self._records() if len(each) > 1],
+            earlier=[each[:EARLIER_LENGTH] for each in self.earlier[-MAX_EARLIER:]],
             tasks=tasks,
             answered=[] if tasks else [self._task(book, each) for each in agenda.last],
             question=agenda.question and self._question(agenda.question, book),

@@ -172,7 +172,7 @@ async def test_with_no_proof_in_the_book_only_an_owner_is_answered(memory):
 
 async def test_the_model_sees_no_reference_and_no_card_number(me, memory):
     await me.say("refund RFD512 to 4111 1111 1111 1111", reads("refund"))
-    assert '"message": "refund booking r1 to [card]"' in me.model.asked[0]
+    assert '"message":"refund booking r1 to [card]"' in me.model.asked[0]
     assert "4111" not in await everything_in(memory)
 
 

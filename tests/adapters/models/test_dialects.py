@@ -89,7 +89,7 @@ async def test_a_model_that_takes_no_system_message_gets_it_in_the_users(openai,
     assert [(await read())[0], await read("refund me")] == [REFUND, (REFUND, [None])]
     (sent,) = openai.requests[-1]["messages"]
     assert sent["content"].startswith(openai.requests[0]["messages"][0]["content"])
-    assert sent["content"].endswith('{"message": "refund me"}')
+    assert sent["content"].endswith('{"message":"refund me"}')
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ async def test_a_server_that_does_not_say_what_it_refuses_is_found_out(openai, r
 async def test_a_server_with_no_json_mode_is_asked_in_words(openai, read):
     openai.refusals.append(refuses(format_of, "response_format is not supported"))
     assert [(await read())[0], await read()] == [REFUND, (REFUND, [None])]
-    assert '"enum": ["board"' in openai.requests[-1]["messages"][0]["content"]
+    assert '"enum":["board"' in openai.requests[-1]["messages"][0]["content"]
 
 
 @pytest.mark.parametrize(

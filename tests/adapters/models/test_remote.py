@@ -10,11 +10,12 @@ from openai import AsyncOpenAI
 
 from adapters.models.chat import one_of, or_null
 from adapters.models.openai_chat import OpenAIChat
-from adapters.models.schema import reading_schema
+from adapters.models.schema import instructions, reading_schema
 from adapters.settings import SettingError, Settings
 from bot.reading.commands import Answer, Start
 from bot.reading.reading import Reading
 from guard.plan import Mention, Promise
+from policy import load_book
 from tests.customer import AIRLINE, reads
 from tests.fakes.openai import FakeOpenAI, completion, error
 
@@ -115,7 +116,7 @@ async def test_a_server_that_refuses_schemas_gets_json_mode_from_then_on(openai,
         "json_object",
         "json_object",
     ]
-    assert '"enum": ["board"' in openai.requests[-1]["messages"][0]["content"]
+    assert '"enum":["board"' in openai.requests[-1]["messages"][0]["content"]
 
 
 async def test_a_parameter_that_the_model_refuses_is_left_out(openai, read):
@@ -197,3 +198,10 @@ async def test_a_connection_that_is_cut_is_tried_again(openai, read):
 
     openai.answers.append(cut)
     assert await read() == (REFUND, ["connection lost", None])
+
+
+def test_each_of_a_books_examples_is_shown_once():
+    book = load_book("retail")
+    system = instructions(book)
+    examples = [text for each in book.requests.values() for text in each.examples["en"]]
+    assert {system.count(json.dumps(each)) for each in examples} == {1}

@@ -99,3 +99,11 @@ async def test_a_strangers_record_looks_like_one_that_does_not_exist_until_it_is
     await me.write("Ashby")
     await me.write("let me go and look in the box", do("hold"))
     assert "Desk lamp" in me.model.asked[-1]
+
+
+async def test_a_turns_input_starts_as_the_last_one_did_so_that_it_can_be_cached(scripted):
+    me = scripted(GOODS)
+    await me.write("I want a return for ORD-1001", start("return", "r1"))
+    await me.write("the thing that boils water", {"do": "answer", "name": "item", "value": "r1.items.3"})
+    first, second = (each.partition("Kettle with filter")[0] for each in me.model.asked)
+    assert first == second
