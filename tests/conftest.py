@@ -5,6 +5,7 @@ from contextlib import suppress
 from unittest.mock import patch
 
 import pytest
+import structlog
 from hypothesis import HealthCheck, settings
 
 from adapters import book_reloader
@@ -56,6 +57,13 @@ def no_real_settings(monkeypatch, tmp_path):
     # Reading `.env` adds to the environment.
     with patch.dict(os.environ):
         yield
+
+
+@pytest.fixture(autouse=True)
+def default_logging():
+    """A command that runs in this process sets the log's level, which would hide a later test's lines."""
+    yield
+    structlog.reset_defaults()
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,6 @@
 """What the first release stored, in a real Redis. That release's own code wrote tests/fixtures/released."""
 
 import pytest
-import structlog
 from redis import Redis
 from typer.testing import CliRunner
 
@@ -63,6 +62,4 @@ def owed():
         assert result.exit_code == status, result.output
         return result.stdout
 
-    logging = structlog.get_config()
-    yield run
-    structlog.configure(**logging)
+    return run

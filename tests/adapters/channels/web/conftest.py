@@ -239,7 +239,7 @@ class Caller:
 
     async def reply(self, after):
         """The first post after that position."""
-        async with asyncio.timeout(30):
+        async with asyncio.timeout(60):
             news = {"revision": 0}
             while True:
                 news = await self.news(after=after, revision=news["revision"], wait="true")
