@@ -46,6 +46,16 @@ def pytest_collection_finish():
     gc.freeze()
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Python 3.11 cannot parse a failed test's source while a dead task logs its traceback."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.enable()
+
+
 @pytest.fixture(autouse=True)
 def no_real_settings(monkeypatch, tmp_path):
     """No test can reach a developer's own Slack, Discord, model or Redis."""
