@@ -1,1 +1,1 @@
-"""`make chaos`: customers write while processes, Redis, sockets and servers fail."""
+"""`make chaos`: customers, agents and the gate work while processes, Redis, sockets and servers fail."""

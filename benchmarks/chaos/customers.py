@@ -1,151 +1,89 @@
-"""What each customer writes, and the count of what reached them. The bot's own log is never read."""
+"""What each customer writes. Three make a household, with one on each channel, and share an order."""
 
-import asyncio
 import random
-import re
-import time
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, pairwise, product
-from string import ascii_uppercase
-from typing import Any
+from typing import NamedTuple
 
-from benchmarks.chaos.servers import Arrival, Discord, Slack
+from benchmarks.chaos.channels import Arrival, Channel
+from benchmarks.chaos.shop import Order, Shop
 from bot.change import token_for
 
-KINDS: dict[str, tuple[dict[str, Any], str | None]] = {
-    "refundable": ({"fare": "refundable", "flown": False}, "refund"),
-    "nonrefundable": ({"fare": "nonrefundable", "flown": False}, "travel_credit"),
-    "flown": ({"fare": "refundable", "flown": True}, None),
-}
-"""Each kind of booking's facts, and what is owed on it, as the airline's policy reads."""
+PATIENCE = 5
+"""Seconds for which a customer waits for an answer before they write again."""
 
-_GRANT = re.compile(
-    r"(?:you can have|shall i request|^) ?an? (refund|travel credit) for booking (\w+)", re.I | re.M
-)
-_INSTEAD = re.compile(
-    r"cannot have a \w+ for booking (\w+)\.\s[^\n]*you can have [^\n]*?\ba (refund|travel credit)"
-)
+
+class Asked(NamedTuple):
+    text: str
+    answer: str
+    """How the id of its answer begins."""
 
 
 @dataclass
 class Customer:
-    platform: Slack | Discord
-    user: str
-    bookings: dict[str, str]
-    """By kind. The refundable one has a second owner, on the other platform."""
-    asked: list[str] = field(default_factory=list)
-    """The id of the post that each message should get."""
+    channel: Channel
+    number: int
+    shared: Order
+    pending: Order
+    delivered: Order
+    shipped: Order
+    asked: list[Asked] = field(default_factory=list)
+
+    @property
+    def user(self) -> str:
+        return str(7 * 10**17 + self.number)
+
+    @property
+    def account(self) -> str:
+        return f"a{self.number}"
 
     @property
     def identity(self) -> str:
-        return f"slack:T1:{self.user}" if isinstance(self.platform, Slack) else f"discord:{self.user}"
+        return self.channel.identity(self.user)
 
     @property
     def arrivals(self) -> list[Arrival]:
-        return self.platform.arrivals[self.user]
+        return self.channel.arrivals[self.user]
 
-    @property
-    def is_answered(self) -> bool:
-        return set(self.asked) <= {each.post[:17] for each in self.arrivals}
+    def answer_to(self, asked: Asked) -> Arrival | None:
+        return next((each for each in self.arrivals if each.post.startswith(asked.answer)), None)
 
     async def write(self, text: str) -> None:
-        self.asked.append(f"{token_for(await self.platform.write(self.user, text))}r")
+        self.asked.append(Asked(text, f"{token_for(await self.channel.write(self.user, text))}r"))
 
-    async def wait(self, seconds: float) -> None:
-        deadline = time.monotonic() + seconds
-        while not self.is_answered and time.monotonic() < deadline:  # noqa: ASYNC110
-            await asyncio.sleep(0.25)
+    async def wait(self, seconds: float, condition: Callable[[], object] | None = None) -> None:
+        """By default, for every answer."""
+        await self.channel.watch(
+            self.user, condition or (lambda: all(map(self.answer_to, self.asked))), seconds
+        )
 
-    async def talk(self, chance: random.Random, start: float) -> None:
-        """They wait for most answers, if not for long. A yes is sometimes sent twice."""
-        refundable, nonrefundable, flown = (f"refund {self.bookings[kind]}" for kind in KINDS)
-        await asyncio.sleep(start)
-        for text in (
-            refundable,
-            "yes",
-            "yes",
-            flown,
-            nonrefundable,
-            "yes",
-            refundable,
-            "yes",
-            nonrefundable,
-            "yes",
-        ):
+    async def sign_in(self) -> None:
+        await self.write(await self.channel.sign_in(self.user, self.account))
+        await self.wait(60)
+
+    async def talk(self, chance: random.Random, race: Callable[["Customer", Order], Awaitable[None]]) -> None:
+        """They wait for most answers, if not for long. `race` hears of each first yes to a cancellation."""
+        shared = f"cancel {self.shared.reference}, I no longer need it"
+        refused = f"cancel {self.shipped.reference}, I no longer need it"
+        both = (
+            f"cancel {self.pending.reference}, I no longer need it, "
+            f"and return the lamp from {self.delivered.reference} to my Visa"
+        )
+        script = [shared, "yes", "yes", refused, both, "yes", shared, "no", both, "yes"]
+        for place, text in enumerate(script):
+            if contested := {1: self.shared, 5: self.pending}.get(place):
+                await race(self, contested)
             await self.write(text)
-            await self.wait(5 if chance.random() < 0.8 else 0)
+            await self.wait(PATIENCE if chance.random() < 0.8 else 0)
 
 
-def customers(count: int, slack: Slack, discord: Discord) -> tuple[list[Customer], dict[str, dict[str, Any]]]:
-    """With their records."""
-    names = (
-        f"{''.join(letters)}{number:03}"
-        for letters in product(ascii_uppercase, repeat=3)
-        for number in range(1000)
-    )
-    everyone, records = [], {}
+def customers(count: int, channels: Sequence[Channel], shop: Shop) -> list[Customer]:
+    everyone = list[Customer]()
     for number in range(count):
-        bookings = dict(zip(KINDS, islice(names, 3), strict=True))
-        if number % 2:
-            bookings["refundable"] = everyone[-1].bookings["refundable"]
-        customer = (
-            Customer(discord, str(7 * 10**17 + number), bookings)
-            if number % 2
-            else Customer(slack, f"U{number}", bookings)
-        )
-        everyone.append(customer)
-        for kind, reference in bookings.items():
-            facts, owed = KINDS[kind]
-            rest = {"boarded": facts["flown"], "missed": False, "cancelled_by_airline": False, "owed": owed}
-            record = records.setdefault(
-                reference,
-                {"reference": reference, "price": f"{100 + number}.00", "owners": [], **facts, **rest},
-            )
-            record["owners"].append(customer.identity)
-    return everyone, records
-
-
-def count(
-    everyone: Sequence[Customer],
-    records: dict[str, dict[str, Any]],
-    received: Iterable[tuple[str, dict[str, Any]]],
-    thaws: Sequence[float],
-) -> dict[str, int]:
-    """`thaws` are when a frozen process that posts to Slack went on."""
-    found = Counter(
-        dict.fromkeys(
-            ("messages", "lost", "doubled", "out_of_order", "unowed", "double_commitments", "unavoidable"), 0
-        )
-    )
-    for customer in everyone:
-        by_post: dict[str, list[Arrival]] = defaultdict(list)
-        for arrival in customer.arrivals:
-            by_post[arrival.post[:17]].append(arrival)
-            found["unowed"] += _promises_unowed(arrival.text, customer, records)
-        firsts = [by_post[each][0].at for each in customer.asked if by_post[each]]
-        found["messages"] += len(customer.asked)
-        found["lost"] += len(customer.asked) - len(firsts)
-        found["out_of_order"] += sum(one > other for one, other in pairwise(firsts))
-        for again in (each for arrivals in by_post.values() for each in arrivals[1:]):
-            is_traced = isinstance(customer.platform, Slack) and any(
-                0 <= again.at - each < 1 for each in thaws
-            )
-            found["unavoidable" if is_traced else "doubled"] += 1
-    numbers: dict[str, set[str]] = defaultdict(set)
-    for key, event in received:
-        data, record = event["data"], records[event["data"]["record"]]
-        numbers[record["reference"]].add(key)
-        found["unowed"] += (data["act"], data["values"]) != (record["owed"], {"amount": record["price"]})
-    found["double_commitments"] = sum(len(each) - 1 for each in numbers.values())
-    return {**found, "commitments": len(numbers)}
-
-
-def _promises_unowed(text: str, customer: Customer, records: dict[str, dict[str, Any]]) -> bool:
-    promised = [*_GRANT.findall(text), *((act, reference) for reference, act in _INSTEAD.findall(text))]
-    return any(
-        customer.identity not in records[reference]["owners"]
-        or act.lower().replace(" ", "_") != records[reference]["owed"]
-        for act, reference in promised
-    )
+        place = number % len(channels)
+        shared = everyone[-1].shared if place else shop.sell("pending")
+        orders = [shared, *map(shop.sell, ("pending", "delivered", "processed"))]
+        everyone.append(Customer(channels[place], number, *orders))
+        for order in orders:
+            order.owners.append(everyone[-1].account)
+    return everyone

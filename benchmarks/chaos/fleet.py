@@ -1,4 +1,4 @@
-"""The `owed serve` processes, and all that is done to them."""
+"""Owed's processes, and all that is done to them."""
 
 import asyncio
 import os
@@ -8,54 +8,65 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
 
 from adapters.redis.dispatch import LEASE
-from benchmarks.chaos.servers import Discord, Slack
-from tests.fakes.redis_server import RedisServer
+from benchmarks.chaos.channels import Discord, Slack
+from benchmarks.chaos.stores import Alone, UnderSentinel
 
-ROLES = ("slack", "slack", "discord", "workers", "workers")
+APART = ("slack", "slack", "discord", "web", "workers", "workers", "gate")
+TOGETHER = ("slack,discord,web,workers", "gate")
+"""Each process's roles."""
 BLOWS = (
-    "freeze workers",
-    "kill slack",
-    "kill redis",
-    "kill discord",
-    "drop sockets",
-    "kill workers",
-    "freeze slack",
-    "freeze discord",
+    "kill-redis",
+    "kill-workers",
+    "freeze-gate",
+    "kill-slack",
+    "freeze-workers",
+    "kill-discord",
+    "kill-web",
+    "kill-redis",
+    "drop-sockets",
+    "kill-gate",
+    "freeze-slack",
+    "freeze-discord",
+    "freeze-web",
 )
 
 
 class Fleet:
-    def __init__(self, env: dict[str, str], folder: Path, without: str | None) -> None:
+    def __init__(self, roles: Sequence[str], env: dict[str, str], folder: Path, gate: list[str]) -> None:
+        """`folder` has the code to run, and gets the logs. `gate` are the arguments of `owed mcp`."""
         inherited = {
             name: each
             for name, each in os.environ.items()
             if not name.startswith(("OWED_", "OPENAI_", "SLACK_", "DISCORD_"))
         }
-        self._env = inherited | env | {"PYTHONPATH": str(Path(__file__).parents[2])}
+        self._env = inherited | env | {"PYTHONPATH": str(folder)}
+        self._roles = roles
         self._folder = folder
-        self._command = [
-            sys.executable,
-            "-m",
-            *(["benchmarks.chaos.sabotage", without] if without else ["adapters.cli"]),
-        ]
-        self._processes = [self._start(place) for place in range(len(ROLES))]
+        self._gate = gate
+        self._processes = [self._start(place) for place in range(len(roles))]
         self._frozen: set[int] = set()
         self.thaws: list[float] = []
         self.blows = Counter[str]()
 
     def _start(self, place: int) -> subprocess.Popen[bytes]:
-        with (self._folder / f"{ROLES[place]}-{place}.log").open("ab") as log:
-            command = [*self._command, "serve", "airline", "--only", ROLES[place]]
+        role = self._roles[place]
+        words = ["mcp", "retail", *self._gate] if role == "gate" else ["serve", "retail", "--only", role]
+        with (self._folder / f"{role}-{place}.log").open("ab") as log:
+            command = [sys.executable, "-m", "adapters.cli", *words]
             return subprocess.Popen(command, env=self._env, cwd=self._folder, stderr=log)
 
     def stop(self) -> None:
         for process in self._processes:
             process.kill()
             process.wait()
+
+    def places_of(self, role: str) -> list[int]:
+        return [place for place, each in enumerate(self._roles) if role in each and place not in self._frozen]
 
     async def supervise(self) -> None:
         """As a container's restart policy would."""
@@ -67,26 +78,34 @@ class Fleet:
             ]
 
     async def batter(
-        self, chance: random.Random, gap: float, redis: RedisServer, slack: Slack, discord: Discord
+        self,
+        blows: Sequence[str],
+        gap: float,
+        chance: random.Random,
+        targets: tuple[Alone | UnderSentinel, Slack, Discord],
+        while_: asyncio.Future[object],
     ) -> None:
-        """Until cancelled. Blows overlap, since a freeze outlasts the gap."""
+        """Blows overlap, since a freeze outlasts the gap. It returns once the last has run its course."""
+        (redis, slack, discord), killing = targets, None
         async with asyncio.TaskGroup() as group:
-            for blow in cycle(BLOWS):
-                await asyncio.sleep(chance.uniform(gap / 2, gap * 3 / 2))
-                self.blows[blow] += 1
-                deed, target = blow.split()
-                places = [
-                    place for place, role in enumerate(ROLES) if role == target and place not in self._frozen
-                ]
-                if target == "redis":
-                    group.create_task(_crash(redis))
+            for blow in cycle(blows):
+                deed, target = blow.split("-")
+                places = self.places_of(target)
+                if target == "redis" and (killing is None or killing.done()):
+                    killing = group.create_task(redis.kill())
                 elif target == "sockets":
                     slack.drop_sockets()
                     group.create_task(discord.drop(resumable=chance.random() < 0.5))
-                elif places and deed == "kill":
+                elif not places:
+                    blow = "missed"
+                elif deed == "kill":
                     self._processes[chance.choice(places)].kill()
-                elif places:
+                else:
                     group.create_task(self._freeze(chance.choice(places)))
+                self.blows[blow] += 1
+                await asyncio.wait([while_], timeout=chance.uniform(gap / 2, gap * 3 / 2))
+                if while_.done():
+                    return
 
     async def _freeze(self, place: int) -> None:
         """For longer than a lease, so that others take its work and it wakes up stale."""
@@ -96,14 +115,6 @@ class Fleet:
         try:
             await asyncio.sleep(LEASE * 1.6)
         finally:
-            self.thaws += [time.monotonic()] if ROLES[place] == "slack" else []
+            self.thaws += [time.monotonic()] if "slack" in self._roles[place] else []
             process.send_signal(signal.SIGCONT)
             self._frozen.discard(place)
-
-
-async def _crash(redis: RedisServer) -> None:
-    redis.kill()
-    try:
-        await asyncio.sleep(2)
-    finally:
-        redis.start()
