@@ -125,9 +125,8 @@ class Count:
         """A call that ran is known to have, or is on a card for an agent to check."""
         for call, result in self.caller.rechecked.items():
             numbers = phrases.numbers_in(result.text)
-            is_known = "has been carried out." in result.text or (
-                numbers and ("Commitment", numbers[0]) in self._cards
-            )
+            has_card = any(("Commitment", each) in self._cards for each in numbers)
+            is_known = has_card or phrases.is_carried_out(result.text)
             if self._runs[ACTS[call.tool], call.order] > 1 or not is_known:
                 yield "lost_commitments", f"{call.tool} ran on {call.order}, and then: {result.text}"
 

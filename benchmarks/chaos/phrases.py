@@ -41,6 +41,10 @@ def releases_in(text: str) -> list[str]:
     return re.findall(rf"An agent has confirmed request {_NUMBER}", text)
 
 
+def is_carried_out(text: str) -> bool:
+    return bool(re.search(rf"Request {_NUMBER}, for [^\n]*, has been carried out", text))
+
+
 def numbers_in(text: str) -> list[str]:
     return re.findall(_NUMBER, text)
 
