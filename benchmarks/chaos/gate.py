@@ -67,7 +67,7 @@ class Caller:
         if order is customer.pending:
             self._start(Call(customer.account, CANCEL, customer.shipped.reference))
         # A call takes longer than a yes, so it gets a lead: time to finish, or just enough for a close race.
-        await asyncio.wait([call], timeout=self._random.uniform(0, 0.3) if household % 4 else TIMEOUT)
+        await asyncio.wait([call], timeout=self._random.uniform(0, 0.6) if household % 4 else TIMEOUT)
 
     async def recheck(self) -> None:
         """If the ledger has lost a call, the shop sees it run a second time."""

@@ -96,8 +96,8 @@ class Shop:
         return env | webhook.env, tools.url
 
     async def _look_up(self, request: web.Request) -> web.StreamResponse:
-        # Without a delay, two who race for an order would hardly ever overlap.
-        await asyncio.sleep(self._weather.random.uniform(0, 0.1))
+        # The gate asks for variants after it has read the ledger, so a slow answer lets the bot come between.
+        await asyncio.sleep(self._weather.random.uniform(0, 1 if "variants" in request.path else 0.1))
         return await self._weather.spoil(request, self._rows)
 
     async def _rows(self, request: web.Request) -> web.StreamResponse:
