@@ -14,7 +14,7 @@ from mcp.client.streamable_http import streamable_http_client
 from benchmarks.chaos.channels import SECRET
 from benchmarks.chaos.customers import Customer
 from benchmarks.chaos.shop import ACTS, Order, Shop
-from benchmarks.chaos.weather import Weather
+from benchmarks.chaos.weather import Weather, until
 
 CANCEL = "cancel_pending_order"
 TIMEOUT = 5
@@ -66,8 +66,11 @@ class Caller:
         call = self._start(Call(customer.account, tool, order.reference))
         if order is customer.pending:
             self._start(Call(customer.account, CANCEL, customer.shipped.reference))
-        # A call takes longer than a yes, so it gets a lead: time to finish, or just enough for a close race.
-        await asyncio.wait([call], timeout=self._random.uniform(0, 0.6) if household % 4 else TIMEOUT)
+        # The yes mostly comes while the gate is deciding, and sometimes once the call has ended.
+        looks = self._shop.looks[order.reference]
+        await until(
+            lambda: self._shop.looks[order.reference] > looks if household % 4 else call.done(), TIMEOUT
+        )
 
     async def recheck(self) -> None:
         """If the ledger has lost a call, the shop sees it run a second time."""

@@ -1,6 +1,7 @@
 """The company: its orders, and the webhook and the tools through which its money moves."""
 
 import asyncio
+from collections import Counter
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -70,6 +71,8 @@ class Shop:
         self.orders: dict[str, Order] = {}
         self.jobs: list[Job] = []
         """As they arrived, repeats included."""
+        self.looks = Counter[str]()
+        """How often each order has been looked up."""
         self._weather = weather
 
     def sell(self, status: str) -> Order:
@@ -96,8 +99,9 @@ class Shop:
         return env | webhook.env, tools.url
 
     async def _look_up(self, request: web.Request) -> web.StreamResponse:
+        self.looks[request.match_info["key"]] += 1
         # The gate asks for variants after it has read the ledger, so a slow answer lets the bot come between.
-        await asyncio.sleep(self._weather.random.uniform(0, 1 if "variants" in request.path else 0.1))
+        await asyncio.sleep(self._weather.random.uniform(0, 2 if "variants" in request.path else 0.1))
         return await self._weather.spoil(request, self._rows)
 
     async def _rows(self, request: web.Request) -> web.StreamResponse:
