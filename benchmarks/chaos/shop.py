@@ -123,7 +123,7 @@ class _Webhook(FakeFulfilment):
         self._shop, self._weather = shop, weather
 
     async def _hook(self, request: web.Request) -> web.StreamResponse:
-        return await self._weather.spoil(request, self._take)
+        return await self._weather.spoil(request, self._take, ok_is_a_receipt=True)
 
     async def _take(self, request: web.Request) -> web.StreamResponse:
         answer = await super()._hook(request)

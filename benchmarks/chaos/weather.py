@@ -27,13 +27,18 @@ class Weather:
         self.faults["repeated delivery"] += is_repeated
         return is_repeated
 
-    async def spoil(self, request: web.Request, serve: Any) -> web.StreamResponse:
+    async def spoil(
+        self, request: web.Request, serve: Any, *, ok_is_a_receipt: bool = False
+    ) -> web.StreamResponse:
+        """With `ok_is_a_receipt`, as at a webhook, a 200 says that the work is done, whatever its body."""
         if not self.is_on or self.random.random() >= self.rate:
             return await serve(request)
         self.faults[fault := self.random.choice(FAULTS)] += 1
         if fault == "429":
             body = {"ok": False, "error": "ratelimited", "retry_after": 1}
             return web.json_response(body, status=429, headers={"Retry-After": "1"})
+        if fault == "nonsense" and ok_is_a_receipt:
+            await serve(request)
         if fault in ("500", "nonsense"):
             return web.Response(
                 status=500 if fault == "500" else 200, text="<html>", content_type="text/html"
