@@ -22,7 +22,7 @@ def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.chaos", description=__doc__)
     option = parser.add_argument
     option("--conversations", type=int, default=900, help="each has 11 messages or more")
-    option("--seconds", type=float, default=360, help="over which they begin")
+    option("--seconds", type=float, default=330, help="over which they begin")
     option("--gap", type=float, default=8, help="seconds between blows")
     option(
         "--blows", nargs="+", choices=sorted(set(BLOWS)), default=BLOWS, metavar="BLOW", help="%(choices)s"

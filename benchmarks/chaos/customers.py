@@ -9,7 +9,7 @@ from benchmarks.chaos.channels import Arrival, Channel
 from benchmarks.chaos.shop import Order, Shop
 from bot.change import token_for
 
-PATIENCE = 5
+PATIENCE = 20
 """Seconds for which a customer waits for an answer before they write again."""
 
 

@@ -9,8 +9,6 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-from aiohttp.test_utils import unused_port
-
 from benchmarks.chaos.agents import Agents
 from benchmarks.chaos.channels import SECRET, Browsers, Discord, Slack
 from benchmarks.chaos.count import LOSSES, Count, Finding
@@ -22,6 +20,7 @@ from benchmarks.chaos.sabotage import QUICK_DESK, SAFEGUARDS, Sabotage, copy_of_
 from benchmarks.chaos.shop import Shop
 from benchmarks.chaos.stores import Alone, UnderSentinel
 from benchmarks.chaos.weather import Weather, until
+from tests.ports import free_port
 
 STARTING = 300
 """Seconds that the processes get, on a busy machine."""
@@ -40,9 +39,9 @@ class Run:
         self._chance = random.Random(options.seed)
         self._weather = weather = Weather(options.seed, options.faults)
         self._slack, self._discord = Slack(weather), Discord(weather)
-        self._browsers, self._shop = Browsers(weather, unused_port()), Shop(weather)
+        self._browsers, self._shop = Browsers(weather, free_port()), Shop(weather)
         self._agents = Agents(self._slack, self._shop)
-        self._caller = Caller(weather, self._shop, unused_port())
+        self._caller = Caller(weather, self._shop, free_port())
         channels = [self._slack, self._discord, self._browsers]
         self._everyone = customers(options.conversations, channels, self._shop)
         self._errands: list[asyncio.Task[None]] = []
