@@ -7,6 +7,7 @@ import asyncio
 import logging
 import re
 from datetime import timedelta
+from functools import cache
 from pathlib import Path
 
 from adapters.logs import configure_logs
@@ -26,7 +27,7 @@ async def tour():
     for book in map(load_book, shipped_books()):
         days = (0, 30) if book.reads_clock else (0,)
         for language in book.languages:
-            for record in open_records(book, now=NOW).by_reference.values():
+            for record in _samples(book).by_reference.values():
                 for request, event, day in (
                     (r, e, d) for r in book.requests for e in (None, *book.events) for d in days
                 ):
@@ -38,13 +39,18 @@ async def tour():
     return found
 
 
+@cache
+def _samples(book):
+    return open_records(book, now=NOW)
+
+
 def _shape(reply, record):
     return re.sub(r"[\d,.]+", "0", reply.replace(record["reference"], ""))
 
 
 async def _talks(book, language, record, request, event, day, answers):
     async with memory_database() as database:
-        me = Customer(database, book, name=record["owners"][0].removeprefix("terminal:"))
+        me = Customer(database, book, _samples(book), name=record["owners"][0].removeprefix("terminal:"))
         me.now += timedelta(day)
         what_if = f", if {book.events[event].says[language]}" if event else ""
         text = f"{book.requests[request].says[language]}: {record.get('name', record['reference'])}{what_if}?"
