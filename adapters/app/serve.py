@@ -45,6 +45,7 @@ from bot.worker import Answerer, Sender
 
 ERRANDS_POLL = 0.5
 SWEEP_POLL = 20
+SPARE_TURNS = 16
 
 Job = Callable[[], Coroutine[Any, Any, None]]
 
@@ -205,7 +206,11 @@ async def answering(parts: Assembly, reloader: BookReloader, platforms: Mapping[
         if turn := await answerer(ticket):
             metrics.count(turn)
 
-    return [Dispatcher(parts.database, "inbox", [*channels()], answer).run, partial(reloader.watch, adopt)]
+    # Turns that could only queue for the model are left for other workers. The spare ones may need no model.
+    settings = parts.settings
+    at_once = settings.owed_model_calls_at_once + SPARE_TURNS if settings.owed_model else None
+    dispatcher = Dispatcher(parts.database, "inbox", [*channels()], answer, at_once=at_once)
+    return [dispatcher.run, partial(reloader.watch, adopt)]
 
 
 async def _every(seconds: float, job: Job) -> None:

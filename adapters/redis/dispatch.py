@@ -34,6 +34,7 @@ class Dispatcher:
         lanes: Sequence[str],
         work: Callable[[Ticket], Awaitable[object]],
         *,
+        at_once: int | None = None,
         lease: float = LEASE,
         grace: float = GRACE,
     ) -> None:
@@ -45,6 +46,7 @@ class Dispatcher:
         self._outages = OutageLog(kind)
         self._streams = [database.key("work", kind, lane) for lane in lanes]
         self._work = work
+        self._at_once = at_once or MAX_IN_FLIGHT
         self._lease = lease
         self._grace = grace
         self._name = secrets.token_hex(8)
@@ -88,7 +90,7 @@ class Dispatcher:
     async def _read(self) -> None:
         streams = dict.fromkeys(self._streams, ">")
         while True:
-            if (room := MAX_IN_FLIGHT - len(self._in_flight)) <= 0:
+            if (room := self._at_once - len(self._in_flight)) <= 0:
                 self._has_room.clear()
                 await self._has_room.wait()
                 continue
@@ -103,7 +105,7 @@ class Dispatcher:
                 await self._store.renew(ticket)
             for stream in self._streams:
                 cursor = "0-0"
-                while (room := MAX_IN_FLIGHT - len(self._in_flight)) > 0:
+                while (room := self._at_once - len(self._in_flight)) > 0:
                     idle = int(self._lease * 1000)
                     cursor, entries, _ = await self._redis.xautoclaim(
                         stream, GROUP, self._name, idle, cursor, room

@@ -169,3 +169,21 @@ async def test_a_deferred_message_holds_no_worker_and_is_answered_when_its_minut
     fleet.customer.now += timedelta(minutes=1)
     await until(lambda: len(fleet.platform.heard["slack:T:fast"]) == 101)
     assert [each.reason for each in await fleet.store.cases.open()] == ["The customer asked for a person"]
+
+
+async def test_a_worker_leaves_for_others_what_it_has_no_room_for(fleet):
+    held, enough = [], asyncio.Event()
+
+    async def hold(ticket):
+        held.append(ticket.worker)
+        if len(held) == 4:
+            enough.set()
+        await asyncio.Event().wait()
+
+    for number in range(6):
+        await fleet.write(f"slack:T1:U{number}", "hello")
+    for _ in range(2):
+        dispatcher = Dispatcher(fleet.database, "inbox", ["slack"], hold, at_once=2, grace=0)
+        fleet.tasks.append(asyncio.create_task(dispatcher.run()))
+    await asyncio.wait_for(enough.wait(), 30)
+    assert [held.count(each) for each in set(held)] == [2, 2]

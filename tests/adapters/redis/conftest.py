@@ -1,1 +1,0 @@
-from tests.declared_keys import only_declared_keys  # noqa: F401
