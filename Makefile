@@ -25,7 +25,7 @@ reference: $(PLAIN)
 	$(BIN)/python -m docs.reference
 
 test: $(DEV)
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n 4
 
 lint: $(DEV)
 	$(BIN)/ruff check .
@@ -37,7 +37,7 @@ serve: $(POSTGRES)
 	@$(BIN)/owed serve $(BOOK)
 
 bench: $(DEV) $(PEERS)/.installed
-	@$(BIN)/python -m benchmarks.race $(PEERS)/bin/python
+	@$(BIN)/python -m benchmarks.race $(PEERS)/bin/python $(if $(ROUNDS),--rounds $(ROUNDS))
 
 bench-parts: $(DEV)
 	$(BIN)/python -m benchmarks.decision
@@ -48,6 +48,7 @@ bench-parts: $(DEV)
 	$(BIN)/python -m benchmarks.queue
 	$(BIN)/python -m benchmarks.replay
 	$(BIN)/python -m benchmarks.audit
+	$(BIN)/python -m benchmarks.figures
 	$(BIN)/python -m benchmarks.reload
 	$(BIN)/python -m benchmarks.long_lists
 	$(BIN)/python -m benchmarks.jobs.catalogue

@@ -15,6 +15,7 @@ from adapters.redis.database import open_database
 from adapters.settings import Settings
 from policy.load.book_file import SHELF
 from tests.customer import AIRLINE, Customer
+from tests.declared_keys import only_declared_keys  # noqa: F401
 from tests.fakes.openai import FakeOpenAI
 from tests.fakes.redis_server import RedisServer, need
 from tests.forking import FORKED

@@ -18,7 +18,6 @@ import shutil
 import signal
 import socket
 import subprocess
-import sys
 import time
 import uuid
 from contextlib import ExitStack
@@ -33,7 +32,9 @@ from policy import load_book, parse_book
 from tests.conftest import LOCAL_MODEL
 from tests.customer import reads
 from tests.fakes.redis_server import need
+from tests.forking import FORKED
 from tests.manual import PAGES, ROOT, blocks_of
+from tests.ports import free_port
 
 RUNNABLE = {"console", "pycon", "python", "yaml", "diff"}
 NEEDS_REDIS = re.compile(r"\$ owed (cases|audit|gaps|wordings|doctor)")
@@ -48,10 +49,9 @@ class Shell(ExitStack):
         need(os.name == "posix", "a POSIX shell")
         owed = Path(".venv/bin/owed").resolve()
         owed.parent.mkdir(parents=True)
-        owed.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m adapters.cli "$@"\n')
+        owed.write_text(f'#!/bin/sh\nexec {shlex.join(FORKED)} "$@"\n')
         owed.chmod(0o755)
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self._address = free.getsockname()
+        self._address = "127.0.0.1", free_port()
         self._env = os.environ | {
             "PATH": f"{owed.parent}{os.pathsep}{os.environ['PATH']}",
             "PYTHONPATH": str(ROOT),

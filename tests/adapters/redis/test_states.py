@@ -4,7 +4,6 @@ import asyncio
 import re
 import socket
 import subprocess
-import sys
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
 from pathlib import Path
@@ -30,6 +29,7 @@ from bot.worker import MAX_TURN_TRIES, Answerer
 from tests.customer import AIRLINE, NOW, Customer, everything_in, message, reads
 from tests.fakes.discord import until
 from tests.fakes.redis_server import RedisServer
+from tests.forking import FORKED
 from tests.manual import ROOT
 
 
@@ -213,7 +213,7 @@ async def test_a_message_that_waits_out_a_full_redis_loses_no_tries_and_is_answe
 
 async def owed(server, *arguments):
     Path(".env").write_text(f"OWED_REDIS_URL={server.url}\n")
-    command = [sys.executable, "-m", "adapters.cli", *arguments]
+    command = [*FORKED, *arguments]
     done = await asyncio.to_thread(subprocess.run, command, capture_output=True, text=True, timeout=120)
     assert done.returncode == 0, done.stderr
     return done.stdout
