@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import structlog
+from redis.exceptions import RedisError
 
 from adapters.app.assembly import Assembly, assemble
 from adapters.app.preflight import Preflight
@@ -32,6 +33,7 @@ from adapters.redis.books import Books
 from adapters.redis.cards import Cards
 from adapters.redis.dispatch import Dispatcher
 from adapters.redis.gate import GateLedger
+from adapters.redis.outage_log import OutageLog
 from adapters.redis.typed_text import TypedText
 from adapters.settings import SettingError, Settings
 from adapters.webhook.callback import callback_route
@@ -214,9 +216,12 @@ async def answering(parts: Assembly, reloader: BookReloader, platforms: Mapping[
 
 
 async def _every(seconds: float, job: Job) -> None:
+    outages = OutageLog(job.__qualname__)
     while True:
         try:
             await job()
+        except RedisError as error:
+            outages.note(error)
         except Exception as error:
             log.error("job.failed", job=job.__qualname__, error=type(error).__name__, reason=reason_of(error))
         await asyncio.sleep(seconds)
