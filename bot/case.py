@@ -1,5 +1,6 @@
 """A case: a conversation that agents can see, and what they have done with it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
@@ -80,6 +81,8 @@ class Case:
     """Of those that agents have checked."""
     earlier: tuple[str, ...] = ()
     """The records that it was about before `reference`."""
+    moves: Mapping[str, int] = field(default_factory=dict, compare=False)
+    """How often each of its buttons' moves has been made, by the button's verb."""
 
     def is_about(self, commitment: str) -> bool:
         """Whether one of its causes names the commitment with this number."""

@@ -62,6 +62,8 @@ class Action:
     """The colleague whom it names."""
     is_saved: bool = False
     """The reply is one of the book's, so the thread has only its name."""
+    moves: int | None = None
+    """For a press on a case's card: how often that move had been made when the card was drawn."""
 
 
 class CaseRecord(NamedTuple):

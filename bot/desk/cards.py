@@ -10,9 +10,8 @@ from bot.commitments.typed_text import MARK, marked, typed_in
 from bot.desk.actions import CaseRecord, Subject
 from bot.desk.commands import button
 from bot.desk.entries import is_turn
-from bot.desk.events import Closed, Event, HandedBack, Reopened, Requeued, TakenOver
 from bot.desk.follow_up import FollowUp
-from bot.desk.machine import allows
+from bot.desk.machine import BUTTONS, allows
 from bot.desk.pages import Line, Page
 from bot.desk.topic import asked_in, opening_of
 from bot.messages import has_chat
@@ -26,13 +25,6 @@ EXCERPT = 300
 LATER_SHOWN = 5
 ERASED = "(erased)"
 
-_CASE_BUTTONS: dict[str, type[Event]] = {
-    "take": TakenOver,
-    "handback": HandedBack,
-    "requeue": Requeued,
-    "close": Closed,
-    "reopen": Reopened,
-}
 _COMMITMENT_STATUS = {
     "unverified": "to verify",
     "unapproved": "to approve",
@@ -82,7 +74,8 @@ def case_card(
     lines += [Line("They asked", excerpt(asked), quoted=True)] if asked and asked != opening else []
     lines += [Line("They wrote", excerpt(opening), quoted=True)] if opening else []
     subject = Subject("case", str(case.number))
-    buttons = [button(verb, subject) for verb, event in _CASE_BUTTONS.items() if allows(case, event)]
+    verbs = (verb for verb, event in BUTTONS.items() if allows(case, event))
+    buttons = [button(verb, subject, str(case.moves.get(verb, 0))) for verb in verbs]
     title = f"Case {case.number} · {case.priority} · {case_status(case)}"
     return Page(tuple(lines), (*buttons, button("queue")), title)
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from bot.desk.actions import Action, Subject, subject_of
+from bot.desk.machine import BUTTONS
 from bot.desk.note_marks import looks_private
 from bot.desk.refusal import Refusal
 from bot.messages import Button
@@ -70,7 +71,10 @@ def from_press(blank: Action, value: str) -> Action:
     mark, verb, subject, text = [*value.split("/", 3), "", "", ""][:4]
     if mark != _PRESS or verb not in LABELS:
         raise Refusal("That is not one of the desk's buttons.")
-    return replace(blank, verb=verb, subject=subject_of(subject) if subject else None, text=text)
+    action = replace(blank, verb=verb, subject=subject_of(subject) if subject else None)
+    if verb in BUTTONS and re.fullmatch("[0-9]{1,9}", text):
+        return replace(action, moves=int(text))
+    return replace(action, text=text)
 
 
 def names_several(text: str) -> bool:

@@ -15,7 +15,7 @@ from bot.desk.cards import called
 from bot.desk.case_records import CaseRecords
 from bot.desk.events import RaisedOnCommitment, TimedOut
 from bot.desk.handover import handed, reachable
-from bot.desk.machine import held_reply, is_overdue, needs_number, step
+from bot.desk.machine import held_reply, is_outdated, is_overdue, needs_number, step
 from bot.desk.refusal import Refusal
 from bot.lookups import Lookups
 from bot.messages import Post, has_chat
@@ -170,6 +170,11 @@ class Desk:
         book, conversation = self.loaded()[0], view.conversation
         context = ActionContext(action, self.clock(), book, self.oversight, person, conversation, view.unsent)
         lookups = Lookups(self.loaded()[1])
+        if action.moves is not None and action.subject:
+            # An agent presses again when nothing happens, and the first press may still arrive, much later.
+            case = await self.store.case(action.subject.number)
+            if is_outdated(case, action.verb, action.moves):
+                raise Refusal(f"Case {case.number} has moved on since that press. Look at its card again.")
         if action.verb in _NEED_RECORDS:
             try:
                 found = await self._in_question(context, self.records_of(person, conversation, lookups))

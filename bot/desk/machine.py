@@ -91,6 +91,15 @@ TABLE: dict[Status | None, dict[type[Event], Status]] = {
 }  # fmt: skip
 """The status that each event leads to. The row of `None` is for a customer who has no open case."""
 
+BUTTONS: dict[str, type[Event]] = {
+    "take": TakenOver,
+    "handback": HandedBack,
+    "requeue": Requeued,
+    "close": Closed,
+    "reopen": Reopened,
+}
+"""The moves that a case's card has buttons for, by their verbs."""
+
 _REFUSALS: dict[type[Event], str] = {
     TakenOver: "You have case {} already.",
     HandedBack: "The bot has case {} already.",
@@ -121,6 +130,8 @@ def step(case: Case | None, event: Event) -> tuple[Case | None, tuple[Effect, ..
     moved, effects = _apply(replace(case or _opened(event), status=after), event, before)
     if case and case.reference not in (None, moved.reference):
         moved = replace(moved, earlier=(*dict.fromkeys((case.reference, *case.earlier)),)[:MAX_REFERENCES])
+    for verb in (verb for verb, kind in BUTTONS.items() if isinstance(event, kind)):
+        moved = replace(moved, moves={**moved.moves, verb: moved.moves.get(verb, 0) + 1})
     return moved, tuple(effects)
 
 
@@ -131,6 +142,11 @@ def needs_number(case: Case | None, event: Event) -> bool:
 
 def allows(case: Case, kind: type[Event]) -> bool:
     return kind in TABLE[case.status]
+
+
+def is_outdated(case: Case, verb: str, moves: int) -> bool:
+    """Whether a press would make again a move that was made, and undone, after its button was drawn."""
+    return allows(case, BUTTONS[verb]) and case.moves.get(verb, 0) > moves
 
 
 def is_overdue(case: Case, event: TimedOut) -> bool:

@@ -1,4 +1,5 @@
 import asyncio
+import uuid
 from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
@@ -8,6 +9,7 @@ import pytest
 from bot.case import Agent
 from bot.desk.actions import Action, subject_of
 from bot.desk.cards import case_card, commitment_card
+from bot.desk.commands import from_press
 from bot.desk.desk import Repeated
 from bot.desk.refusal import Refusal
 from bot.ports import Ticket
@@ -74,6 +76,38 @@ async def test_the_button_of_a_commitment_to_recall_does_not_say_that_it_was_car
     to_do = replace(made, by_hand="There is no webhook")
     cards = [commitment_card(each, "Maya") for each in (to_do, replace(to_do, outcome="void"))]
     assert [each.buttons[0].label for each in cards] == ["Carried out", "Recalled"]
+
+
+async def buttons_of(me):
+    card = case_card(await me.case(), "me", [], AIRLINE, "none named")
+    return {each.label: each.value for each in card.buttons}
+
+
+async def press(me, value):
+    await me.desk.act(from_press(Action(uuid.uuid4().hex, Agent("terminal:Ana", "Ana"), ""), value))
+
+
+@pytest.mark.parametrize(
+    ("label", "undo", "status"),
+    [("Take over", "!handback", "with_bot"), ("Hand back", "!take", "taken"), ("Close", "!reopen", "taken")],
+)
+async def test_a_press_that_arrives_after_its_move_was_made_and_undone_is_refused(me, label, undo, status):
+    old = (await buttons_of(me))[label]
+    await press(me, old)
+    await me.agent(undo)
+    with pytest.raises(Refusal, match="has moved on since that press"):
+        await press(me, old)
+    assert (await me.case()).status == status
+    await press(me, (await buttons_of(me))[label])
+    assert (await me.case()).status != status
+
+
+@pytest.mark.parametrize("released", [False, True], ids=["a card that lags", "a card of the release"])
+async def test_another_button_of_an_old_card_still_works(me, released):
+    old = await buttons_of(me)
+    await press(me, old["Take over"])
+    await press(me, old["Close"].removesuffix("0" * released))
+    assert (await me.case()).status == "closed"
 
 
 async def test_a_number_after_a_command_in_a_thread_names_no_other_case(me, database):
