@@ -21,4 +21,8 @@ async def test_a_worker_process_answers_and_the_conversations_that_it_leaves_ope
 
 
 def test_the_rate_leaves_out_the_filling_and_the_draining():
-    assert steady_rate([0, 10, 10.5, 11, 11.5, 30]) == 2
+    assert steady_rate([0, 10, 10.5, 11, 11.5, 30], 1) == 2
+
+
+def test_turns_that_end_in_waves_do_not_flatter_the_rate():
+    assert steady_rate([second for second in range(12) for _ in range(64)], 64) == 64

@@ -1,6 +1,7 @@
 """Turns a second with one, two and four worker processes, and a model that takes a second."""
 
 import os
+from statistics import fmean
 
 from adapters.settings import Settings
 from benchmarks.race.runner import Figures
@@ -22,7 +23,7 @@ async def measure() -> dict[str, float]:
     print("workers  calls at once   limit    rate   workers     Redis  platform  calls a turn")
     for workers, calls in FLEETS:
         figures = await _run(workers, calls)
-        rates[workers, calls] = rate = steady_rate(figures["stored"])
+        rates[workers, calls] = rate = steady_rate(figures["stored"], workers * calls)
         used = (sum(figures["workers"]), figures["redis"], figures["cpu"])
         busy = "".join(f"{each / figures['turns'] * rate:10.2f}" for each in used)
         # Over 1 if a call was tried again, or a worker lost a lease and another did the turn again.
@@ -48,7 +49,11 @@ async def _run(workers: int, calls: int) -> Figures:
         return await service.talk(rest, 2 * places, DELAY)
 
 
-def steady_rate(times: list[float]) -> float:
-    """Over the middle two thirds of the turns, which leaves out the filling and the draining."""
-    skipped = len(times) // 6
-    return (len(times) - 1 - 2 * skipped) / (times[-1 - skipped] - times[skipped])
+def steady_rate(times: list[float], wave: int) -> float:
+    """Over the middle two thirds of the turns, which leaves out the filling and the draining.
+
+    Turns end in waves, as many as can call the model at once. Each is timed against its like in the next
+    wave, since a span from the start of one wave to the end of another would flatter the rate.
+    """
+    middle = times[len(times) // 6 : len(times) - len(times) // 6]
+    return wave / fmean(later - earlier for earlier, later in zip(middle, middle[wave:], strict=False))
