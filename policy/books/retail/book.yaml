@@ -50,7 +50,7 @@ choices:
     words:
       unneeded: [no longer need, not needed, do not need, dont need, no longer want, changed my mind, unneeded]
       mistake: [mistake, accident, accidentally, in error]
-      other: [other, another reason, something else, cheaper elsewhere, better price, too expensive, too slow]
+      other: [other reason, another reason, something else, cheaper elsewhere, better price, too expensive, too slow]
   new_address:
     type: text
     min: 5

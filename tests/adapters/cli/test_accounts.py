@@ -101,3 +101,9 @@ def test_a_saved_chat_has_its_account_and_data_and_replays(owed):
     assert "Mesa Verde" in owed("chat", "retail", *flags, stdin="What is my balance?\n").stdout
     assert "account: omar\ndata: data\n" in Path("t.yaml").read_text()
     assert "1 passed" in owed("replay", "t.yaml").stdout
+
+
+def test_my_other_order_gives_no_reason_for_cancelling_and_a_price_does(owed):
+    asked = owed("chat", "retail", stdin="cancel my other order\nthe lamp one").stdout
+    assert ("Why would you like to cancel it?" in asked, "you cannot cancel" in asked) == (True, False)
+    assert "you cannot cancel" in owed("chat", "retail", stdin="cancel W1000001, it is too expensive").stdout
